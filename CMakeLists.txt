@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(stiction VERSION 0.1.0 DESCRIPTION "Contact with exact Coulomb friction" LANGUAGES C CXX)
+
+option(STICTION_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(STICTION_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+include(cmake/dependencies.cmake)
+include(cmake/library.cmake)
+
+if(STICTION_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,45 @@
+# Contraction would fuse a multiply and an add on some targets only, and change the bits.
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-psabi
+                    -Wno-missing-field-initializers)
+if(STICTION_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+set(kernels ${sources})
+list(FILTER kernels INCLUDE REGEX "_simd\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "_simd\\.cpp$")
+
+add_library(stiction STATIC ${sources})
+add_library(stiction::stiction ALIAS stiction)
+target_compile_features(stiction PUBLIC cxx_std_20)
+target_include_directories(stiction
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
+  PRIVATE src)
+target_link_libraries(stiction PRIVATE ${STICTION_LIBRARIES})
+
+# Tests and benchmarks see the private headers too.
+add_library(stiction_internal INTERFACE)
+target_include_directories(stiction_internal INTERFACE src)
+target_link_libraries(stiction_internal INTERFACE stiction ${STICTION_LIBRARIES})
+
+# Each *_simd.cpp is built once for each target, in a namespace of that name. exec/simd.hpp picks
+# one at run time.
+function(stiction_simd_target name bytes)
+  if(NOT kernels)
+    return()
+  endif()
+  add_library(stiction_${name} OBJECT ${kernels})
+  target_include_directories(stiction_${name} PRIVATE src include)
+  target_compile_definitions(stiction_${name} PRIVATE STICTION_TARGET=${name}
+                                                      STICTION_PACK_BYTES=${bytes})
+  target_compile_options(stiction_${name} PRIVATE ${ARGN})
+  target_sources(stiction PRIVATE $<TARGET_OBJECTS:stiction_${name}>)
+endfunction()
+
+stiction_simd_target(scalar 0)
+stiction_simd_target(baseline 16)  # SSE2 or NEON
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  stiction_simd_target(avx2 32 -mavx2)
+  stiction_simd_target(avx512 64 -mavx512f -mavx512dq -mavx512vl -mavx512bw)
+endif()

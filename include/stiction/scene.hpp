@@ -1,0 +1,226 @@
+// What to simulate, as plain data. Members are named as the keys of a scene file (docs/scenes.md).
+// `origin` members say where an item was written, as "file:line:column", for messages.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "stiction/types.hpp"
+
+namespace stiction {
+
+enum class Method { automatic, cone, prox };
+enum class SweepOrder { gauss_seidel, symmetric, jacobi };
+enum class FrictionCone { exact, relaxed };
+enum class RFactor { local, global, blocked };
+
+struct SolverSettings {
+  Method method = Method::automatic;
+  std::optional<double> tolerance;    ///< On the residual. By default it follows an island's size.
+  std::optional<int> max_iterations;  ///< For one solve of an island. The default follows its size.
+  bool warm_start = true;
+  std::optional<SweepOrder> sweep;       ///< cone and prox.
+  std::optional<double> relaxation;      ///< cone: over-relaxation factor, in (0, 2).
+  std::optional<double> blend;           ///< cone: share of each update that is kept, in (0, 1].
+  std::optional<FrictionCone> friction;  ///< cone.
+  std::optional<RFactor> r_factor;       ///< prox.
+  std::string origin;
+};
+
+struct Material {
+  double density = 1000;
+  double friction = 0.5;
+  std::optional<double> friction_across;  ///< Across a body's `friction_axis`.
+  double restitution = 0;
+  double rolling_friction = 0;   ///< m: the largest resisting torque over the normal force.
+  double spinning_friction = 0;  ///< m: the same, about the normal.
+  std::string origin;
+};
+
+/// Overrides how two materials meet.
+struct MaterialPair {
+  std::array<std::string, 2> materials;
+  std::optional<double> friction;
+  std::optional<double> friction_across;
+  std::optional<double> restitution;
+  std::optional<double> rolling_friction;
+  std::optional<double> spinning_friction;
+  std::string origin;
+};
+
+struct Triangles {
+  std::vector<Vector3> vertices;
+  std::vector<std::array<std::uint32_t, 3>> faces;
+};
+
+/// Primitives are centred on the origin, with their axis along z.
+namespace shapes {
+
+struct Plane {
+  Vector3 normal{0, 0, 1};
+};
+struct Sphere {
+  double radius = 0;
+};
+struct Box {
+  Vector3 size{};  ///< Full edge lengths.
+};
+struct Capsule {
+  double radius = 0;
+  double length = 0;  ///< Between the centres of the two caps.
+};
+struct Cylinder {
+  double radius = 0;
+  double length = 0;
+};
+struct Hull {
+  std::vector<Vector3> points;
+};
+struct Mesh {
+  std::shared_ptr<const Triangles> triangles;
+  std::string file;  ///< Where the triangles came from, for messages.
+  Vector3 scale{1, 1, 1};
+  bool convex = false;  ///< Use the convex hull in place of the surface.
+};
+struct Part;
+struct Compound {
+  std::vector<Part> parts;
+};
+
+using Any = std::variant<Sphere, Plane, Box, Capsule, Cylinder, Hull, Mesh, Compound>;
+
+struct Part {
+  Any shape;
+  Vector3 position{};
+  Quaternion rotation{1, 0, 0, 0};
+};
+
+}  // namespace shapes
+
+struct Keyframe {
+  double time = 0;
+  std::optional<Vector3> position;
+  std::optional<Quaternion> rotation;
+};
+
+/// Adds amplitude * sin(2 pi frequency t + phase) to a pose.
+struct Oscillation {
+  Vector3 amplitude{};
+  Vector3 angular_amplitude{};
+  double frequency = 0;
+  double phase = 0;
+};
+
+struct Motion {
+  std::vector<Keyframe> keyframes;
+  std::optional<Oscillation> oscillation;
+};
+
+/// Copies on a lattice that starts at the body's position.
+struct Lattice {
+  std::array<std::int64_t, 3> counts{1, 1, 1};
+  Vector3 pitch{};
+  double jitter = 0;
+  bool random_rotation = false;
+  std::uint64_t seed = 0;
+};
+
+/// Copies at listed offsets from the body's position.
+struct CopyList {
+  std::vector<Vector3> positions;
+  std::vector<double> radii;  ///< Empty, or one for each copy of a sphere.
+  std::string file;           ///< Where the list came from, for messages.
+};
+
+/// Copies that appear over time, at free spots of a box centred on the body's position.
+struct Emitter {
+  Vector3 size{};
+  double rate = 0;  ///< Copies a second.
+  std::optional<std::int64_t> count;
+  double start = 0;
+  bool random_rotation = false;
+  std::uint64_t seed = 0;
+};
+
+enum class BodyType { rigid, fixed, kinematic };
+
+struct Body {
+  std::string name;
+  BodyType type = BodyType::rigid;
+  shapes::Any shape;
+  std::string material;  ///< Empty for the default material.
+  Vector3 position{};
+  Quaternion rotation{1, 0, 0, 0};
+  Vector3 velocity{};
+  Vector3 angular_velocity{};
+  std::optional<double> mass;
+  Vector3 force{};
+  Vector3 torque{};
+  Vector3 surface_velocity{};            ///< Fixed bodies: the surface runs like a conveyor belt.
+  std::optional<Vector3> friction_axis;  ///< In the shape's frame.
+  std::optional<Motion> motion;
+  std::optional<std::variant<Lattice, CopyList, Emitter>> copies;
+  std::string origin;
+};
+
+enum class JointType { ball, hinge, slider, weld, distance };
+
+/// Drives a joint at `velocity`, or, with `position`, pulls it there as a damped spring.
+struct Motor {
+  double velocity = 0;
+  std::optional<double> max_force;
+  std::optional<double> position;
+  double stiffness = 0;
+  double damping = 0;
+};
+
+/// Given in the world at the start, where its coordinate is zero.
+struct Joint {
+  std::string name;
+  JointType type = JointType::ball;
+  std::array<std::string, 2> bodies;
+  std::optional<Vector3> anchor;
+  std::optional<Vector3> other_anchor;  ///< Distance joints: the end on the second body.
+  std::optional<Vector3> axis;
+  std::optional<std::array<double, 2>> limits;
+  std::optional<Motor> motor;
+  double friction = 0;  ///< N or N m: the dry friction that resists the coordinate.
+  double armature = 0;  ///< kg or kg m^2: inertia added to the coordinate.
+  bool collide = false;
+  std::string origin;
+};
+
+struct Sink {
+  std::string name;
+  Vector3 min{};
+  Vector3 max{};
+  std::string origin;
+};
+
+struct Scene {
+  Vector3 gravity{0, 0, -9.81};
+  double time_step = 0.01;
+  double duration = 0;
+  double frame_rate = 50;
+  bool record_contacts = false;
+  SolverSettings solver;
+  std::map<std::string, Material> materials;
+  std::vector<MaterialPair> pairs;
+  std::vector<Body> bodies;
+  std::vector<Joint> joints;
+  std::vector<Sink> sinks;
+  std::string origin;
+};
+
+/// Reads a YAML or JSON scene and the files that it names. An override is "key.path=value".
+[[nodiscard]] Scene load_scene(const std::filesystem::path& file,
+                               const std::vector<std::string>& overrides = {});
+
+}  // namespace stiction

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "stiction/scene.hpp"
+#include "stiction/types.hpp"
+
+namespace stiction {
+
+/// How well one step was solved. docs/solvers.md defines the residual.
+struct StepReport {
+  bool converged = true;        ///< Every island reached its tolerance.
+  double residual = 0;          ///< Of the worst island: 0 is exact, and doing nothing scores 1.
+  double velocity_error = 0;    ///< m/s: the largest error before it is divided by its scale.
+  double relaxed_residual = 0;  ///< What `friction: relaxed` stops on; otherwise the residual.
+  int iterations = 0;           ///< Sweeps and factorisations of the island that took the most.
+  double max_penetration = 0;   ///< m: measured on the geometry after the step.
+  std::size_t contacts = 0;     ///< Points that carry force.
+  double collision_seconds = 0;
+  double solve_seconds = 0;
+};
+
+struct BodyState {
+  std::string name;
+  BodyType type = BodyType::rigid;
+  double mass = 0;  ///< Zero for a fixed or kinematic shape with no finite volume.
+  Vector3 center_of_mass{};
+  Quaternion orientation{1, 0, 0, 0};
+  Vector3 velocity{};
+  Vector3 angular_velocity{};
+  Vector3 contact_force{};       ///< Summed over the last step's contacts, friction included.
+  std::optional<Bounds> bounds;  ///< Absent for a plane.
+};
+
+struct JointState {
+  std::string name;
+  double position = 0;
+  double velocity = 0;
+  Vector3 force{};   ///< On the first body, in the last step.
+  Vector3 torque{};  ///< On the first body, about the anchor.
+};
+
+struct SinkState {
+  std::string name;
+  std::uint64_t count = 0;
+  double mass = 0;
+};
+
+struct SimulationOptions {
+  int threads = 0;  ///< Zero uses every core. Results do not depend on it.
+};
+
+struct StateData;
+
+/// A snapshot of all that can change the result of later steps. Cheap to copy.
+class State {
+ public:
+  /// Equal states have equal hashes, on every machine of the same byte order.
+  [[nodiscard]] std::uint64_t hash() const;
+
+ private:
+  friend class Simulation;
+  explicit State(std::shared_ptr<const StateData> data);
+  std::shared_ptr<const StateData> data_;
+};
+
+class Simulation {
+ public:
+  /// Validates the scene. Throws Error if it is wrong or its method cannot simulate it.
+  explicit Simulation(const Scene& scene, const SimulationOptions& options = {});
+  Simulation(Simulation&& other) noexcept;
+  Simulation& operator=(Simulation&& other) noexcept;
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
+  ~Simulation();
+
+  /// Advances by one time step. If it throws, the state is as it was.
+  StepReport step();
+
+  [[nodiscard]] double time() const;
+  [[nodiscard]] std::int64_t steps() const;
+  /// The method that runs: never `automatic`.
+  [[nodiscard]] Method method() const;
+  /// Repairs, suspicious units and bodies that start overlapped.
+  [[nodiscard]] const std::vector<std::string>& warnings() const;
+
+  /// Emitters and sinks change the count, and with it the indices. Names last.
+  [[nodiscard]] std::size_t body_count() const;
+  [[nodiscard]] BodyState body(std::size_t index) const;
+  [[nodiscard]] BodyState body(std::string_view name) const;
+  [[nodiscard]] std::vector<JointState> joints() const;
+  [[nodiscard]] std::vector<SinkState> sinks() const;
+  /// J: kinetic, gravitational (zero at the origin) and that of joint springs.
+  [[nodiscard]] double energy() const;
+
+  [[nodiscard]] State save_state() const;
+  /// The state must come from a simulation of the same scene.
+  void restore_state(const State& state);
+
+ private:
+  friend struct SimulationInternals;
+  struct Implementation;
+  std::unique_ptr<Implementation> implementation_;
+};
+
+}  // namespace stiction

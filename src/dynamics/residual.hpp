@@ -1,0 +1,60 @@
+// The one measure of how well impulses solve a problem, kept outside every solver.
+// docs/solvers.md derives it.
+#pragma once
+
+#include <algorithm>
+
+#include "dynamics/problem.hpp"
+#include "math/mat3.hpp"
+#include "math/vec3.hpp"
+#include "stiction/scene.hpp"
+
+namespace stiction {
+
+/// The nearest point to `z` in the friction cone about `normal`.
+inline Vec3 project_on_cone(const Vec3& z, const Vec3& normal, double friction) {
+  const double along = dot(z, normal);
+  const Vec3 tangent = z - normal * along;
+  const double across = norm(tangent);
+  if (along >= 0 && across <= friction * along) return z;
+  const double kept = (along + friction * across) / (1 + friction * friction);
+  return kept > 0 ? normal * kept + tangent * (friction * kept / across) : Vec3{};
+}
+
+/// m/s: zero exactly where the impulse and the velocity obey Coulomb's law. `mobility` is a third
+/// of the trace of the contact's Delassus block.
+inline double coulomb_error(const Vec3& impulse, const Vec3& velocity, const Vec3& normal,
+                            double friction, double mobility,
+                            FrictionCone cone = FrictionCone::exact) {
+  Vec3 shifted = velocity;
+  if (cone == FrictionCone::exact) {
+    shifted += normal * (friction * norm(velocity - normal * dot(velocity, normal)));
+  }
+  const Vec3 scaled_impulse = impulse * mobility;
+  return norm(scaled_impulse - project_on_cone(scaled_impulse - shifted, normal, friction));
+}
+
+/// A third of the trace of a contact's Delassus block, from one of its bodies.
+inline double mobility(const ProblemBody& body, const Vec3& arm) {
+  const Sym3& inertia = body.inverse_inertia;
+  const double turning =
+      (inertia.xx + inertia.yy + inertia.zz) * norm_squared(arm) - dot(arm, inertia * arm);
+  return body.inverse_mass + turning / 3;
+}
+
+/// A row's velocity for each unit of its own impulse.
+inline double mobility(const ProblemBody& a, const ProblemBody& b, const Row& row) {
+  return dot(row.on_a, a.response(row.on_a)) + dot(row.on_b, b.response(row.on_b)) + row.compliance;
+}
+
+/// Recomputes the velocities of the island's bodies from the present impulses.
+void update_velocities(Problem& problem, const Island& island);
+
+/// m/s: the largest error of the island's contacts and rows, at the present velocities.
+[[nodiscard]] double velocity_error(const Problem& problem, const Island& island,
+                                    FrictionCone cone = FrictionCone::exact);
+
+/// m/s: the error of applying no impulse at all. The residual is the error over this.
+[[nodiscard]] double idle_error(const Problem& problem, const Island& island);
+
+}  // namespace stiction

@@ -1,0 +1,91 @@
+// A validated scene in the form that solvers read. It never changes during a run.
+//
+// A body's frame has the axes of its shape's own frame and its origin at the centre of mass.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "collision/collider.hpp"
+#include "geometry/shape.hpp"
+#include "math/aabb.hpp"
+#include "math/mat3.hpp"
+#include "math/pose.hpp"
+#include "model/contact_law.hpp"
+#include "stiction/scene.hpp"
+
+namespace stiction {
+
+/// Stands for the world where a body's id is expected.
+constexpr std::uint32_t world_id = std::numeric_limits<std::uint32_t>::max();
+
+/// One entry of the scene's `bodies`: what all its copies share.
+struct BodyKind {
+  std::string name;
+  BodyType type = BodyType::rigid;
+  std::uint32_t shape = 0;  ///< Into `shapes` and `colliders`.
+  std::uint32_t material = 0;
+  double mass = 0;  ///< At scale 1. A copy has scale^3 times this, and scale^5 times the inertia.
+  Mat3 inertia;     ///< About the centre of mass, in the body's axes.
+  Mat3 inverse_inertia;
+  bool isotropic = false;  ///< The inertia is a multiple of the identity.
+  Vec3 center;             ///< The centre of mass, in the shape's own frame.
+  Pose placement;          ///< The shape's own frame in the world, as the scene gives it.
+  Twist velocity;          ///< As the scene gives it.
+  Twist load;              ///< Constant force and torque.
+  Vec3 surface_velocity;
+  std::optional<Vec3> friction_axis;  ///< Unit, in the body's axes.
+  std::optional<Motion> motion;
+  bool copied = false;
+  std::optional<Emitter> emitter;
+};
+
+/// One end of a joint.
+struct JointEnd {
+  std::uint32_t body = world_id;  ///< An id, not an index.
+  /// The joint's frame in the body's: at the anchor, with z along the axis. Both ends' frames
+  /// coincide at the start, except for the two anchors of a distance joint.
+  Pose frame;
+};
+
+struct JointModel {
+  std::string name;
+  JointType type = JointType::ball;
+  JointEnd a;
+  JointEnd b;
+  double length = 0;  ///< Distance joints: between the anchors at the start.
+  /// Hinge, slider and distance joints. A distance joint with neither limits nor a motor is a rod.
+  std::optional<std::array<double, 2>> limits;
+  std::optional<Motor> motor;
+  double friction = 0;
+  double armature = 0;
+  bool collide = false;
+};
+
+struct SinkModel {
+  std::string name;
+  Aabb box;
+};
+
+struct Model {
+  Vec3 gravity;
+  double time_step = 0;
+  SolverSettings solver;
+  std::vector<BodyKind> kinds;
+  std::vector<Shape> shapes;  ///< In the body's frame.
+  std::vector<Collider> colliders;
+  std::uint32_t material_count = 0;
+  std::vector<ContactLaw> laws;  ///< For each ordered pair of materials.
+  std::vector<JointModel> joints;
+  std::vector<SinkModel> sinks;
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] std::uint32_t law_index(const BodyKind& a, const BodyKind& b) const {
+    return a.material * material_count + b.material;
+  }
+};
+
+}  // namespace stiction

@@ -1,0 +1,31 @@
+// Bodies that come and go between steps, and their names.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "model/model.hpp"
+#include "model/state.hpp"
+
+namespace stiction {
+
+/// Removes and counts each rigid body whose centre lies in a sink. The others keep their order.
+void drain_sinks(const Model& model, StateData& state);
+
+/// Appends the copies that are due by the state's time, wherever there is room for them.
+void run_emitters(const Model& model, StateData& state);
+
+/// "brick", or "grain[7]" for a copy.
+[[nodiscard]] std::string body_name(const Model& model, const BodyTag& tag);
+
+/// The index of the body with that name.
+[[nodiscard]] std::optional<std::uint32_t> find_body(const Model& model, const StateData& state,
+                                                     std::string_view name);
+
+[[nodiscard]] inline double body_mass(const Model& model, const BodyTag& tag) {
+  return model.kinds[tag.kind].mass * tag.scale * tag.scale * tag.scale;
+}
+
+}  // namespace stiction

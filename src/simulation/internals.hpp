@@ -1,0 +1,18 @@
+// What io/ may see of a Simulation.
+#pragma once
+
+#include "dynamics/problem.hpp"
+#include "model/model.hpp"
+#include "model/state.hpp"
+#include "stiction/simulation.hpp"
+
+namespace stiction {
+
+struct SimulationInternals {
+  [[nodiscard]] static const Model& model(const Simulation& simulation);
+  [[nodiscard]] static const StateData& state(const Simulation& simulation);
+  /// The problem that the next step would solve first, with its warm start.
+  [[nodiscard]] static Problem next_problem(Simulation& simulation);
+};
+
+}  // namespace stiction

@@ -1,0 +1,16 @@
+stiction_require(GTest libgtest-dev)
+stiction_require(rapidcheck librapidcheck-dev)
+
+# One program for each layer, so that an edit relinks little: tests/model gives test_model.
+foreach(layer base math exec geometry linalg collision model dynamics solvers simulation io)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*_test.cpp)
+  if(sources)
+    add_executable(test_${layer} ${sources})
+    target_include_directories(test_${layer} PRIVATE .)
+    # The work is in the library; optimising the assertions only slows the build.
+    target_compile_options(test_${layer} PRIVATE -O0)
+    target_link_libraries(test_${layer} PRIVATE stiction_internal GTest::gtest_main rapidcheck)
+    add_test(NAME ${layer} COMMAND test_${layer} --gtest_brief=1)
+    set_tests_properties(${layer} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+  endif()
+endforeach()
