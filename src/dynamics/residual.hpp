@@ -2,24 +2,13 @@
 // docs/solvers.md derives it.
 #pragma once
 
-#include <algorithm>
-
 #include "dynamics/problem.hpp"
+#include "dynamics/projections.hpp"
 #include "math/mat3.hpp"
 #include "math/vec3.hpp"
 #include "stiction/scene.hpp"
 
 namespace stiction {
-
-/// The nearest point to `z` in the friction cone about `normal`.
-inline Vec3 project_on_cone(const Vec3& z, const Vec3& normal, double friction) {
-  const double along = dot(z, normal);
-  const Vec3 tangent = z - normal * along;
-  const double across = norm(tangent);
-  if (along >= 0 && across <= friction * along) return z;
-  const double kept = (along + friction * across) / (1 + friction * friction);
-  return kept > 0 ? normal * kept + tangent * (friction * kept / across) : Vec3{};
-}
 
 /// m/s: zero exactly where the impulse and the velocity obey Coulomb's law. `mobility` is a third
 /// of the trace of the contact's Delassus block.
@@ -45,6 +34,11 @@ inline double mobility(const ProblemBody& body, const Vec3& arm) {
 /// A row's velocity for each unit of its own impulse.
 inline double mobility(const ProblemBody& a, const ProblemBody& b, const Row& row) {
   return dot(row.on_a, a.response(row.on_a)) + dot(row.on_b, b.response(row.on_b)) + row.compliance;
+}
+
+/// With any of the problem's velocities, free or solved.
+inline Vec3 contact_velocity(const Contact& contact, const Twist& a, const Twist& b) {
+  return a.at(contact.arm_a) - b.at(contact.arm_b) + contact.normal * contact.bias;
 }
 
 /// Recomputes the velocities of the island's bodies from the present impulses.

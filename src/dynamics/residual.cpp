@@ -1,0 +1,139 @@
+#include "dynamics/residual.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "dynamics/friction_frame.hpp"
+#include "exec/reduce.hpp"
+
+namespace stiction {
+namespace {
+
+/// The impulses and velocities that an error is measured at: the present ones, or none and free.
+template <bool Idle>
+struct Trial {
+  const Problem& problem;
+  FrictionCone cone;
+
+  [[nodiscard]] const Twist& velocity(std::uint32_t body) const {
+    return Idle ? problem.bodies[body].free : problem.velocities[body];
+  }
+
+  /// Laws beyond the plain cone. Torques and turning rates are brought to the units of impulse and
+  /// speed by the length at which both have the same mobility.
+  [[nodiscard]] double extended_error(const ContactPair& pair, std::uint32_t index,
+                                      const Vec3& impulse, const Vec3& slip, double weight) const {
+    const ContactLaw& law = problem.laws[pair.law];
+    const Vec3& normal = problem.contacts[index].normal;
+    const Sym3& a = problem.bodies[pair.a].inverse_inertia;
+    const Sym3& b = problem.bodies[pair.b].inverse_inertia;
+    const double length = std::sqrt(3 * weight / (a.xx + a.yy + a.zz + b.xx + b.yy + b.zz));
+    const Vec3 force = impulse * weight;
+    const Vec3 torque =
+        Idle || problem.torques.empty() ? Vec3{} : problem.torques[index] * (weight / length);
+    const Vec3 turning = (velocity(pair.a).angular - velocity(pair.b).angular) * length;
+    const double pressure = std::max(0.0, dot(force, normal));
+
+    const Vec3 rolling = tangential(torque, normal);
+    const double rolling_error =
+        norm(rolling - project_on_ball(rolling - tangential(turning, normal),
+                                       pressure * law.rolling / length));
+    if (!law.needs_ellipsoid()) {
+      return worse(rolling_error, coulomb_error(impulse, slip, normal, law.friction, weight, cone));
+    }
+    const FrictionFrame frame = friction_frame(problem, pair, normal);
+    const Vec3 other = cross(normal, frame.axis);
+    const Vec3 friction{dot(force, frame.axis), dot(force, other), dot(torque, normal)};
+    const Vec3 motion{dot(slip, frame.axis), dot(slip, other), dot(turning, normal)};
+    const Vec3 limits = Vec3{frame.along, frame.across, law.spinning / length} * pressure;
+    const double normal_error = std::min(dot(force, normal), dot(slip, normal));
+    const Vec3 friction_error = friction - project_on_ellipsoid(friction - motion, limits);
+    return worse(rolling_error,
+                 std::sqrt(normal_error * normal_error + norm_squared(friction_error)));
+  }
+
+  [[nodiscard]] double error(const ContactPair& pair) const {
+    const ContactLaw& law = problem.laws[pair.law];
+    const bool extended = law.resists_turning() || law.needs_ellipsoid();
+    double result = 0;
+    for (std::uint32_t index = pair.first; index < pair.first + pair.count; ++index) {
+      const Contact& contact = problem.contacts[index];
+      const Vec3 slip = contact_velocity(contact, velocity(pair.a), velocity(pair.b));
+      const Vec3 impulse = Idle ? Vec3{} : contact.impulse;
+      if (!extended && impulse == Vec3{} && dot(slip, contact.normal) >= 0 &&
+          cone == FrictionCone::exact) {
+        continue;
+      }
+      const double weight = mobility(problem.bodies[pair.a], contact.arm_a) +
+                            mobility(problem.bodies[pair.b], contact.arm_b);
+      result = worse(result, extended ? extended_error(pair, index, impulse, slip, weight)
+                                      : coulomb_error(impulse, slip, contact.normal, law.friction,
+                                                      weight, cone));
+    }
+    return result;
+  }
+
+  [[nodiscard]] double error(const RowBlock& block) const {
+    double result = 0;
+    for (const Row& row : problem.rows_of(block)) {
+      const double impulse = Idle ? 0 : row.impulse;
+      const double weight = mobility(problem.bodies[block.a], problem.bodies[block.b], row);
+      const double speed = dot(row.on_a, velocity(block.a)) + dot(row.on_b, velocity(block.b)) +
+                           row.bias + row.compliance * impulse;
+      if (weight > 0) {
+        result = worse(result, std::abs(std::clamp(speed, (impulse - row.high) * weight,
+                                                   (impulse - row.low) * weight)));
+      }
+    }
+    return result;
+  }
+
+  [[nodiscard]] double error(const Island& island) const {
+    return worse(largest_of(island.pairs.size(),
+                            [&](std::size_t i) { return error(problem.pairs[island.pairs[i]]); }),
+                 largest_of(island.blocks.size(), [&](std::size_t i) {
+                   return error(problem.blocks[island.blocks[i]]);
+                 }));
+  }
+};
+
+}  // namespace
+
+void update_velocities(Problem& problem, const Island& island) {
+  // Impulses are summed first, in place of the velocities. Bodies that do not move belong to no
+  // island and are never written, so islands can run in parallel.
+  for (const std::uint32_t body : island.bodies) problem.velocities[body] = {};
+  const auto push = [&](std::uint32_t body, const Twist& impulse) {
+    if (problem.bodies[body].moves()) problem.velocities[body] += impulse;
+  };
+  for (const std::uint32_t pair_index : island.pairs) {
+    const ContactPair& pair = problem.pairs[pair_index];
+    for (std::uint32_t index = pair.first; index < pair.first + pair.count; ++index) {
+      const Contact& contact = problem.contacts[index];
+      const Vec3 torque = problem.torques.empty() ? Vec3{} : problem.torques[index];
+      push(pair.a, {contact.impulse, cross(contact.arm_a, contact.impulse) + torque});
+      push(pair.b, {-contact.impulse, cross(contact.impulse, contact.arm_b) - torque});
+    }
+  }
+  for (const std::uint32_t block_index : island.blocks) {
+    const RowBlock& block = problem.blocks[block_index];
+    for (const Row& row : problem.rows_of(block)) {
+      push(block.a, row.on_a * row.impulse);
+      push(block.b, row.on_b * row.impulse);
+    }
+  }
+  for (const std::uint32_t index : island.bodies) {
+    const ProblemBody& body = problem.bodies[index];
+    problem.velocities[index] = body.free + body.response(problem.velocities[index]);
+  }
+}
+
+double velocity_error(const Problem& problem, const Island& island, FrictionCone cone) {
+  return Trial<false>{problem, cone}.error(island);
+}
+
+double idle_error(const Problem& problem, const Island& island) {
+  return Trial<true>{problem, FrictionCone::exact}.error(island);
+}
+
+}  // namespace stiction
