@@ -1,0 +1,48 @@
+# A front for the CMake presets and scripts/setup. Each target installs what it lacks.
+PYTHON := build/venv/bin/python
+PROGRAM := build/release/stiction
+DEMO := build/demo/silo
+
+.PHONY: build configure program test demo bench lint
+.NOTPARALLEL:
+
+build: configure
+	cmake --build --preset release
+
+configure:
+	@scripts/setup build
+	cmake --preset release --log-level=WARNING $(CMAKE_FLAGS)
+
+test: build
+	@scripts/setup test
+	ctest --preset release --parallel $$(nproc) --no-tests=error
+	STICTION=$(abspath $(PROGRAM)) $(PYTHON) -m pytest
+
+program: configure
+	cmake --build --preset release --target stiction_program
+
+demo: program
+	@mkdir -p $(dir $(DEMO))
+	$(PROGRAM) run examples/silo.yaml -o $(DEMO).stiction
+	$(PROGRAM) export $(DEMO).stiction $(DEMO).gif
+	$(PROGRAM) export $(DEMO).stiction $(DEMO).html
+	@echo
+	@echo "To look at the result, open either file in a browser:"
+	@echo "  $(abspath $(DEMO)).html    (interactive)"
+	@echo "  $(abspath $(DEMO)).gif"
+	@echo "or see every frame with: $(PROGRAM) view $(DEMO).stiction"
+
+# make bench [SCENES="pile wall"] [DATA=folder] [BENCH_FLAGS=--all-peers]
+bench: program
+	@scripts/setup bench
+	$(PYTHON) -m bench $(SCENES) $(if $(DATA),--data "$(DATA)") $(BENCH_FLAGS)
+
+lint: configure
+	@scripts/setup lint
+	$(PYTHON) -m scripts.check_layers
+	git ls-files -z --cached --others --exclude-standard '*.cpp' '*.hpp' | \
+	  xargs -0 clang-format --dry-run --Werror
+	$(PYTHON) -m ruff check
+	$(PYTHON) -m ruff format --check
+	$(PYTHON) -m mypy
+	$(PYTHON) -m scripts.tidy
