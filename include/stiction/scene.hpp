@@ -88,6 +88,7 @@ struct Mesh {
   std::string file;  ///< Where the triangles came from, for messages.
   Vector3 scale{1, 1, 1};
   bool convex = false;  ///< Use the convex hull in place of the surface.
+  bool hollow = false;  ///< A closed mesh is a thin vessel, not a solid. Not for rigid bodies.
 };
 struct Part;
 struct Compound {

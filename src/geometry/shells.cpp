@@ -1,0 +1,163 @@
+#include "geometry/shells.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "geometry/mesh_edges.hpp"
+
+namespace stiction {
+namespace {
+
+constexpr std::uint32_t none = ~0U;
+
+void turn_over(Shell& shell) {
+  for (IndexTriangle& triangle : shell) std::swap(triangle[1], triangle[2]);
+}
+
+struct Neighbour {
+  std::uint32_t triangle = none;
+  bool opposed = false;  ///< The two are wound against each other.
+};
+
+/// Across the edges that exactly two triangles share.
+std::vector<std::array<Neighbour, 3>> find_neighbours(const TriangleMesh& mesh) {
+  std::vector<std::array<Neighbour, 3>> neighbours(mesh.triangles.size());
+  std::vector<std::uint8_t> found(mesh.triangles.size());
+  for_each_edge(mesh.triangles, [&](std::span<const HalfEdge> sides) {
+    if (sides.size() != 2) return;
+    for (const std::size_t i : {0U, 1U}) {
+      const std::uint32_t triangle = sides[i].triangle;
+      neighbours[triangle][found[triangle]++] = {sides[1 - i].triangle,
+                                                 sides[0].from == sides[1].from};
+    }
+  });
+  return neighbours;
+}
+
+/// Pieces that end at open edges, and at edges with more than two triangles.
+std::vector<Shell> wind_patches(const TriangleMesh& mesh) {
+  const auto neighbours = find_neighbours(mesh);
+  std::vector<Shell> patches;
+  std::vector<bool> reached(mesh.triangles.size());
+  std::vector<Neighbour> pending;
+  for (std::uint32_t seed = 0; seed < mesh.triangles.size(); ++seed) {
+    if (reached[seed]) continue;
+    Shell& patch = patches.emplace_back();
+    double area_as_given = 0;
+    reached[seed] = true;
+    for (pending.push_back({seed, false}); !pending.empty();) {
+      const Neighbour at = pending.back();
+      pending.pop_back();
+      IndexTriangle& triangle = patch.emplace_back(mesh.triangles[at.triangle]);
+      if (at.opposed) std::swap(triangle[1], triangle[2]);
+      area_as_given += norm(vector_area(mesh.vertices, triangle)) * (at.opposed ? -1 : 1);
+      for (const Neighbour& next : neighbours[at.triangle]) {
+        if (next.triangle == none || reached[next.triangle]) continue;
+        reached[next.triangle] = true;
+        pending.push_back({next.triangle, next.opposed != at.opposed});
+      }
+    }
+    if (area_as_given < 0) turn_over(patch);
+  }
+  return patches;
+}
+
+/// The solid angle of a closed shell over 4 pi (Van Oosterom and Strackee).
+double winding_number(std::span<const Vec3> vertices, const Shell& shell, const Vec3& point) {
+  double half_angles = 0;
+  for (const IndexTriangle& triangle : shell) {
+    const Vec3 a = normalized(vertices[triangle[0]] - point, {});
+    const Vec3 b = normalized(vertices[triangle[1]] - point, {});
+    const Vec3 c = normalized(vertices[triangle[2]] - point, {});
+    half_angles += std::atan2(dot(a, cross(b, c)), 1 + dot(a, b) + dot(b, c) + dot(c, a));
+  }
+  return half_angles / (2 * std::numbers::pi);
+}
+
+struct Solid {
+  Shell shell;
+  Aabb box;
+  double volume = 0;  ///< Negative if the shell faces inward.
+};
+
+Solid measure(std::span<const Vec3> vertices, Shell shell) {
+  Solid solid{std::move(shell), {}};
+  const Vec3 apex = vertices[solid.shell[0][0]];
+  for (const IndexTriangle& triangle : solid.shell) {
+    for (const std::uint32_t corner : triangle) solid.box.include(vertices[corner]);
+    solid.volume += dot(vertices[triangle[0]] - apex, vector_area(vertices, triangle)) / 3;
+  }
+  return solid;
+}
+
+/// Shells that cross are not nested, so a spread of the inner one's vertices is tried.
+bool encloses(std::span<const Vec3> vertices, const Solid& outer, const Solid& inner) {
+  const Aabb room = outer.box.grown(-1e-9 * largest(outer.box.size()));
+  if (!room.contains(inner.box.low) || !room.contains(inner.box.high)) return false;
+  const std::size_t stride = inner.shell.size() / 16 + 1;
+  for (std::size_t i = 0; i < inner.shell.size(); i += stride) {
+    const Vec3& point = vertices[inner.shell[i][i % 3]];
+    if (std::abs(winding_number(vertices, outer.shell, point)) < 0.75) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::vector<Shell> split_into_shells(const TriangleMesh& mesh) {
+  std::vector<Shell> patches = wind_patches(mesh);
+
+  // Patches that are open along the same edge belong together, as where two solids share a face.
+  std::vector<std::pair<std::uint64_t, std::size_t>> borders;
+  for (std::size_t patch = 0; patch < patches.size(); ++patch) {
+    for (const HalfEdge& side : unmatched_sides(patches[patch])) {
+      borders.emplace_back(side.key(), patch);
+    }
+  }
+  std::sort(borders.begin(), borders.end());
+  std::vector<std::size_t> parent(patches.size());
+  std::iota(parent.begin(), parent.end(), std::size_t{0});
+  const auto root = [&](std::size_t patch) {
+    while (parent[patch] != patch) patch = parent[patch] = parent[parent[patch]];
+    return patch;
+  };
+  for (std::size_t i = 1; i < borders.size(); ++i) {
+    if (borders[i].first != borders[i - 1].first) continue;
+    parent[root(borders[i].second)] = root(borders[i - 1].second);
+  }
+  for (std::size_t patch = 0; patch < patches.size(); ++patch) {
+    if (root(patch) == patch) continue;
+    Shell& shell = patches[root(patch)];
+    shell.insert(shell.end(), patches[patch].begin(), patches[patch].end());
+    patches[patch].clear();
+  }
+  std::erase_if(patches, [](const Shell& patch) { return patch.empty(); });
+  return patches;
+}
+
+void orient_shells(std::span<const Vec3> vertices, std::vector<Shell>& shells) {
+  std::vector<Solid> solids;
+  for (Shell& shell : shells) {
+    Solid solid = measure(vertices, std::move(shell));
+    if (std::abs(solid.volume) > 1e-12 * std::pow(largest(solid.box.size()), 3)) {
+      solids.push_back(std::move(solid));
+    }
+  }
+  std::stable_sort(solids.begin(), solids.end(),
+                   [](const Solid& a, const Solid& b) { return a.box.low.x < b.box.low.x; });
+  std::vector<const Solid*> spanning;  // Those that a sweep along x has entered and not left.
+  for (Solid& solid : solids) {
+    std::erase_if(spanning, [&](const Solid* s) { return s->box.high.x <= solid.box.low.x; });
+    const auto depth = std::count_if(spanning.begin(), spanning.end(), [&](const Solid* outer) {
+      return encloses(vertices, *outer, solid);
+    });
+    if ((solid.volume > 0) != (depth % 2 == 0)) turn_over(solid.shell);
+    spanning.push_back(&solid);
+  }
+  shells.clear();
+  for (Solid& solid : solids) shells.push_back(std::move(solid.shell));
+}
+
+}  // namespace stiction
