@@ -6,6 +6,11 @@
 
 namespace stiction {
 
+/// Interpolates positions and rotations, each among the keyframes that give it, and holds them
+/// beyond the ends. What no keyframe gives comes from `rest`.
+[[nodiscard]] Pose keyframed_pose(const std::vector<Keyframe>& keyframes, const Pose& rest,
+                                  double time);
+
 /// Where the body's frame is at `time`.
 [[nodiscard]] Pose kinematic_pose(const BodyKind& kind, double time);
 

@@ -20,6 +20,14 @@ void run_emitters(const Model& model, StateData& state);
 /// "brick", or "grain[7]" for a copy.
 [[nodiscard]] std::string body_name(const Model& model, const BodyTag& tag);
 
+struct CopyName {
+  std::string_view stem;
+  std::uint64_t copy = 0;
+};
+
+/// Splits "grain[7]". Empty for a name of another form.
+[[nodiscard]] std::optional<CopyName> parse_copy_name(std::string_view name);
+
 /// The index of the body with that name.
 [[nodiscard]] std::optional<std::uint32_t> find_body(const Model& model, const StateData& state,
                                                      std::string_view name);

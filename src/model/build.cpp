@@ -1,0 +1,77 @@
+#include "model/build.hpp"
+
+#include <set>
+
+#include "model/bodies.hpp"
+#include "model/item.hpp"
+#include "model/joints.hpp"
+#include "model/units.hpp"
+
+namespace stiction {
+namespace {
+
+void check_solver(const SolverSettings& solver) {
+  const Item item(solver.origin, "solver");
+  const auto only_for = [&](bool fits, bool given, std::string_view key, std::string_view methods) {
+    if (given && !fits) {
+      item.refuse("`{}` is an option of another method. Set {}, or remove it.", key, methods);
+    }
+  };
+  const bool cone = solver.method == Method::cone;
+  const bool prox = solver.method == Method::prox;
+  only_for(cone || prox, solver.sweep.has_value(), "sweep", "`method: cone` or `method: prox`");
+  only_for(cone, solver.relaxation.has_value(), "relaxation", "`method: cone`");
+  only_for(cone, solver.blend.has_value(), "blend", "`method: cone`");
+  only_for(cone, solver.friction.has_value(), "friction", "`method: cone`");
+  only_for(prox, solver.r_factor.has_value(), "r_factor", "`method: prox`");
+
+  if (solver.tolerance) item.not_negative("tolerance", *solver.tolerance);
+  if (solver.max_iterations && *solver.max_iterations < 1) {
+    item.refuse("`max_iterations` must be 1 or more, not {}.", *solver.max_iterations);
+  }
+  if (solver.relaxation && item.positive("relaxation", *solver.relaxation) >= 2) {
+    item.refuse("`relaxation` must be below 2, not {}.", *solver.relaxation);
+  }
+  if (solver.blend) item.fraction("blend", item.positive("blend", *solver.blend));
+}
+
+void build_settings(const Scene& scene, Model& model) {
+  const Item item(scene.origin, "");
+  model.gravity = item.vector("gravity", scene.gravity);
+  model.time_step = item.positive("time_step", scene.time_step);
+  item.positive("frame_rate", scene.frame_rate);
+  const double steps = item.not_negative("duration", scene.duration) / scene.time_step;
+  if (steps > 1e12) {
+    item.refuse("`duration` over `time_step` is {:.3g} steps, which would never finish.", steps);
+  }
+  if (scene.bodies.empty()) item.refuse("`bodies` is empty, so there is nothing to simulate.");
+  check_solver(scene.solver);
+  model.solver = scene.solver;
+}
+
+void build_sinks(const Scene& scene, World& world) {
+  std::set<std::string> names;
+  for (const Sink& sink : scene.sinks) {
+    const Item item(sink.origin, "sinks", names.size(), sink.name);
+    const SinkModel& model = world.model.sinks.emplace_back(
+        SinkModel{name_or_default(item, sink.name, "sink", names.size()),
+                  {item.vector("min", sink.min), item.vector("max", sink.max)}});
+    if (!names.insert(model.name).second) item.refuse("another sink has the same name.");
+    if (largest(-model.box.size()) >= 0) item.refuse("`min` must be below `max` on every axis.");
+  }
+  world.state.sinks.resize(scene.sinks.size());
+}
+
+}  // namespace
+
+World build_world(const Scene& scene) {
+  World world;
+  build_settings(scene, world.model);
+  build_bodies(scene, world);
+  build_joints(scene, world);
+  build_sinks(scene, world);
+  warn_of_units(scene, world.model);
+  return world;
+}
+
+}  // namespace stiction

@@ -1,0 +1,62 @@
+#include "model/population.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace stiction {
+
+void drain_sinks(const Model& model, StateData& state) {
+  if (model.sinks.empty()) return;
+  std::size_t kept = 0;
+  for (std::size_t body = 0; body < state.body_count(); ++body) {
+    const auto sink = std::find_if(model.sinks.begin(), model.sinks.end(), [&](const SinkModel& s) {
+      return s.box.contains(state.poses[body].position);
+    });
+    if (sink != model.sinks.end() && model.kinds[state.tags[body].kind].type == BodyType::rigid) {
+      SinkTally& tally = state.sinks[static_cast<std::size_t>(sink - model.sinks.begin())];
+      ++tally.count;
+      tally.mass += body_mass(model, state.tags[body]);
+      continue;
+    }
+    if (kept != body) {
+      for_each_body_field(state,
+                          [&](const char* /*name*/, auto& field) { field[kept] = field[body]; });
+    }
+    ++kept;
+  }
+  for_each_body_field(state, [&](const char* /*name*/, auto& field) { field.resize(kept); });
+}
+
+std::string body_name(const Model& model, const BodyTag& tag) {
+  const BodyKind& kind = model.kinds[tag.kind];
+  return kind.copied ? fmt::format("{}[{}]", kind.name, tag.copy) : kind.name;
+}
+
+std::optional<CopyName> parse_copy_name(std::string_view name) {
+  const std::size_t open = name.rfind('[');
+  if (open == std::string_view::npos || !name.ends_with(']')) return std::nullopt;
+  CopyName parsed{name.substr(0, open)};
+  const auto [end, error] = std::from_chars(&name[open + 1], &name.back(), parsed.copy);
+  if (error != std::errc() || end != &name.back()) return std::nullopt;
+  return parsed;
+}
+
+std::optional<std::uint32_t> find_body(const Model& model, const StateData& state,
+                                       std::string_view name) {
+  const std::optional<CopyName> copy = parse_copy_name(name);
+  const auto kind = std::find_if(model.kinds.begin(), model.kinds.end(), [&](const BodyKind& k) {
+    return k.copied ? copy && k.name == copy->stem : k.name == name;
+  });
+  if (kind == model.kinds.end()) return std::nullopt;
+  const auto number = static_cast<std::uint32_t>(kind - model.kinds.begin());
+  const std::uint64_t wanted = kind->copied && copy ? copy->copy : 0;
+  const auto found = std::find_if(state.tags.begin(), state.tags.end(), [&](const BodyTag& tag) {
+    return tag.kind == number && tag.copy == wanted;
+  });
+  if (found == state.tags.end()) return std::nullopt;
+  return static_cast<std::uint32_t>(found - state.tags.begin());
+}
+
+}  // namespace stiction

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stiction {
+
+/// A sentence for the end of a message about an unknown word: the nearest known word if one is
+/// near, and otherwise the choices.
+[[nodiscard]] std::string suggest(std::string_view word, const std::vector<std::string>& known);
+
+/// Text from the user in double quotes, cut short and with control characters escaped.
+[[nodiscard]] std::string quoted_text(std::string_view text);
+
+}  // namespace stiction
