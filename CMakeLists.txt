@@ -14,6 +14,9 @@ endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/library.cmake)
+set_source_files_properties(src/io/recording/writer.cpp PROPERTIES
+                            COMPILE_DEFINITIONS STICTION_VERSION="${PROJECT_VERSION}")
+add_subdirectory(app)
 
 if(STICTION_TESTS)
   enable_testing()

@@ -10,6 +10,7 @@ stiction_require(TBB libtbb-dev)
 stiction_require(fmt libfmt-dev)
 stiction_require(Qhull libqhull-dev)
 stiction_require(SQLite3 libsqlite3-dev)
+stiction_require(ZLIB zlib1g-dev)
 stiction_require(nlohmann_json nlohmann-json3-dev)
 stiction_require(PkgConfig pkg-config)
 
@@ -23,6 +24,7 @@ set(STICTION_LIBRARIES
   fmt::fmt
   Qhull::qhull_r
   SQLite::SQLite3
+  ZLIB::ZLIB
   nlohmann_json::nlohmann_json
   PkgConfig::yaml
 )

@@ -1,0 +1,78 @@
+// What the reader and the writer agree on. docs/recordings.md describes it.
+#pragma once
+
+#include <zlib.h>
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace stiction::recording_format {
+
+static_assert(std::endian::native == std::endian::little,
+              "arrays are stored as they lie in memory");
+
+constexpr std::int64_t application_id = 0x53544943;  // "STIC"
+/// Raised when a reader of the old version would go wrong. New arrays and keys do not raise it.
+constexpr std::int64_t version = 1;
+
+constexpr const char* tables = R"(
+CREATE TABLE run(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
+CREATE TABLE files(name TEXT NOT NULL, data BLOB NOT NULL);
+CREATE TABLE lists(list TEXT NOT NULL, item TEXT NOT NULL);
+CREATE TABLE shapes(shape INTEGER PRIMARY KEY, radius REAL, solid INTEGER);
+CREATE TABLE kinds(kind INTEGER PRIMARY KEY, name TEXT, type TEXT, shape INTEGER, mass REAL,
+                   copied INTEGER);
+CREATE TABLE frames(frame INTEGER PRIMARY KEY, step INTEGER, time REAL, bodies INTEGER,
+                    roster INTEGER);
+CREATE TABLE arrays(name TEXT, key INTEGER, type TEXT, crc INTEGER, data BLOB, UNIQUE(name, key));
+)";
+
+/// In the order of BodyType.
+constexpr std::array<std::string_view, 3> body_types{"rigid", "fixed", "kinematic"};
+
+/// An array's name, and the type of its numbers as NumPy spells it.
+struct Array {
+  std::string_view name;
+  std::string_view type;
+};
+
+// Keyed by shape.
+constexpr Array vertices{"vertices", "float64"};
+constexpr Array triangles{"triangles", "uint32"};
+constexpr Array planes{"planes", "float64"};
+// Keyed by roster.
+constexpr Array bodies{"bodies", "uint32"};
+constexpr Array scales{"scales", "float64"};
+// Keyed by frame.
+constexpr Array positions{"positions", "float64"};
+constexpr Array orientations{"orientations", "float64"};
+constexpr Array velocities{"velocities", "float64"};
+constexpr Array angular_velocities{"angular_velocities", "float64"};
+constexpr Array contact_forces{"contact_forces", "float64"};
+constexpr Array joints{"joints", "float64"};
+constexpr Array sinks{"sinks", "float64"};
+constexpr Array contact_pairs{"contact_pairs", "uint32"};
+constexpr Array contacts{"contacts", "float32"};
+// Keyed by the first step that it holds.
+constexpr Array steps{"steps", "float64"};
+
+/// Frames with more bodies keep their velocities and forces in single precision.
+constexpr std::size_t most_bodies_in_double = 1000;
+
+constexpr Array in_single(Array array) { return {array.name, "float32"}; }
+
+/// A checkpoint is one array of bytes for each field of the state, named with this prefix.
+constexpr std::string_view checkpoint_prefix = "checkpoint.";
+constexpr std::string_view checkpoint_type = "uint8";
+
+/// SQLite notices damage to its own structure, but not inside a blob.
+inline std::int64_t checksum(std::span<const std::byte> bytes) {
+  return static_cast<std::int64_t>(
+      crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+}
+
+}  // namespace stiction::recording_format

@@ -1,0 +1,304 @@
+#include "io/recording/reader.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstring>
+#include <span>
+#include <system_error>
+#include <thread>
+#include <type_traits>
+#include <utility>
+
+#include "base/errors.hpp"
+#include "io/wording.hpp"
+
+namespace stiction {
+namespace {
+
+namespace layout = recording_format;
+
+const std::filesystem::path& existing(const std::filesystem::path& file) {
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(file, error)) {
+    refuse("{}: there is no such file. `stiction run SCENE` makes a recording.", file.string());
+  }
+  return file;
+}
+
+std::int64_t single_integer(sql::Database& database, const char* query) {
+  sql::Statement statement(database, query);
+  return statement.next() ? statement.integer(0) : 0;
+}
+
+FrameInfo frame_info_in(const sql::Statement& row) {
+  return {row.integer(0), row.integer(1), row.real(2), static_cast<std::size_t>(row.integer(3)),
+          row.integer(4)};
+}
+
+template <class Item, class Test>
+bool all(const std::vector<Item>& items, const Test& test) {
+  return std::all_of(items.begin(), items.end(), test);
+}
+
+bool finite_point(const Vec3& point) { return is_finite(point); }
+
+}  // namespace
+
+bool looks_like_recording(const std::filesystem::path& file) {
+  try {
+    sql::Database database(file, file.string(), sql::Access::read);
+    return single_integer(database, "PRAGMA application_id") == layout::application_id;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+RecordingReader::RecordingReader(const std::filesystem::path& file)
+    : file_(existing(file)), database_(file, file.string(), sql::Access::read) {
+  check_format();
+  read_header();
+  expect(frame_count() > 0, "the list of frames");
+}
+
+void RecordingReader::expect(bool truth, std::string_view what) const {
+  if (!truth) database_.refuse_as_damaged(fmt::format("a fault in {}", what));
+}
+
+template <class Item>
+std::vector<Item> RecordingReader::read(layout::Array array, std::int64_t key) {
+  sql::Statement row(database_,
+                     "SELECT crc, data FROM arrays WHERE name = ? AND key = ? AND type = ?");
+  if (!row.with(array.name, key, array.type).next()) return {};
+  const std::span<const std::byte> bytes = row.blob(1);
+  if (bytes.size() % sizeof(Item) != 0 || layout::checksum(bytes) != row.integer(0)) {
+    database_.refuse_as_damaged(fmt::format("{} {} fails its checksum", array.name, key));
+  }
+  std::vector<Item> items(bytes.size() / sizeof(Item));
+  if (!items.empty()) std::memcpy(static_cast<void*>(items.data()), bytes.data(), bytes.size());
+  return items;
+}
+
+void RecordingReader::check_format() {
+  if (single_integer(database_, "PRAGMA application_id") != layout::application_id) {
+    refuse("{}: this is not a recording. `stiction run SCENE` makes one.", database_.name());
+  }
+  const std::int64_t version = single_integer(database_, "PRAGMA user_version");
+  expect(version > 0, "its version");
+  if (version > layout::version) {
+    refuse("{}: its format is version {}, and this program reads up to {}. Use a newer stiction.",
+           database_.name(), version, layout::version);
+  }
+}
+
+std::optional<std::string> RecordingReader::run_text(std::string_view key) {
+  sql::Statement row(database_, "SELECT value FROM run WHERE key = ?");
+  if (!row.with(key).next()) return std::nullopt;
+  return row.text(0);
+}
+
+std::vector<std::string> RecordingReader::list(std::string_view name) {
+  std::vector<std::string> items;
+  sql::Statement row(database_, "SELECT item FROM lists WHERE list = ? ORDER BY rowid");
+  for (row.with(name); row.next();) items.push_back(row.text(0));
+  return items;
+}
+
+void RecordingReader::read_header() {
+  for (sql::Statement row(database_, "SELECT key, value FROM run"); row.next();) {
+    const std::string key = row.text(0);
+    if (key == "scene") header_.scene = row.text(1);
+    if (key == "method") header_.method = row.text(1);
+    if (key == "time_step") header_.time_step = row.real(1);
+    if (key == "planned_steps") header_.planned_steps = row.integer(1);
+    if (key == "has_contacts") header_.has_contacts = row.integer(1) != 0;
+  }
+  expect(header_.time_step > 0 && std::isfinite(header_.time_step), "the time step");
+  header_.joints = list("joints");
+  header_.sinks = list("sinks");
+  header_.warnings = list("warnings");
+  read_shapes();
+  read_kinds();
+}
+
+void RecordingReader::read_shapes() {
+  sql::Statement row(database_, "SELECT shape, radius, solid FROM shapes ORDER BY shape");
+  while (row.next()) {
+    const std::int64_t key = row.integer(0);
+    RecordedShape shape{{read<Vec3>(layout::vertices, key),
+                         read<std::array<std::uint32_t, 3>>(layout::triangles, key)},
+                        read<RecordedPlane>(layout::planes, key),
+                        row.real(1),
+                        row.integer(2) != 0};
+    const auto in_range = [&](const std::array<std::uint32_t, 3>& corners) {
+      return std::max({corners[0], corners[1], corners[2]}) < shape.mesh.vertices.size();
+    };
+    const auto finite_plane = [](const RecordedPlane& plane) {
+      return is_finite(plane.point) && is_finite(plane.normal);
+    };
+    expect(std::cmp_equal(key, header_.shapes.size()) && std::isfinite(shape.radius) &&
+               !(shape.mesh.triangles.empty() && shape.planes.empty()) &&
+               all(shape.mesh.triangles, in_range) && all(shape.mesh.vertices, finite_point) &&
+               all(shape.planes, finite_plane),
+           "a shape");
+    header_.shapes.push_back(std::move(shape));
+  }
+}
+
+void RecordingReader::read_kinds() {
+  sql::Statement row(database_, "SELECT name, type, shape, mass, copied FROM kinds ORDER BY kind");
+  while (row.next()) {
+    const auto* type = std::find(layout::body_types.begin(), layout::body_types.end(), row.text(1));
+    const auto shape = static_cast<std::uint32_t>(row.integer(2));
+    expect(type != layout::body_types.end() && shape < header_.shapes.size(), "the list of bodies");
+    header_.kinds.push_back({row.text(0), static_cast<BodyType>(type - layout::body_types.begin()),
+                             shape, row.real(3), row.integer(4) != 0});
+  }
+}
+
+RunState RecordingReader::state() {
+  // A run is always inside a transaction, but for the moment between one and the next.
+  for (int look = 0; look < 3; ++look) {
+    const std::optional<std::string> stored = run_text("state");
+    for (const RunState ended : {RunState::finished, RunState::stopped, RunState::failed}) {
+      if (stored == run_state_name(ended)) return ended;
+    }
+    if (database_.is_being_written()) return RunState::running;
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  return RunState::killed;
+}
+
+std::optional<std::string> RecordingReader::summary() { return run_text("summary"); }
+
+std::int64_t RecordingReader::frame_count() {
+  return single_integer(database_, "SELECT max(frame) + 1 FROM frames");
+}
+
+std::vector<FrameInfo> RecordingReader::frame_infos(std::int64_t first) {
+  std::vector<FrameInfo> infos;
+  sql::Statement row(database_,
+                     "SELECT frame, step, time, bodies, roster FROM frames WHERE frame >= ? "
+                     "ORDER BY frame");
+  for (row.with(first); row.next();) {
+    infos.push_back(frame_info_in(row));
+    expect(std::cmp_equal(infos.back().index - first, infos.size() - 1), "the list of frames");
+  }
+  return infos;
+}
+
+FrameInfo RecordingReader::frame_info(std::int64_t index) {
+  const std::int64_t count = frame_count();
+  if (index >= count || index < -count) {
+    refuse("{}: there is no frame {}. It has {}: 0 to {}, and -1 is the last.", database_.name(),
+           index, counted(count, "frame"), count - 1);
+  }
+  sql::Statement row(database_,
+                     "SELECT frame, step, time, bodies, roster FROM frames WHERE frame = ?");
+  expect(row.with(index < 0 ? index + count : index).next(), "the list of frames");
+  return frame_info_in(row);
+}
+
+RecordedFrame RecordingReader::frame(std::int64_t index, const FrameParts& parts) {
+  RecordedFrame frame{frame_info(index)};
+  if (parts.poses || parts.contacts) read_poses(frame);
+  if (parts.contacts) read_contacts(frame);
+  if (parts.motion) {
+    frame.velocities = body_vectors(layout::velocities, frame);
+    frame.angular_velocities = body_vectors(layout::angular_velocities, frame);
+    frame.contact_forces = body_vectors(layout::contact_forces, frame);
+  }
+  if (parts.mechanism) {
+    frame.joints = read<RecordedJoint>(layout::joints, frame.index);
+    frame.sinks = read<RecordedSink>(layout::sinks, frame.index);
+    expect(frame.joints.size() == header_.joints.size(), "a frame's joints");
+    expect(frame.sinks.size() == header_.sinks.size(), "a frame's sinks");
+  }
+  return frame;
+}
+
+void RecordingReader::read_poses(RecordedFrame& frame) {
+  frame.bodies = read<RecordedBody>(layout::bodies, frame.roster);
+  frame.scales = read<double>(layout::scales, frame.roster);
+  frame.positions = read<Vec3>(layout::positions, frame.index);
+  frame.orientations = read<Quat>(layout::orientations, frame.index);
+  const std::size_t count = frame.body_count;
+  const auto known = [&](const RecordedBody& body) { return body.kind < header_.kinds.size(); };
+  expect(frame.bodies.size() == count && (frame.scales.empty() || frame.scales.size() == count) &&
+             all(frame.bodies, known) &&
+             all(frame.scales, [](double scale) { return scale > 0 && std::isfinite(scale); }),
+         "a frame's bodies");
+  expect(frame.positions.size() == count && frame.orientations.size() == count &&
+             all(frame.positions, finite_point) &&
+             all(frame.orientations, [](const Quat& q) { return q.w * q.w + dot(q.v, q.v) < 2; }),
+         "a frame's poses");
+}
+
+void RecordingReader::read_contacts(RecordedFrame& frame) {
+  frame.contact_pairs = read<std::array<std::uint32_t, 2>>(layout::contact_pairs, frame.index);
+  frame.contacts = read<RecordedContact>(layout::contacts, frame.index);
+  const auto in_range = [&](const std::array<std::uint32_t, 2>& pair) {
+    return std::max(pair[0], pair[1]) < frame.body_count;
+  };
+  expect(frame.contacts.size() == frame.contact_pairs.size() && all(frame.contact_pairs, in_range),
+         "a frame's contacts");
+}
+
+std::vector<Vec3> RecordingReader::body_vectors(layout::Array array, const FrameInfo& frame) {
+  std::vector<Vec3> vectors = read<Vec3>(array, frame.index);
+  if (vectors.empty()) {
+    const auto singles = read<std::array<float, 3>>(layout::in_single(array), frame.index);
+    vectors.resize(singles.size());
+    std::transform(singles.begin(), singles.end(), vectors.begin(), widened);
+  }
+  expect(vectors.size() == frame.body_count, "a frame's velocities or forces");
+  return vectors;
+}
+
+std::vector<RecordedStep> RecordingReader::steps(std::int64_t first, std::size_t most) {
+  std::int64_t key = 0;
+  {
+    sql::Statement row(database_, "SELECT max(key) FROM arrays WHERE name = ? AND key <= ?");
+    if (row.with(layout::steps.name, first).next()) key = row.integer(0);
+  }
+  std::vector<RecordedStep> found;
+  while (found.size() < most) {
+    const std::vector<RecordedStep> batch = read<RecordedStep>(layout::steps, key);
+    if (batch.empty()) break;
+    for (const RecordedStep& step : batch) {
+      if (key++ >= first && found.size() < most) found.push_back(step);
+    }
+  }
+  expect(first > 0 || most == 0 || !found.empty(), "the reports of the steps");
+  return found;
+}
+
+SceneArchive RecordingReader::scene() {
+  SceneArchive archive{run_text("scene_text").value_or("")};
+  expect(!archive.text.empty(), "the scene");
+  sql::Statement row(database_, "SELECT name, data FROM files");
+  while (row.next()) archive.files[row.text(0)] = row.text(1);
+  return archive;
+}
+
+std::optional<StateData> RecordingReader::checkpoint() {
+  const std::string first_field = fmt::format("{}steps", layout::checkpoint_prefix);
+  // While this row is open, no run can replace the checkpoint.
+  sql::Statement row(database_, "SELECT key FROM arrays WHERE name = ?");
+  if (!row.with(std::string_view(first_field)).next()) return std::nullopt;
+  StateData state;
+  for_each_field(state, [&]<class Field>(const char* field_name, Field& field) {
+    const std::string name = fmt::format("{}{}", layout::checkpoint_prefix, field_name);
+    const layout::Array array{name, layout::checkpoint_type};
+    if constexpr (std::is_arithmetic_v<Field>) {
+      const std::vector<Field> values = read<Field>(array, 0);
+      expect(values.size() == 1, "the checkpoint");
+      field = values[0];
+    } else {
+      field = read<typename Field::value_type>(array, 0);
+    }
+  });
+  return state;
+}
+
+}  // namespace stiction

@@ -1,0 +1,223 @@
+#include "io/recording/writer.hpp"
+
+#include <algorithm>
+#include <system_error>
+#include <type_traits>
+
+#include "base/errors.hpp"
+#include "io/recording/reader.hpp"
+#include "io/staged_file.hpp"
+
+namespace stiction {
+namespace {
+
+namespace fs = std::filesystem;
+namespace layout = recording_format;
+
+constexpr std::size_t steps_in_a_batch = 4096;
+
+// A rollback journal, unlike a write-ahead log, leaves every commit in the one file, works on
+// network drives and writes a new page once. With no spill, readers wait only during a commit.
+// With no syncing, a commit outlives the process but not a power cut.
+constexpr const char* write_settings =
+    "PRAGMA page_size = 16384; PRAGMA synchronous = OFF; PRAGMA cache_spill = OFF";
+
+sql::Database open_for_writing(const fs::path& file, const std::string& name, bool fresh) {
+  sql::Database database(file, name, sql::Access::write);
+  database.execute(write_settings);
+  if (fresh) database.execute("PRAGMA journal_mode = OFF");
+  database.execute("BEGIN IMMEDIATE");
+  if (fresh) {
+    database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}",
+                                 layout::application_id, layout::version, layout::tables)
+                         .c_str());
+  }
+  return database;
+}
+
+bool has_live_run(const fs::path& file) {
+  try {
+    return RecordingReader(file).state() == RunState::running;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+void check_replaceable(const fs::path& file) {
+  std::error_code error;
+  if (!fs::exists(file, error)) return;
+  if (!fs::is_regular_file(file, error) ||
+      (file.extension() != ".stiction" && fs::file_size(file, error) > 0 &&
+       !looks_like_recording(file))) {
+    refuse("{}: this is not a recording, so it is not replaced. Choose another name.",
+           file.string());
+  }
+  if (has_live_run(file)) {
+    refuse("{}: another run is writing this recording. Stop it, or choose another name.",
+           file.string());
+  }
+}
+
+std::int64_t as_integer(std::size_t count) { return static_cast<std::int64_t>(count); }
+
+}  // namespace
+
+RecordingWriter::Connection::Connection(const fs::path& file, const std::string& name, bool fresh)
+    : database(open_for_writing(file, name, fresh)),
+      insert_array(database, "INSERT INTO arrays VALUES(?, ?, ?, ?, ?)"),
+      insert_frame(database, "INSERT INTO frames VALUES(?, ?, ?, ?, ?)") {}
+
+RecordingWriter::RecordingWriter(const fs::path& file, const RecordingStart& start) {
+  check_replaceable(file);
+  StagedFile staged(file);
+  staged.close();
+  connection_.emplace(staged.draft(), file.string(), true);
+  write_header(start.header);
+  set("scene_text", start.scene.text);
+  for (const auto& [name, bytes] : start.scene.files) {
+    sql::Statement(connection_->database, "INSERT INTO files VALUES(?, ?)")
+        .with(name, std::as_bytes(std::span(bytes)))
+        .next();
+  }
+  add_frame(start.frame);
+  add_step(start.step);
+  commit_or_fail();
+  connection_.reset();
+
+  // The journal of a killed run would be played back into the new file.
+  std::error_code ignored;
+  fs::remove(staged.target().string() + "-journal", ignored);
+  staged.publish();
+  connection_.emplace(staged.target(), file.string(), false);
+}
+
+template <class Value>
+void RecordingWriter::set(std::string_view key, const Value& value) {
+  sql::Statement(connection_->database, "REPLACE INTO run VALUES(?, ?)").with(key, value).next();
+}
+
+void RecordingWriter::write_header(const RecordingHeader& header) {
+  set("program_version", STICTION_VERSION);
+  set("state", run_state_name(RunState::running));
+  set("scene", header.scene);
+  set("method", header.method);
+  set("time_step", header.time_step);
+  set("planned_steps", header.planned_steps);
+  set("has_contacts", std::int64_t{header.has_contacts ? 1 : 0});
+
+  sql::Statement item(connection_->database, "INSERT INTO lists VALUES(?, ?)");
+  for (const std::string& name : header.joints) item.with("joints", name).next();
+  for (const std::string& name : header.sinks) item.with("sinks", name).next();
+  for (const std::string& text : header.warnings) item.with("warnings", text).next();
+
+  sql::Statement shape_row(connection_->database, "INSERT INTO shapes VALUES(?, ?, ?)");
+  std::int64_t key = 0;
+  for (const RecordedShape& shape : header.shapes) {
+    shape_row.with(key, shape.radius, std::int64_t{shape.solid ? 1 : 0}).next();
+    write(layout::vertices, key, shape.mesh.vertices);
+    write(layout::triangles, key, shape.mesh.triangles);
+    write(layout::planes, key++, shape.planes);
+  }
+
+  sql::Statement kind_row(connection_->database, "INSERT INTO kinds VALUES(?, ?, ?, ?, ?, ?)");
+  key = 0;
+  for (const RecordedKind& kind : header.kinds) {
+    kind_row
+        .with(key++, kind.name, layout::body_types.at(static_cast<std::size_t>(kind.type)),
+              std::int64_t{kind.shape}, kind.mass, std::int64_t{kind.copied ? 1 : 0})
+        .next();
+  }
+}
+
+void RecordingWriter::write_bytes(layout::Array array, std::int64_t key,
+                                  std::span<const std::byte> bytes) {
+  if (bytes.empty()) return;
+  connection_->insert_array.with(array.name, key, array.type, layout::checksum(bytes), bytes)
+      .next();
+}
+
+void RecordingWriter::add_step(const RecordedStep& step) {
+  waiting_steps_.push_back(step);
+  if (waiting_steps_.size() == steps_in_a_batch) write_steps();
+}
+
+void RecordingWriter::write_steps() {
+  write(layout::steps, written_steps_, waiting_steps_);
+  written_steps_ += as_integer(waiting_steps_.size());
+  waiting_steps_.clear();
+}
+
+void RecordingWriter::write_roster(const RecordedFrame& frame) {
+  const auto same_id = [](const RecordedBody& a, const RecordedBody& b) { return a.id == b.id; };
+  if (std::equal(frame.bodies.begin(), frame.bodies.end(), roster_bodies_.begin(),
+                 roster_bodies_.end(), same_id)) {
+    return;
+  }
+  roster_ = frames_;
+  roster_bodies_ = frame.bodies;
+  write(layout::bodies, roster_, frame.bodies);
+  write(layout::scales, roster_, frame.scales);
+}
+
+void RecordingWriter::write_body_vectors(layout::Array array, const std::vector<Vec3>& vectors) {
+  if (vectors.size() <= layout::most_bodies_in_double) {
+    write(array, frames_, vectors);
+    return;
+  }
+  singles_.resize(vectors.size());
+  std::transform(vectors.begin(), vectors.end(), singles_.begin(),
+                 [](const Vec3& vector) { return narrowed(vector); });
+  write(layout::in_single(array), frames_, singles_);
+}
+
+void RecordingWriter::add_frame(const RecordedFrame& frame) {
+  write_roster(frame);
+  write(layout::positions, frames_, frame.positions);
+  write(layout::orientations, frames_, frame.orientations);
+  write_body_vectors(layout::velocities, frame.velocities);
+  write_body_vectors(layout::angular_velocities, frame.angular_velocities);
+  write_body_vectors(layout::contact_forces, frame.contact_forces);
+  write(layout::joints, frames_, frame.joints);
+  write(layout::sinks, frames_, frame.sinks);
+  write(layout::contact_pairs, frames_, frame.contact_pairs);
+  write(layout::contacts, frames_, frame.contacts);
+  connection_->insert_frame
+      .with(frames_, frame.step, frame.time, as_integer(frame.bodies.size()), roster_)
+      .next();
+  ++frames_;
+}
+
+void RecordingWriter::set_checkpoint(const StateData& state) {
+  sql::Statement forget(connection_->database, "DELETE FROM arrays WHERE name = ?");
+  for_each_field(state, [&]<class Field>(const char* field_name, const Field& field) {
+    const std::string name = fmt::format("{}{}", layout::checkpoint_prefix, field_name);
+    forget.with(name).next();
+    if constexpr (std::is_arithmetic_v<Field>) {
+      write_bytes({name, layout::checkpoint_type}, 0, std::as_bytes(std::span(&field, 1)));
+    } else {
+      write({name, layout::checkpoint_type}, 0, field);
+    }
+  });
+}
+
+void RecordingWriter::commit() {
+  write_steps();
+  // The open transaction tells readers that the run is alive.
+  if (connection_->database.commit(100)) connection_->database.execute("BEGIN IMMEDIATE");
+}
+
+void RecordingWriter::commit_or_fail() {
+  write_steps();
+  if (!connection_->database.commit(600'000)) {
+    fail("{}: another program kept the recording locked, so it lacks the end of the run.",
+         connection_->database.name());
+  }
+}
+
+void RecordingWriter::finish(RunState state, std::string_view summary) {
+  set("state", run_state_name(state));
+  set("summary", summary);
+  commit_or_fail();
+}
+
+}  // namespace stiction
