@@ -1,0 +1,60 @@
+// What a run wrote, and its conversion to other formats (docs/recordings.md).
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace stiction {
+
+enum class Table { bodies, contacts, joints, sinks, steps };
+enum class Colouring { automatic, body, speed, force };
+
+/// How .png and .gif show a frame.
+struct PictureOptions {
+  std::optional<int> width;  ///< Pixels. The default size depends on the format.
+  std::optional<int> height;
+  double azimuth_degrees = -60;   ///< Of the camera, anticlockwise from +x.
+  double elevation_degrees = 22;  ///< Of the camera, above the horizon.
+  double zoom = 1;
+  Colouring colouring = Colouring::automatic;
+  bool cut = false;                 ///< Leave out the moving bodies in the nearer half.
+  std::vector<std::string> hidden;  ///< Names from the scene's `bodies`.
+
+  bool operator==(const PictureOptions&) const = default;
+};
+
+struct ExportOptions {
+  std::optional<std::int64_t> frame;  ///< This frame alone. -1 is the last.
+  std::optional<std::int64_t> every;  ///< Every so many frames, from the first, and the last.
+  Table table = Table::bodies;        ///< What a .csv holds.
+  PictureOptions picture;
+  /// Called before each frame with the share that is done. Returning false abandons the export.
+  std::function<bool(double)> on_progress;
+};
+
+class RecordingReader;
+
+/// A recording, whether its run has ended, was killed or is still going.
+class Recording {
+ public:
+  /// Throws Error if the file is missing, damaged, no recording or of a newer format.
+  explicit Recording(const std::filesystem::path& file);
+
+  [[nodiscard]] std::int64_t frame_count() const;
+  /// The run's summary as JSON, once it has ended.
+  [[nodiscard]] std::optional<std::string> summary() const;
+
+  /// Converts by the extension of `file`, which appears whole or not at all. Returns a line that
+  /// says what was written.
+  std::string export_to(const std::filesystem::path& file, const ExportOptions& options = {});
+
+ private:
+  std::shared_ptr<RecordingReader> reader_;
+};
+
+}  // namespace stiction

@@ -1,0 +1,121 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <string_view>
+
+#include "base/errors.hpp"
+#include "io/export/exporters.hpp"
+#include "io/staged_file.hpp"
+#include "io/wording.hpp"
+#include "stiction/recording.hpp"
+
+namespace stiction {
+namespace {
+
+/// The options that a format has a use for. It refuses the others.
+enum Takes : unsigned {
+  takes_frame = 1U << 0U,
+  takes_every = 1U << 1U,
+  takes_table = 1U << 2U,
+  takes_picture = 1U << 3U,
+};
+
+enum class ByDefault { all_frames, last_frame };
+
+struct Exporter {
+  std::string_view extension;
+  std::string (*write)(const ExportJob&);
+  ByDefault by_default;
+  unsigned takes;
+};
+
+constexpr std::array exporters{
+    Exporter{".csv", export_csv, ByDefault::all_frames, takes_frame | takes_every | takes_table},
+    Exporter{".obj", export_obj, ByDefault::last_frame, takes_frame},
+};
+
+const Exporter& exporter_for(const std::filesystem::path& file) {
+  std::string extension = file.extension().string();
+  for (char& letter : extension) {
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  }
+  std::vector<std::string_view> known;
+  for (const Exporter& exporter : exporters) {
+    if (exporter.extension == extension) return exporter;
+    known.push_back(exporter.extension);
+  }
+  refuse("{}: the extension names no format. Use one of {}.", file.string(),
+         fmt::join(known, ", "));
+}
+
+void check_options(const Exporter& exporter, const ExportOptions& options) {
+  const auto check = [&](Takes option, bool given, const char* what) {
+    if (given && (exporter.takes & option) == 0) {
+      refuse("an export to {} has no use for {}. Leave that out.", exporter.extension, what);
+    }
+  };
+  check(takes_frame, options.frame.has_value(), "--frame");
+  check(takes_every, options.every.has_value(), "--every");
+  check(takes_table, options.table != Table::bodies, "--table");
+  check(takes_picture, options.picture != PictureOptions{}, "the options of a picture");
+  if (options.frame && options.every) refuse("give --frame or --every, not both.");
+  if (options.every && *options.every < 1) {
+    refuse("--every is {}, but must be 1 or more.", *options.every);
+  }
+}
+
+std::vector<FrameInfo> chosen_frames(RecordingReader& reader, const Exporter& exporter,
+                                     const ExportOptions& options) {
+  if (options.frame || (!options.every && exporter.by_default == ByDefault::last_frame)) {
+    return {reader.frame_info(options.frame.value_or(-1))};
+  }
+  std::vector<FrameInfo> frames = reader.frame_infos();
+  const std::int64_t last = frames.back().index;
+  std::erase_if(frames, [&](const FrameInfo& frame) {
+    return frame.index % options.every.value_or(1) != 0 && frame.index != last;
+  });
+  return frames;
+}
+
+}  // namespace
+
+void ExportJob::report_progress(double share) const {
+  if (options.on_progress && !options.on_progress(share)) {
+    fail("{}: the export was stopped, and nothing was written.", file.string());
+  }
+}
+
+RecordedFrame ExportJob::read(std::size_t at, const FrameParts& parts) const {
+  report_progress(static_cast<double>(at) / static_cast<double>(frames.size()));
+  return reader.frame(frames[at].index, parts);
+}
+
+std::string ExportJob::frames_text() const {
+  return frames.size() == 1 ? fmt::format("frame {} ({:g} s)", frames[0].index, frames[0].time)
+                            : counted(frames.size(), "frame");
+}
+
+std::string ExportJob::publish(StagedFile& staged, std::string_view contents) const {
+  staged.publish();
+  return fmt::format("Wrote {} ({}): {}.", file.string(), file_size_text(staged.size()), contents);
+}
+
+Recording::Recording(const std::filesystem::path& file)
+    : reader_(std::make_shared<RecordingReader>(file)) {}
+
+std::int64_t Recording::frame_count() const { return reader_->frame_count(); }
+
+std::optional<std::string> Recording::summary() const { return reader_->summary(); }
+
+std::string Recording::export_to(const std::filesystem::path& file, const ExportOptions& options) {
+  if (same_file(file, reader_->file())) {
+    refuse("{}: the export would replace the recording. Choose another name.", file.string());
+  }
+  const Exporter& exporter = exporter_for(file);
+  check_options(exporter, options);
+  return exporter.write({*reader_, file, options, chosen_frames(*reader_, exporter, options)});
+}
+
+}  // namespace stiction

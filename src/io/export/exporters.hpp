@@ -1,0 +1,39 @@
+// Every exporter takes a job, writes its file through a StagedFile, and returns a line that
+// says what it wrote. export.cpp picks one by the file's extension.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/recording/reader.hpp"
+#include "io/staged_file.hpp"
+#include "stiction/recording.hpp"
+
+namespace stiction {
+
+struct ExportJob {
+  RecordingReader& reader;
+  const std::filesystem::path& file;
+  const ExportOptions& options;
+  /// What the options chose, in order; with no choice, all frames or the last, by format.
+  std::vector<FrameInfo> frames;
+
+  [[nodiscard]] const RecordingHeader& header() const { return reader.header(); }
+  /// Throws if the user has had enough.
+  void report_progress(double share) const;
+  /// Reads frames[at], and reports that as the progress.
+  [[nodiscard]] RecordedFrame read(std::size_t at, const FrameParts& parts = {}) const;
+  /// "frame 7 (0.14 s)" or "51 frames".
+  [[nodiscard]] std::string frames_text() const;
+  /// Puts the file in place, and returns "Wrote FILE (SIZE): CONTENTS."
+  [[nodiscard]] std::string publish(StagedFile& staged, std::string_view contents) const;
+};
+
+std::string export_csv(const ExportJob& job);
+std::string export_obj(const ExportJob& job);
+
+}  // namespace stiction
