@@ -1,0 +1,30 @@
+#include <exception>
+#include <new>
+
+#include "check_command.hpp"
+#include "command_line.hpp"
+#include "console.hpp"
+#include "export_command.hpp"
+#include "run_command.hpp"
+#include "stiction/error.hpp"
+
+int main(int argc, char** argv) {
+  using namespace stiction::app;  // NOLINT(google-build-using-namespace)
+  try {
+    const std::vector<Command> commands{
+        run_command(),  //
+        check_command(),
+        export_command(),
+    };
+    return dispatch(commands, argc, argv);
+  } catch (const stiction::Error& error) {
+    print_error(error.what());
+    if (interrupted()) return interrupted_status();
+    return error.kind() == stiction::Error::Kind::bad_input ? exit_bad_input : exit_failed;
+  } catch (const std::bad_alloc&) {
+    print_error("out of memory. Use fewer bodies or frames, or a larger machine.");
+  } catch (const std::exception& error) {
+    print_error(error.what());
+  }
+  return exit_failed;
+}

@@ -1,0 +1,130 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "io/recording/format.hpp"
+#include "io/run/summary.hpp"
+#include "io/wording.hpp"
+#include "model/population.hpp"
+#include "simulation/internals.hpp"
+#include "stiction/run.hpp"
+
+namespace stiction {
+namespace {
+
+using Cells = std::vector<std::string>;
+
+constexpr std::size_t most_rows = 200;
+
+std::size_t columns_taken(const std::string& text) {
+  return std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xc0) != 0x80; });
+}
+
+/// The first row is the heading.
+std::string aligned(std::vector<Cells> rows) {
+  if (rows.size() == 1) return {};
+  const std::size_t left_out = rows.size() - std::min(rows.size(), most_rows + 1);
+  rows.resize(rows.size() - left_out);
+  std::vector<std::size_t> widths(rows[0].size());
+  for (const Cells& row : rows) {
+    for (std::size_t at = 0; at < row.size(); ++at) {
+      widths[at] = std::max(widths[at], columns_taken(row[at]));
+    }
+  }
+  std::string text = "\n";
+  for (const Cells& row : rows) {
+    for (std::size_t at = 0; at < row.size(); ++at) {
+      text += printable(row[at]) + std::string(widths[at] + 2 - columns_taken(row[at]), ' ');
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return left_out == 0 ? text : text + fmt::format("and {}\n", counted(left_out, "other"));
+}
+
+std::string triple(const Vec3& v, const char* between) {
+  return fmt::format("{0:.4g}{3}{1:.4g}{3}{2:.4g}", v.x, v.y, v.z, between);
+}
+
+std::string shape_text(const Shape& shape) {
+  if (shape.parts.size() != 1) return "compound of " + counted(shape.parts.size(), "part");
+  const auto& geometry = shape.parts[0].geometry;
+  if (const auto* surface = std::get_if<Surface>(&geometry)) {
+    return fmt::format("{} mesh, {}", surface->solid ? "solid" : "open",
+                       counted(surface->mesh.triangles.size(), "triangle"));
+  }
+  if (const auto* hull = std::get_if<ConvexHull>(&geometry)) {
+    return "hull, " + counted(hull->faces.size(), "face");
+  }
+  constexpr std::array primitives{"sphere", "plane", "box", "capsule", "cylinder"};
+  return primitives.at(geometry.index());
+}
+
+std::string bodies_table(const Model& model, const StateData& state) {
+  std::vector<Cells> rows{
+      {"body", "type", "count", "shape", "size (m)", "mass (kg)", "Ixx Iyy Izz (kg m^2)"}};
+  for (const BodyKind& kind : model.kinds) {
+    const Shape& shape = model.shapes[kind.shape];
+    const Vec3 size = exact_bounds(shape, {}).size();
+    const Vec3 moments{kind.inertia.x.x, kind.inertia.y.y, kind.inertia.z.z};
+    const bool moves = kind.type == BodyType::rigid;
+    const std::uint64_t count = kind.copied ? state.emitted[rows.size() - 1] : 1;
+    rows.push_back(
+        {kind.name,
+         std::string(recording_format::body_types.at(static_cast<std::size_t>(kind.type))),
+         kind.emitter ? fmt::format("{:g}/s", kind.emitter->rate) : std::to_string(count),
+         shape_text(shape), is_finite(size) ? triple(size, " x ") : "-",
+         moves ? fmt::format("{:.6g}", kind.mass) : "-", moves ? triple(moments, " ") : "-"});
+  }
+  return aligned(rows);
+}
+
+std::string joints_table(const Scene& scene) {
+  constexpr std::array types{"ball", "hinge", "slider", "weld", "distance"};
+  std::vector<Cells> rows{{"joint", "type", "bodies", "limits", "motor"}};
+  for (const Joint& joint : scene.joints) {
+    const std::string limits =
+        joint.limits ? fmt::format("{:g} to {:g}", (*joint.limits)[0], (*joint.limits)[1]) : "-";
+    std::string motor = "-";
+    if (joint.motor) {
+      motor = joint.motor->position ? fmt::format("position {:g}", *joint.motor->position)
+                                    : fmt::format("velocity {:g}", joint.motor->velocity);
+    }
+    rows.push_back({joint.name, types.at(static_cast<std::size_t>(joint.type)),
+                    joint.bodies[0] + ", " + joint.bodies[1], limits, motor});
+  }
+  return aligned(rows);
+}
+
+std::string sinks_table(const Model& model) {
+  std::vector<Cells> rows{{"sink", "from (m)", "to (m)"}};
+  for (const SinkModel& sink : model.sinks) {
+    rows.push_back({sink.name, triple(sink.box.low, ", "), triple(sink.box.high, ", ")});
+  }
+  return aligned(rows);
+}
+
+}  // namespace
+
+SceneDescription describe(const Scene& scene) {
+  const Simulation simulation(scene);
+  const Model& model = SimulationInternals::model(simulation);
+  const StateData& state = SimulationInternals::state(simulation);
+  double moving_mass = 0;
+  for (const BodyTag& tag : state.tags) {
+    if (model.kinds[tag.kind].type == BodyType::rigid) moving_mass += body_mass(model, tag);
+  }
+  const std::string opening = fmt::format(
+      "{} at the start, with {:.6g} kg free to move.\n{:g} s in {} of {:g} s, by method {}.\n",
+      counted(state.body_count(), "body", "bodies"), moving_mass, scene.duration,
+      counted(planned_steps(scene), "step"), scene.time_step, method_name(simulation.method()));
+  return {opening + bodies_table(model, state) + joints_table(scene) + sinks_table(model),
+          simulation.warnings()};
+}
+
+}  // namespace stiction
