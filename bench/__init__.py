@@ -1,0 +1,1 @@
+"""Measures stiction against other engines. docs/benchmarks.md gives the rules."""
