@@ -8,6 +8,7 @@ endmacro()
 
 stiction_require(TBB libtbb-dev)
 stiction_require(fmt libfmt-dev)
+stiction_require(Eigen3 libeigen3-dev NO_MODULE)
 stiction_require(Qhull libqhull-dev)
 stiction_require(SQLite3 libsqlite3-dev)
 stiction_require(ZLIB zlib1g-dev)
@@ -22,6 +23,7 @@ endif()
 set(STICTION_LIBRARIES
   TBB::tbb
   fmt::fmt
+  Eigen3::Eigen
   Qhull::qhull_r
   SQLite::SQLite3
   ZLIB::ZLIB

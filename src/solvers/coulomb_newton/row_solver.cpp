@@ -1,0 +1,54 @@
+#include "solvers/coulomb_newton/row_solver.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace stiction {
+namespace {
+
+constexpr int first_patience = 3;
+constexpr int last_patience = 2;
+constexpr int most_path_steps = 60;
+constexpr int most_restarts = 3;
+// A step shorter than this shows that the guess has strayed too close to the bounds.
+constexpr double stalled_share = 0.05;
+constexpr double restart_widening = 10;
+constexpr double start_gap = 1;
+
+}  // namespace
+
+void RowSolver::follow_path(double load) {
+  search_.go_to(search_.best());
+  for (const Law& law : search_.problem.laws) {
+    load += search_.error / law.mobility / static_cast<double>(search_.problem.laws.size());
+  }
+  path_.start(search_, search_.error, start_gap * load * search_.error);
+  int restarts = 0;
+  for (int step = 0; step < most_path_steps && !search_.solved() && !search_.spent(); ++step) {
+    if (path_.advance(search_) >= stalled_share) continue;
+    if (++restarts > most_restarts || !std::isfinite(search_.error)) return;
+    path_.start(search_, search_.error, restart_widening * path_.gap());
+  }
+}
+
+NewtonOutcome RowSolver::solve(const RowProblem& problem, const SearchLimits& limits,
+                               std::span<double> impulses) {
+  search_.start(problem, limits, impulses);
+  const auto open = [&] {
+    return !search_.solved() && !search_.spent() && std::isfinite(search_.best_error);
+  };
+  if (open()) active_set_.run_stiff(search_, first_patience);
+  if (open()) {
+    follow_path(active_set_.first_load());
+    // Even at the target: the path leaves a trace of impulse on contacts that are open.
+    search_.go_to(search_.best());
+    active_set_.run_stiff(search_, last_patience);
+  }
+  if (open()) {
+    search_.go_to(search_.best());
+    active_set_.run_soft(search_);
+  }
+  return {search_.factorisations, search_.best_error};
+}
+
+}  // namespace stiction

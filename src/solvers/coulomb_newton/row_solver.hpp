@@ -1,0 +1,32 @@
+// Three methods in turn, from the cheapest to the most patient. docs/newton.md derives them.
+#pragma once
+
+#include <span>
+
+#include "solvers/coulomb_newton/active_set.hpp"
+#include "solvers/coulomb_newton/central_path.hpp"
+#include "solvers/coulomb_newton/search.hpp"
+
+namespace stiction {
+
+struct NewtonOutcome {
+  int factorisations = 0;
+  double error = 0;  ///< m/s
+};
+
+/// Holds scratch memory alone.
+class RowSolver {
+ public:
+  /// Starts from `impulses`, and leaves the best found there.
+  NewtonOutcome solve(const RowProblem& problem, const SearchLimits& limits,
+                      std::span<double> impulses);
+
+ private:
+  void follow_path(double load);
+
+  Search search_;
+  ActiveSet active_set_;
+  CentralPath path_;
+};
+
+}  // namespace stiction
