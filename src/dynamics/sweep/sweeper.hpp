@@ -1,0 +1,54 @@
+// Projected sweeps over the contacts and joints of some islands, in linear time and memory.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "dynamics/problem.hpp"
+#include "dynamics/sweep/packed_contacts.hpp"
+#include "dynamics/sweep/packed_joints.hpp"
+#include "dynamics/sweep/rule.hpp"
+#include "dynamics/sweep/schedule.hpp"
+#include "exec/crew.hpp"
+
+namespace stiction {
+
+template <class Real>
+class Sweeper {
+ public:
+  /// Starts from the problem's impulses, whose velocities must be up to date. `slot_of_body` is
+  /// scratch memory with an entry for each body, which sweepers of other islands may share.
+  void load(const Problem& problem, std::span<const Island> islands, const SweepRule& rule,
+            std::span<std::uint32_t> slot_of_body);
+
+  /// Sweeps `count` times more, and writes the impulses to the problem.
+  void sweep(Problem& problem, int count);
+
+  /// The time spent in sweeps so far, without packing.
+  [[nodiscard]] double seconds() const { return seconds_; }
+
+ private:
+  /// Each returns the largest squared change of an impulse.
+  double sweep_once(const Problem& problem);
+  double sweep_contacts(bool backward);
+  void sweep_or_roll_back(const Problem& problem);
+  void average_hubs();
+  void spread_hubs();
+
+  SweepRule rule_;
+  Schedule schedule_;
+  PackedContacts<Real> contacts_;
+  PackedJoints joints_;
+  Crew crew_;
+  std::vector<Slot<Real>> frozen_slots_;
+  int sweeps_ = 0;
+  double seconds_ = 0;
+
+  double least_gain_ = 1;
+  double accepted_change_ = 0;
+  typename PackedContacts<Real>::Iterate accepted_contacts_;
+  std::vector<double> accepted_joints_;
+};
+
+}  // namespace stiction

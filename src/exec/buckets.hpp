@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <vector>
+
+namespace stiction {
+
+/// A stable counting sort. Calls place(i, position) for each i below `count`, and leaves bucket k
+/// at positions starts[k] to starts[k + 1].
+template <class Key, class Place>
+void sort_into_buckets(std::size_t count, std::size_t bucket_count,
+                       std::vector<std::uint32_t>& starts, const Key& key, const Place& place) {
+  starts.assign(bucket_count + 2, 0);
+  for (std::size_t index = 0; index < count; ++index) ++starts[key(index) + 2];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  for (std::size_t index = 0; index < count; ++index) place(index, starts[key(index) + 1]++);
+  starts.pop_back();
+}
+
+/// Resizes with room to spare, so that a count that wavers from step to step stops allocating.
+template <class Item>
+void resize_with_room(std::vector<Item>& items, std::size_t size) {
+  if (size > items.capacity()) items.reserve(size + size / 4);
+  items.resize(size);
+}
+
+}  // namespace stiction

@@ -1,0 +1,31 @@
+// The cone-complementarity method of Anitescu and Tasora: one step size for a contact's three
+// rows, and a projection on the friction cone.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "dynamics/sweep/rule.hpp"
+#include "exec/simd.hpp"
+#include "stiction/scene.hpp"
+
+namespace stiction {
+
+/// At least the largest eigenvalue of the block, and equal to it for spheres.
+inline double largest_eigenvalue(const Delassus& block) {
+  const double half_difference = (block.normal - block.tangent) / 2;
+  return (block.normal + block.tangent) / 2 +
+         std::sqrt(half_difference * half_difference + block.coupling * block.coupling);
+}
+
+/// Equation 27, capped: on slender bodies it nears 3 over the largest eigenvalue, and a sweep
+/// diverges beyond 2.
+inline double cone_step(const Delassus& block) {
+  return std::min(3 / block.trace, 1.8 / largest_eigenvalue(block));
+}
+
+[[nodiscard]] SweepRule cone_rule(const SolverSettings& settings, SimdTarget target);
+
+STICTION_DECLARE_FOR_EACH_TARGET(template <class Real> Real sweep_cone(const SweepTask<Real>& task))
+
+}  // namespace stiction
