@@ -41,6 +41,8 @@ struct Material {
   double restitution = 0;
   double rolling_friction = 0;   ///< m: the largest resisting torque over the normal force.
   double spinning_friction = 0;  ///< m: the same, about the normal.
+  std::optional<double> young;   ///< Pa. Like `poisson`, it has no effect on a rigid body.
+  std::optional<double> poisson;
   std::string origin;
 };
 

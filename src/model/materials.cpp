@@ -84,12 +84,24 @@ void check_axes(const Scene& scene) {
 
 }  // namespace
 
+void check_elasticity(const Item& item, const Material& material) {
+  if (material.young) item.positive("young", *material.young);
+  if (material.poisson && !(*material.poisson > -1 && *material.poisson < 0.5)) {
+    item.refuse("`poisson` must be above -1 and below 0.5, not {}. For rubber, use 0.49.",
+                *material.poisson);
+  }
+}
+
 std::vector<BodyMaterial> build_materials(const Scene& scene, Model& model) {
   for (const auto& [name, material] : scene.materials) {
     const Item item = item_of(name, material);
     if (name.empty()) item.refuse("a material needs a name.");
     item.positive("density", material.density);
     check_coefficients(item, material, scene);
+    check_elasticity(item, material);
+    if (material.young || material.poisson) {
+      model.warnings.push_back(item.say("`young` and `poisson` have no effect on rigid bodies."));
+    }
   }
   const std::map<Names, const MaterialPair*> pairs = check_pairs(scene);
   check_axes(scene);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "model/item.hpp"
 #include "model/model.hpp"
 
 namespace stiction {
@@ -14,5 +15,8 @@ struct BodyMaterial {
 
 /// Fills the model's contact laws, for the materials that bodies use. Returns each body's material.
 [[nodiscard]] std::vector<BodyMaterial> build_materials(const Scene& scene, Model& model);
+
+/// Refuses `young` and `poisson` that no material can have.
+void check_elasticity(const Item& item, const Material& material);
 
 }  // namespace stiction

@@ -37,10 +37,10 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::string suggest(std::string_view word, const std::vector<std::string>& known) {
+const std::string* nearest_word(std::string_view word, const std::vector<std::string>& known) {
   word = word.substr(0, longest_shown);
   const std::string* nearest = nullptr;
-  std::size_t least = word.size() / 3 + 1 + (word.size() > 1 && word.size() < 3 ? 1 : 0);
+  std::size_t least = word.size() / 3 + 1;
   for (const std::string& candidate : known) {
     const std::size_t distance =
         edit_distance(word, std::string_view(candidate).substr(0, longest_shown));
@@ -49,7 +49,13 @@ std::string suggest(std::string_view word, const std::vector<std::string>& known
       nearest = &candidate;
     }
   }
-  if (nearest != nullptr) return fmt::format("Did you mean {}?", quoted_text(*nearest));
+  return nearest;
+}
+
+std::string suggest(std::string_view word, const std::vector<std::string>& known) {
+  if (const std::string* nearest = nearest_word(word, known)) {
+    return fmt::format("Did you mean {}?", quoted_text(*nearest));
+  }
   if (known.empty()) return "There are none.";
   constexpr std::size_t most_listed = 20;
   std::string list;

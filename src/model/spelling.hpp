@@ -6,6 +6,10 @@
 
 namespace stiction {
 
+/// The known word that `word` is most likely a misspelling of, if any.
+[[nodiscard]] const std::string* nearest_word(std::string_view word,
+                                              const std::vector<std::string>& known);
+
 /// A sentence for the end of a message about an unknown word: the nearest known word if one is
 /// near, and otherwise the choices.
 [[nodiscard]] std::string suggest(std::string_view word, const std::vector<std::string>& known);

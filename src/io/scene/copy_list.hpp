@@ -1,0 +1,16 @@
+// Lists of copies as CSV, in the dialects that spreadsheets and scripts write.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "stiction/scene.hpp"
+
+namespace stiction {
+
+[[nodiscard]] CopyList read_copy_list(std::string_view bytes, const std::string& name);
+
+/// `read_copy_list` gives the numbers back exactly.
+[[nodiscard]] std::string write_copy_list(const CopyList& list);
+
+}  // namespace stiction

@@ -1,0 +1,229 @@
+#include "io/scene/document.hpp"
+
+#include <yaml.h>
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+
+#include "base/errors.hpp"
+#include "io/text/text.hpp"
+#include "model/spelling.hpp"
+
+namespace stiction {
+namespace {
+
+constexpr int deepest_nesting = 64;
+constexpr std::size_t most_aliased_values = 20'000'000;
+
+const char* text_of(const yaml_char_t* text) { return reinterpret_cast<const char*>(text); }
+
+/// JSON writes a letter beyond U+FFFF as two escapes, which libyaml rejects. YAML's single escape
+/// takes their place.
+std::string join_surrogates(std::string_view text) {
+  std::string joined(text);
+  if (!trimmed(text).starts_with('{')) return joined;
+  const auto escape_at = [&](std::size_t at) {
+    unsigned code = 0;
+    if (at + 6 <= text.size() && text.substr(at, 2) == "\\u") {
+      std::from_chars(text.data() + at + 2, text.data() + at + 6, code, 16);
+    }
+    return code;
+  };
+  joined.clear();
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const unsigned high = text[at] == '\\' ? escape_at(at) - 0xD800 : ~0U;
+    if (high < 0x400 && escape_at(at + 6) - 0xDC00 < 0x400) {
+      joined += fmt::format("\\U{:08X}", 0x10000 + (high << 10U) + escape_at(at + 6) - 0xDC00);
+      at += 11;
+    } else {
+      joined += text[at];
+      if (text[at] == '\\' && at + 1 < text.size()) joined += text[++at];
+    }
+  }
+  return joined;
+}
+
+class Parser {
+ public:
+  Parser(std::string_view text, const std::string& source, Places places)
+      : text_(join_surrogates(text)),
+        source_(std::make_shared<const std::string>(source)),
+        places_(places) {
+    if (yaml_parser_initialize(&parser_) == 0) fail("out of memory while reading {}", source);
+    yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(text_.data()),
+                                 text_.size());
+  }
+  Parser(const Parser&) = delete;
+  Parser& operator=(const Parser&) = delete;
+  ~Parser() {
+    yaml_event_delete(&event_);
+    yaml_parser_delete(&parser_);
+  }
+
+  Node document() {
+    Node root = node_at({});
+    while (advance() != YAML_STREAM_END_EVENT) {
+      if (event_.type != YAML_DOCUMENT_START_EVENT) continue;
+      advance();
+      Node next = subtree(0).node;
+      if (next.is_blank()) continue;
+      if (!root.is_blank()) {
+        refuse("{}: a second document starts here, and a file holds one scene. Remove the `---`.",
+               next.place());
+      }
+      root = std::move(next);
+    }
+    return root;
+  }
+
+ private:
+  /// With its size and height as they would be with every alias written out.
+  struct Subtree {
+    Node node;
+    std::size_t size = 1;
+    int height = 0;
+  };
+
+  [[nodiscard]] Node node_at(const yaml_mark_t& mark) const {
+    Node node;
+    node.source = source_;
+    if (places_ == Places::lines) {
+      node.line = static_cast<std::uint32_t>(mark.line + 1);
+      node.column = static_cast<std::uint32_t>(mark.column + 1);
+    }
+    return node;
+  }
+
+  [[noreturn]] void refuse_syntax() const {
+    yaml_mark_t mark = parser_.problem_mark;
+    std::string_view line = text_;
+    if (parser_.error == YAML_READER_ERROR) {  // It gives an offset alone.
+      const std::string_view before = line.substr(0, parser_.problem_offset);
+      mark.line = static_cast<std::size_t>(std::count(before.begin(), before.end(), '\n'));
+      mark.column = before.size() - (before.rfind('\n') + 1);
+    }
+    for (std::size_t skipped = 0; skipped < mark.line; ++skipped) take_line(line);
+    std::string message = parser_.problem != nullptr ? parser_.problem : "cannot be read";
+    if (parser_.context != nullptr && places_ == Places::lines) {
+      message += fmt::format(" {} from line {}", parser_.context, parser_.context_mark.line + 1);
+    }
+    const bool has_tab = take_line(line).find('\t') != std::string_view::npos;
+    refuse("{}: this is not valid YAML or JSON: {}. {}", node_at(mark).place(), message,
+           has_tab ? "Indent with spaces, not tabs."
+                   : "Check the brackets, quotes, commas and indentation.");
+  }
+
+  yaml_event_type_t advance() {
+    yaml_event_delete(&event_);
+    if (yaml_parser_parse(&parser_, &event_) == 0) refuse_syntax();
+    return event_.type;
+  }
+
+  Subtree alias(const Node& here) {
+    const auto found = anchors_.find(text_of(event_.data.alias.anchor));
+    if (found == anchors_.end()) {
+      refuse("{}: no anchor {} is complete before this alias.", here.place(),
+             quoted_text(text_of(event_.data.alias.anchor)));
+    }
+    aliased_values_ += found->second.size;
+    if (aliased_values_ > most_aliased_values) {
+      refuse("{}: aliases repeat more than {} values. Use `copies` for many bodies.", here.place(),
+             most_aliased_values);
+    }
+    return found->second;
+  }
+
+  /// Reads the value that starts with the current event.
+  Subtree subtree(int depth) {
+    Subtree tree{node_at(event_.start_mark)};
+    const bool is_alias = event_.type == YAML_ALIAS_EVENT;
+    const std::string place = is_alias || depth > deepest_nesting ? tree.node.place() : "";
+    if (is_alias) tree = alias(tree.node);
+    if (depth + tree.height > deepest_nesting) {
+      refuse("{}: values nest more than {} deep. Check the brackets.", place, deepest_nesting);
+    }
+    if (is_alias) return tree;
+
+    const bool is_scalar = event_.type == YAML_SCALAR_EVENT;
+    const bool is_map = event_.type == YAML_MAPPING_START_EVENT;
+    const yaml_char_t* label = is_scalar ? event_.data.scalar.anchor
+                               : is_map  ? event_.data.mapping_start.anchor
+                                         : event_.data.sequence_start.anchor;
+    const std::string anchor = label != nullptr ? text_of(label) : "";
+    if (is_scalar) {
+      tree.node.text.assign(text_of(event_.data.scalar.value), event_.data.scalar.length);
+      tree.node.quoted = event_.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    } else {
+      std::vector<Node> children;
+      while (advance() != (is_map ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT)) {
+        Subtree child = subtree(depth + 1);
+        tree.size += child.size;
+        tree.height = std::max(tree.height, child.height + 1);
+        children.push_back(std::move(child.node));
+      }
+      tree.node.kind = is_map ? Node::Kind::map : Node::Kind::list;
+      tree.node.children = std::make_shared<const std::vector<Node>>(is_map ? resolve_keys(children)
+                                                                            : std::move(children));
+    }
+    if (!anchor.empty()) anchors_[anchor] = tree;
+    return tree;
+  }
+
+  static std::vector<Node> resolve_keys(const std::vector<Node>& written) {
+    std::map<std::string_view, const Node*> seen;
+    std::vector<Node> entries;
+    std::span<const Node> merged;
+    for (std::size_t i = 0; i < written.size(); i += 2) {
+      const Node& key = written[i];
+      const Node& value = written[i + 1];
+      if (key.kind != Node::Kind::scalar) refuse("{}: a key must be a word.", key.place());
+      const auto [first, fresh] = seen.try_emplace(key.text, &key);
+      if (!fresh) {
+        refuse("{}: the key {} is given twice; the first is at {}. Remove one.{}", key.place(),
+               quoted_text(key.text), first->second->place(),
+               parse_number(key.text) ? " Write decimals with a point, not a comma." : "");
+      }
+      if (key.text == "<<" && !key.quoted) {
+        merged = value.kind == Node::Kind::list ? value.items() : std::span(&value, 1);
+      } else {
+        entries.insert(entries.end(), {key, value});
+      }
+    }
+    for (const Node& base : merged) {
+      if (base.kind != Node::Kind::map) refuse("{}: `<<` merges only maps.", base.place());
+      for (std::size_t i = 0; i < base.items().size(); i += 2) {
+        if (!seen.try_emplace(base.items()[i].text, &base).second) continue;
+        entries.insert(entries.end(), {base.items()[i], base.items()[i + 1]});
+      }
+    }
+    return entries;
+  }
+
+  std::string text_;
+  std::shared_ptr<const std::string> source_;
+  Places places_;
+  yaml_parser_t parser_{};
+  yaml_event_t event_{};
+  std::map<std::string, Subtree> anchors_;
+  std::size_t aliased_values_ = 0;
+};
+
+}  // namespace
+
+const Node* Node::find(std::string_view key) const {
+  for (std::size_t i = 0; kind == Kind::map && i < items().size(); i += 2) {
+    if (items()[i].text == key) return &items()[i + 1];
+  }
+  return nullptr;
+}
+
+std::string Node::place() const {
+  return line == 0 ? *source : fmt::format("{}:{}:{}", *source, line, column);
+}
+
+Node parse_document(std::string_view text, const std::string& source, Places places) {
+  return Parser(text, source, places).document();
+}
+
+}  // namespace stiction

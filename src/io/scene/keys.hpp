@@ -1,0 +1,234 @@
+// Every key of a scene file, with the member that holds it. Reading, writing and the messages
+// about unknown keys all follow these tables. A member's type gives the value's form, and its
+// initialiser the default.
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <tuple>
+
+#include "stiction/scene.hpp"
+
+namespace stiction {
+
+constexpr int scene_version = 1;
+
+enum class KeyRule {
+  optional,
+  required,
+  one_or_three,  ///< One number stands for the same on all three axes.
+};
+
+template <class Owner, class Value>
+struct Key {
+  std::string_view name;
+  Value Owner::*member;
+  KeyRule rule = KeyRule::optional;
+};
+
+template <class Owner, class Value>
+Key(const char*, Value Owner::*) -> Key<Owner, Value>;
+template <class Owner, class Value>
+Key(const char*, Value Owner::*, KeyRule) -> Key<Owner, Value>;
+
+/// The keys of a struct.
+template <class Owner>
+inline constexpr std::tuple<> keys{};
+
+/// The words for an enum's values, or a variant's alternatives, in their order.
+template <class Choice>
+inline constexpr std::array<std::string_view, 0> words{};
+
+/// Keys and words that the file format keeps for features that this version lacks.
+template <class Owner>
+inline constexpr std::array<std::string_view, 0> reserved{};
+
+template <class... Words>
+constexpr auto word_list(Words... list) {
+  return std::array<std::string_view, sizeof...(list)>{list...};
+}
+
+template <class Owner, class Visit>
+void for_each_key(const Visit& visit) {
+  std::apply([&](const auto&... key) { (visit(key), ...); }, keys<Owner>);
+}
+
+/// The ways to write a Quaternion.
+struct RotationKeys {
+  std::optional<Vector3> axis;
+  std::optional<double> degrees;
+  std::optional<double> radians;
+  std::optional<std::vector<double>> quaternion;
+};
+
+/// An emitter's keys sit one level down, unlike those of the other copies.
+struct EmitterKeys {
+  Emitter emitter;
+};
+
+using Copies = decltype(Body::copies)::value_type;
+
+// clang-format off
+template <> inline constexpr auto keys<Scene> = std::tuple{
+    Key{"gravity", &Scene::gravity},
+    Key{"time_step", &Scene::time_step},
+    Key{"duration", &Scene::duration, KeyRule::required},
+    Key{"frame_rate", &Scene::frame_rate},
+    Key{"record_contacts", &Scene::record_contacts},
+    Key{"solver", &Scene::solver},
+    Key{"materials", &Scene::materials},
+    Key{"pairs", &Scene::pairs},
+    Key{"bodies", &Scene::bodies, KeyRule::required},
+    Key{"joints", &Scene::joints},
+    Key{"sinks", &Scene::sinks}};
+
+template <> inline constexpr auto keys<SolverSettings> = std::tuple{
+    Key{"method", &SolverSettings::method},
+    Key{"tolerance", &SolverSettings::tolerance},
+    Key{"max_iterations", &SolverSettings::max_iterations},
+    Key{"warm_start", &SolverSettings::warm_start},
+    Key{"sweep", &SolverSettings::sweep},
+    Key{"relaxation", &SolverSettings::relaxation},
+    Key{"blend", &SolverSettings::blend},
+    Key{"friction", &SolverSettings::friction},
+    Key{"r_factor", &SolverSettings::r_factor}};
+template <> inline constexpr auto words<Method> = word_list("auto", "cone", "prox");
+template <> inline constexpr auto reserved<Method> =
+    word_list("conjugate_residual", "quasi_newton", "augmented_lagrangian");
+template <> inline constexpr auto words<SweepOrder> =
+    word_list("gauss_seidel", "symmetric", "jacobi");
+template <> inline constexpr auto words<FrictionCone> = word_list("exact", "relaxed");
+template <> inline constexpr auto words<RFactor> = word_list("local", "global", "blocked");
+
+template <> inline constexpr auto keys<Material> = std::tuple{
+    Key{"density", &Material::density},
+    Key{"friction", &Material::friction},
+    Key{"friction_across", &Material::friction_across},
+    Key{"restitution", &Material::restitution},
+    Key{"rolling_friction", &Material::rolling_friction},
+    Key{"spinning_friction", &Material::spinning_friction},
+    Key{"young", &Material::young},
+    Key{"poisson", &Material::poisson}};
+template <> inline constexpr auto reserved<Material> = word_list("model", "damping");
+
+template <> inline constexpr auto keys<MaterialPair> = std::tuple{
+    Key{"materials", &MaterialPair::materials, KeyRule::required},
+    Key{"friction", &MaterialPair::friction},
+    Key{"friction_across", &MaterialPair::friction_across},
+    Key{"restitution", &MaterialPair::restitution},
+    Key{"rolling_friction", &MaterialPair::rolling_friction},
+    Key{"spinning_friction", &MaterialPair::spinning_friction}};
+
+template <> inline constexpr auto keys<Body> = std::tuple{
+    Key{"name", &Body::name},
+    Key{"type", &Body::type},
+    Key{"shape", &Body::shape, KeyRule::required},
+    Key{"material", &Body::material},
+    Key{"position", &Body::position},
+    Key{"rotation", &Body::rotation},
+    Key{"velocity", &Body::velocity},
+    Key{"angular_velocity", &Body::angular_velocity},
+    Key{"mass", &Body::mass},
+    Key{"force", &Body::force},
+    Key{"torque", &Body::torque},
+    Key{"surface_velocity", &Body::surface_velocity},
+    Key{"friction_axis", &Body::friction_axis},
+    Key{"motion", &Body::motion},
+    Key{"copies", &Body::copies}};
+template <> inline constexpr auto reserved<Body> = word_list("thickness", "pins");
+template <> inline constexpr auto words<BodyType> = word_list("rigid", "fixed", "kinematic");
+template <> inline constexpr auto reserved<BodyType> = word_list("soft", "cloth");
+
+template <> inline constexpr auto keys<RotationKeys> = std::tuple{
+    Key{"axis", &RotationKeys::axis},
+    Key{"degrees", &RotationKeys::degrees},
+    Key{"radians", &RotationKeys::radians},
+    Key{"quaternion", &RotationKeys::quaternion}};
+
+template <> inline constexpr auto words<shapes::Any> =
+    word_list("sphere", "plane", "box", "capsule", "cylinder", "hull", "mesh", "compound");
+template <> inline constexpr auto reserved<shapes::Any> = word_list("grid");
+template <> inline constexpr auto keys<shapes::Plane> = std::tuple{
+    Key{"normal", &shapes::Plane::normal}};
+template <> inline constexpr auto keys<shapes::Sphere> = std::tuple{
+    Key{"radius", &shapes::Sphere::radius, KeyRule::required}};
+template <> inline constexpr auto keys<shapes::Box> = std::tuple{
+    Key{"size", &shapes::Box::size, KeyRule::required}};
+template <> inline constexpr auto keys<shapes::Capsule> = std::tuple{
+    Key{"radius", &shapes::Capsule::radius, KeyRule::required},
+    Key{"length", &shapes::Capsule::length, KeyRule::required}};
+template <> inline constexpr auto keys<shapes::Cylinder> = std::tuple{
+    Key{"radius", &shapes::Cylinder::radius, KeyRule::required},
+    Key{"length", &shapes::Cylinder::length, KeyRule::required}};
+template <> inline constexpr auto keys<shapes::Hull> = std::tuple{
+    Key{"points", &shapes::Hull::points, KeyRule::required}};
+template <> inline constexpr auto keys<shapes::Mesh> = std::tuple{
+    Key{"file", &shapes::Mesh::file, KeyRule::required},
+    Key{"scale", &shapes::Mesh::scale, KeyRule::one_or_three},
+    Key{"convex", &shapes::Mesh::convex},
+    Key{"hollow", &shapes::Mesh::hollow}};
+template <> inline constexpr auto keys<shapes::Part> = std::tuple{
+    Key{"shape", &shapes::Part::shape, KeyRule::required},
+    Key{"position", &shapes::Part::position},
+    Key{"rotation", &shapes::Part::rotation}};
+
+template <> inline constexpr auto keys<Motion> = std::tuple{
+    Key{"keyframes", &Motion::keyframes},
+    Key{"oscillation", &Motion::oscillation}};
+template <> inline constexpr auto keys<Keyframe> = std::tuple{
+    Key{"time", &Keyframe::time, KeyRule::required},
+    Key{"position", &Keyframe::position},
+    Key{"rotation", &Keyframe::rotation}};
+template <> inline constexpr auto keys<Oscillation> = std::tuple{
+    Key{"amplitude", &Oscillation::amplitude},
+    Key{"angular_amplitude", &Oscillation::angular_amplitude},
+    Key{"frequency", &Oscillation::frequency, KeyRule::required},
+    Key{"phase", &Oscillation::phase}};
+
+template <> inline constexpr auto words<Copies> = word_list("lattice", "file", "emitter");
+template <> inline constexpr auto keys<Lattice> = std::tuple{
+    Key{"lattice", &Lattice::counts, KeyRule::required},
+    Key{"pitch", &Lattice::pitch, KeyRule::one_or_three},
+    Key{"jitter", &Lattice::jitter},
+    Key{"random_rotation", &Lattice::random_rotation},
+    Key{"seed", &Lattice::seed}};
+template <> inline constexpr auto keys<CopyList> = std::tuple{
+    Key{"file", &CopyList::file, KeyRule::required}};
+template <> inline constexpr auto keys<EmitterKeys> = std::tuple{
+    Key{"emitter", &EmitterKeys::emitter, KeyRule::required}};
+template <> inline constexpr auto keys<Emitter> = std::tuple{
+    Key{"size", &Emitter::size},
+    Key{"rate", &Emitter::rate, KeyRule::required},
+    Key{"count", &Emitter::count},
+    Key{"start", &Emitter::start},
+    Key{"random_rotation", &Emitter::random_rotation},
+    Key{"seed", &Emitter::seed}};
+
+template <> inline constexpr auto keys<Joint> = std::tuple{
+    Key{"name", &Joint::name},
+    Key{"type", &Joint::type, KeyRule::required},
+    Key{"bodies", &Joint::bodies, KeyRule::required},
+    Key{"anchor", &Joint::anchor},
+    Key{"other_anchor", &Joint::other_anchor},
+    Key{"axis", &Joint::axis},
+    Key{"limits", &Joint::limits},
+    Key{"motor", &Joint::motor},
+    Key{"friction", &Joint::friction},
+    Key{"armature", &Joint::armature},
+    Key{"collide", &Joint::collide}};
+template <> inline constexpr auto words<JointType> =
+    word_list("ball", "hinge", "slider", "weld", "distance");
+template <> inline constexpr auto keys<Motor> = std::tuple{
+    Key{"velocity", &Motor::velocity},
+    Key{"max_force", &Motor::max_force},
+    Key{"position", &Motor::position},
+    Key{"stiffness", &Motor::stiffness},
+    Key{"damping", &Motor::damping}};
+
+template <> inline constexpr auto keys<Sink> = std::tuple{
+    Key{"name", &Sink::name},
+    Key{"min", &Sink::min, KeyRule::required},
+    Key{"max", &Sink::max, KeyRule::required}};
+// clang-format on
+
+}  // namespace stiction

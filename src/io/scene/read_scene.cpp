@@ -1,0 +1,240 @@
+#include "io/scene/read_scene.hpp"
+
+#include <limits>
+#include <numbers>
+
+#include "io/mesh/read_mesh.hpp"
+#include "io/scene/copy_list.hpp"
+#include "io/scene/field.hpp"
+#include "io/scene/keys.hpp"
+#include "io/text/read_file.hpp"
+#include "io/text/text.hpp"
+#include "model/materials.hpp"
+#include "model/spelling.hpp"
+
+namespace stiction {
+namespace {
+
+template <class Value>
+concept HasOrigin = requires(Value value) {
+  value.origin;
+};
+
+class Reader {
+ public:
+  explicit Reader(const SceneFiles& files) : files_(files) {}
+
+  template <class Value>
+  void read(const Field& field, Value& value) {
+    if constexpr (std::is_enum_v<Value>) {
+      value = static_cast<Value>(field.one_of(field.key, words<Value>, reserved<Value>));
+    } else if constexpr (std::is_integral_v<Value>) {
+      using Limits = std::numeric_limits<Value>;
+      value = static_cast<Value>(field.whole_number(Limits::min(), Limits::max()));
+    } else {
+      read_keys(field, value);
+    }
+  }
+
+ private:
+  static void read(const Field& field, double& value) { value = field.number(); }
+  static void read(const Field& field, bool& value) { value = field.boolean(); }
+  static void read(const Field& field, std::uint64_t& value) { value = field.seed(); }
+  static void read(const Field& field, std::string& value) { value = field.text(); }
+
+  template <class Value>
+  void read(const Field& field, std::optional<Value>& value) {
+    read(field, value.emplace());
+  }
+
+  template <class Value, std::size_t count>
+  void read(const Field& field, std::array<Value, count>& values) {
+    const std::span<const Node> items = field.list_of(count);
+    for (std::size_t i = 0; i < count; ++i) read(field.with(items[i]), values[i]);
+  }
+
+  template <class Value>
+  void read(const Field& field, std::vector<Value>& values) {
+    for (const Node& item : field.list()) {
+      std::string owner(field.owner);
+      if constexpr (HasOrigin<Value>) {
+        owner = fmt::format("{}[{}]", field.key, values.size());
+        if (const Node* name = item.find("name")) owner += " " + quoted_text(name->text);
+      }
+      read({item, field.key, owner}, values.emplace_back());
+    }
+  }
+
+  void read(const Field& field, std::map<std::string, Material>& materials) {
+    const std::span<const Node> entries = field.entries();
+    for (std::size_t i = 0; i < entries.size(); i += 2) {
+      const std::string& name = field.with(entries[i]).text();
+      const std::string owner = "material " + quoted_text(name);
+      const Field material{entries[i + 1], name, owner};
+      read_keys(material, materials[name]);
+      // A soft body is refused before `build_world` could name the fault in its material.
+      check_elasticity(material.item(), materials[name]);
+    }
+  }
+
+  void read(const Field& field, Quaternion& rotation) {
+    if (field.node.kind != Node::Kind::map) field.expected(rotation_forms);
+    RotationKeys given;
+    read_keys(field, given);
+    if (given.quaternion && !given.axis && !given.degrees && !given.radians) {
+      if (given.quaternion->size() != 4) field.item().refuse("`quaternion` is [w, x, y, z].");
+      std::copy(given.quaternion->begin(), given.quaternion->end(), rotation.begin());
+    } else if (!given.quaternion && given.axis && !given.degrees != !given.radians) {
+      const double angle =
+          given.radians.value_or(given.degrees.value_or(0) * std::numbers::pi / 180);
+      rotation =
+          to_array(from_rotation_vector(field.item().direction("axis", *given.axis) * angle));
+    } else {
+      field.item().refuse("`rotation` must be {}.", rotation_forms);
+    }
+  }
+
+  void read(const Field& field, shapes::Any& shape) {
+    if (field.node.kind != Node::Kind::map || field.node.items().empty()) {
+      field.expected("a kind of shape with its sizes, such as {sphere: {radius: 0.1}}");
+    }
+    const std::span<const Node> entries = field.entries();
+    const std::size_t kind =
+        field.with(entries[0]).one_of("shape", words<shapes::Any>, reserved<shapes::Any>);
+    if (entries.size() > 2) {
+      field.with(entries[2])
+          .item()
+          .refuse(
+              "`shape` holds one shape, but {} follows {}. Check the indentation, or use a "
+              "`compound`.",
+              quoted_text(entries[2].text), quoted_text(entries[0].text));
+    }
+    read_alternative({entries[1], entries[0].text, field.owner}, kind, shape);
+  }
+
+  void read(const Field& field, Copies& copies) {
+    for (std::size_t kind = 0; kind < words<Copies>.size(); ++kind) {
+      if (field.node.find(words<Copies>[kind]) == nullptr) continue;
+      if (words<Copies>[kind] != "emitter") return read_alternative(field, kind, copies);
+      EmitterKeys nested;
+      read_keys(field, nested);
+      copies = nested.emitter;
+      return;
+    }
+    field.item().refuse("`copies` needs one of the keys `lattice`, `file` and `emitter`.");
+  }
+
+  void read(const Field& field, shapes::Compound& compound) { read(field, compound.parts); }
+
+  void read(const Field& field, shapes::Mesh& mesh) {
+    read_keys(field, mesh);
+    load(field, mesh.file, [&] {
+      std::shared_ptr<const Triangles>& known = meshes_[mesh.file];
+      if (!known) known = std::make_shared<Triangles>(read_mesh(files_.read(mesh.file), mesh.file));
+      mesh.triangles = known;
+    });
+  }
+
+  void read(const Field& field, CopyList& list) {
+    read_keys(field, list);
+    load(field, list.file, [&] { list = read_copy_list(files_.read(list.file), list.file); });
+  }
+
+  /// Locates `file` and runs `work`, whose refusals gain the place in the scene.
+  template <class Work>
+  void load(const Field& field, std::string& file, const Work& work) {
+    try {
+      file = files_.locate(file);
+      work();
+    } catch (const Error& error) {
+      if (error.kind() != Error::Kind::bad_input) throw;
+      field.item().refuse("{}", error.what());
+    }
+  }
+
+  template <std::size_t index = 0, class Variant>
+  void read_alternative(const Field& field, std::size_t kind, Variant& variant) {
+    if constexpr (index < std::variant_size_v<Variant>) {
+      if (kind == index) return read(field, variant.template emplace<index>());
+      read_alternative<index + 1>(field, kind, variant);
+    }
+  }
+
+  template <class Owner>
+  void read_keys(const Field& field, Owner& owner) {
+    std::vector<std::string_view> known;
+    if constexpr (std::is_same_v<Owner, Scene>) known.emplace_back("version");
+    for_each_key<Owner>([&](const auto& key) { known.push_back(key.name); });
+    const std::span<const Node> entries = field.entries();
+    for (std::size_t i = 0; i < entries.size(); i += 2) {
+      field.with(entries[i]).one_of("key", known, reserved<Owner>);
+    }
+    for_each_key<Owner>(
+        [&](const auto& key) { read_key(field, key.name, key.rule, owner.*key.member); });
+    if constexpr (HasOrigin<Owner>) owner.origin = field.node.place();
+  }
+
+  template <class Value>
+  void read_key(const Field& map, std::string_view name, KeyRule rule, Value& value) {
+    const Node* node = map.node.find(name);
+    if (node == nullptr || node->is_null()) {
+      if (rule == KeyRule::required) map.item().refuse("the key `{}` is missing.", name);
+      return;
+    }
+    const Field field{*node, name, map.owner};
+    if constexpr (std::is_same_v<Value, Vector3>) {
+      if (rule == KeyRule::one_or_three && node->kind == Node::Kind::scalar) {
+        return value.fill(field.number());
+      }
+    }
+    read(field, value);
+  }
+
+  static constexpr std::string_view rotation_forms =
+      "{axis: [x, y, z], degrees: d}, {axis: [x, y, z], radians: r} or {quaternion: [w, x, y, z]}";
+
+  const SceneFiles& files_;
+  std::map<std::string, std::shared_ptr<const Triangles>> meshes_;
+};
+
+}  // namespace
+
+Scene read_scene(const Node& root, const SceneFiles& files) {
+  // The version comes first: a later one may have keys that would only confuse.
+  if (const Node* version = root.find("version")) {
+    const Field field{*version, "version", ""};
+    if (field.number() != scene_version) {
+      field.item().refuse(
+          "this program reads `version: {}`, not {}. A later version needs a later "
+          "program.",
+          scene_version, version->text);
+    }
+  }
+  Scene scene;
+  Reader(files).read({root, "", ""}, scene);
+  scene.origin = *root.source;
+  return scene;
+}
+
+Scene load_scene(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+  Node root = parse_document(decode_text(read_file(file), file.string()), file.string());
+  if (root.is_blank()) {
+    refuse("{}: the file is empty. A scene needs `duration` and `bodies`.", file.string());
+  }
+  if (root.kind == Node::Kind::map) {
+    for (const std::string& assignment : overrides) apply_override(root, assignment);
+  }
+  const auto locate = [&](std::string name) {
+    std::error_code ignored;
+    if (!exists(file.parent_path() / name, ignored)) {
+      std::replace(name.begin(), name.end(), '\\', '/');  // As written on Windows.
+    }
+    const std::filesystem::path path = file.parent_path() / name;
+    if (is_fifo(path, ignored)) refuse("{}: this is a pipe, not a file.", path.string());
+    return (equivalent(path, path.lexically_normal(), ignored) ? path.lexically_normal() : path)
+        .string();
+  };
+  return read_scene(root, {locate, read_file});
+}
+
+}  // namespace stiction
