@@ -6,7 +6,7 @@
 
 #include "math/vec3.hpp"
 
-namespace stiction {
+namespace stiction::linalg {
 
 inline constexpr std::size_t block_size = 6;
 
@@ -60,4 +60,4 @@ STICTION_INLINE void add_outer(Block& sum, const Vec6& column, const Vec6& row) 
   for (std::size_t i = 0; i < block_size; ++i) sum[i] += copy * column[i];
 }
 
-}  // namespace stiction
+}  // namespace stiction::linalg

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace stiction {
+namespace stiction::linalg {
 namespace {
 
 // A diagonal block keeps triangular factors, with the reciprocals of its pivots on the diagonal.
@@ -154,12 +154,6 @@ void BlockLu::set_identity() {
   used_.assign(later_.size(), 0);
 }
 
-BlockLu::Entry& BlockLu::use(std::size_t entry) {
-  if (used_[entry] == 0) entries_[entry] = {};
-  used_[entry] = 1;
-  return entries_[entry];
-}
-
 BlockLu::EdgeBlocks BlockLu::edge(std::size_t index) {
   Entry& entry = use(edge_entry_[index]);
   return {entry.upper, entry.lower_transposed, place_[edges_[index].a] < place_[edges_[index].b]};
@@ -215,4 +209,4 @@ void BlockLu::solve(std::span<Vec6> x) const {
   }
 }
 
-}  // namespace stiction
+}  // namespace stiction::linalg

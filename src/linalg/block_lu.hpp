@@ -9,7 +9,7 @@
 #include "linalg/block.hpp"
 #include "linalg/ordering.hpp"
 
-namespace stiction {
+namespace stiction::linalg {
 
 class BlockLu {
  public:
@@ -33,6 +33,27 @@ class BlockLu {
   /// Edges that are never asked for cost nothing in `factorise`, nor does their fill.
   [[nodiscard]] EdgeBlocks edge(std::size_t index);
 
+  /// Entries of one column of a block, from some row down.
+  struct Column {
+    Block& block;
+    std::size_t row;
+    std::size_t column;
+    bool transposed;
+
+    double& operator[](std::size_t below) const {
+      return transposed ? block[column][row + below] : block[row + below][column];
+    }
+  };
+  /// By the matrix's own rows and columns. The edge is that of their nodes, if those differ.
+  [[nodiscard]] Column column(std::size_t row, std::size_t index, std::size_t edge_index) {
+    const std::uint32_t row_place = place_[row / block_size];
+    const std::uint32_t column_place = place_[index / block_size];
+    Block& block = row_place == column_place  ? diagonal_[row_place]
+                   : row_place < column_place ? use(edge_entry_[edge_index]).upper
+                                              : use(edge_entry_[edge_index]).lower_transposed;
+    return {block, row % block_size, index % block_size, row_place > column_place};
+  }
+
   /// False if a pivot is zero or not finite.
   [[nodiscard]] bool factorise();
 
@@ -49,7 +70,11 @@ class BlockLu {
   template <class Visit>
   void for_each_fill(const Visit& visit);
   void lay_out();
-  Entry& use(std::size_t entry);
+  Entry& use(std::size_t entry) {
+    if (used_[entry] == 0) entries_[entry] = {};
+    used_[entry] = 1;
+    return entries_[entry];
+  }
   void eliminate(std::uint32_t pivot);
 
   std::vector<Edge> edges_;
@@ -69,4 +94,4 @@ class BlockLu {
   bool laid_out_ = false;
 };
 
-}  // namespace stiction
+}  // namespace stiction::linalg

@@ -6,7 +6,7 @@
 #include <array>
 #include <bit>
 
-namespace stiction {
+namespace stiction::linalg {
 namespace {
 
 constexpr std::uint32_t word_bits = 64;
@@ -74,4 +74,4 @@ void order_for_low_fill(std::uint32_t nodes, std::span<const Edge> edges,
   }
 }
 
-}  // namespace stiction
+}  // namespace stiction::linalg

@@ -1,16 +1,17 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <span>
 #include <vector>
 
-namespace stiction {
+namespace stiction::linalg {
 
 /// Says that blocks (a, b) and (b, a) of a matrix may be nonzero. Repeats are allowed; a != b.
 struct Edge {
   std::uint32_t a = 0;
   std::uint32_t b = 0;
-  bool operator==(const Edge&) const = default;
+  auto operator<=>(const Edge&) const = default;
 };
 
 /// Lists the nodes in an order of elimination that creates little fill. Allocates nothing for up
@@ -18,4 +19,4 @@ struct Edge {
 void order_for_low_fill(std::uint32_t nodes, std::span<const Edge> edges,
                         std::vector<std::uint32_t>& order);
 
-}  // namespace stiction
+}  // namespace stiction::linalg

@@ -8,7 +8,7 @@
 
 #include "base/random.hpp"
 
-namespace stiction {
+namespace stiction::linalg {
 namespace {
 
 using Dense = std::vector<std::vector<double>>;
@@ -118,4 +118,4 @@ TEST(BlockLu, AStarCostsNoMoreThanAChain) {
 }
 
 }  // namespace
-}  // namespace stiction
+}  // namespace stiction::linalg

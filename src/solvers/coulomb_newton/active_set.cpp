@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace stiction {
+namespace stiction::newton {
 namespace {
 
 // Beyond this, rounding swamps the bodies' inertia in the factors.
@@ -110,4 +110,4 @@ void ActiveSet::run_soft(Search& search) {
   }
 }
 
-}  // namespace stiction
+}  // namespace stiction::newton

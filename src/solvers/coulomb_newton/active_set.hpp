@@ -6,7 +6,7 @@
 #include "solvers/coulomb_newton/linearisation.hpp"
 #include "solvers/coulomb_newton/search.hpp"
 
-namespace stiction {
+namespace stiction::newton {
 
 class ActiveSet {
  public:
@@ -38,4 +38,4 @@ class ActiveSet {
   int tries_ = 0;  // Factorisations since the centre moved.
 };
 
-}  // namespace stiction
+}  // namespace stiction::newton

@@ -1,8 +1,10 @@
 #include "solvers/coulomb_newton/body_delassus.hpp"
 
-namespace stiction {
+namespace stiction::newton {
 namespace {
 
+using linalg::Block;
+using linalg::BlockLu;
 using Jacobian = BodyDelassus::Jacobian;
 using Side = Vec6 Jacobian::*;
 
@@ -110,4 +112,4 @@ void BodyDelassus::solve(const Stiffness& stiffness, std::span<double> impulses)
   stiffness.subtract_product(row_motion_, impulses);
 }
 
-}  // namespace stiction
+}  // namespace stiction::newton

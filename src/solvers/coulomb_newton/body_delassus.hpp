@@ -7,11 +7,13 @@
 #include <vector>
 
 #include "linalg/block_lu.hpp"
-#include "solvers/coulomb_newton/delassus.hpp"
+#include "solvers/coulomb_newton/delassus_operator.hpp"
 
-namespace stiction {
+namespace stiction::newton {
 
-class BodyDelassus final : public Delassus {
+using linalg::Vec6;
+
+class BodyDelassus final : public DelassusOperator {
  public:
   /// A row of B: its entries for the two bodies of its link.
   struct Jacobian {
@@ -47,11 +49,11 @@ class BodyDelassus final : public Delassus {
   void read_rows(std::span<double> velocities) const;
   void add_law(const Link& link, std::size_t edge, const Law& law, const double* stiffness);
 
-  BlockLu lu_;
-  std::vector<Edge> edges_;
+  linalg::BlockLu lu_;
+  std::vector<linalg::Edge> edges_;
   std::vector<Vec6> motion_;
   std::vector<double> row_motion_;
   std::array<Jacobian, Law::most_rows> stiff_rows_;  // One law's rows of K B.
 };
 
-}  // namespace stiction
+}  // namespace stiction::newton

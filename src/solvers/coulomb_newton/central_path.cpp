@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace stiction {
+namespace stiction::newton {
 namespace {
 
 // Each step is resisted by this share of a row's mobility, which bounds the condition number.
@@ -138,7 +138,7 @@ void CentralPath::aim_at(const Search& search, double gap, bool corrected) {
   }
 }
 
-void CentralPath::find_steps(Delassus& delassus) {
+void CentralPath::find_steps(DelassusOperator& delassus) {
   stiffness_.subtract_product(excess_, change_);
   delassus.solve(stiffness_, change_);
   delassus.multiply(change_, response_);
@@ -211,4 +211,4 @@ double CentralPath::advance(Search& search) {
   return share;
 }
 
-}  // namespace stiction
+}  // namespace stiction::newton

@@ -9,7 +9,7 @@
 #include "solvers/coulomb_newton/lorentz.hpp"
 #include "solvers/coulomb_newton/search.hpp"
 
-namespace stiction {
+namespace stiction::newton {
 
 class CentralPath {
  public:
@@ -50,7 +50,7 @@ class CentralPath {
   void update_stiffness();
   void start_friction(Search& search, std::uint32_t index, double gap);
   void aim_at(const Search& search, double gap, bool corrected);
-  void find_steps(Delassus& delassus);
+  void find_steps(DelassusOperator& delassus);
   [[nodiscard]] double longest_step() const;
   [[nodiscard]] double gap_after(double share) const;
 
@@ -63,4 +63,4 @@ class CentralPath {
   std::vector<double> response_;
 };
 
-}  // namespace stiction
+}  // namespace stiction::newton

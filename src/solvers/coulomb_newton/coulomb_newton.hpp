@@ -9,6 +9,8 @@
 
 namespace stiction {
 
+using NewtonOutcome = newton::Outcome;
+
 /// Results depend on the arguments alone. Each thread needs its own object, which writes only to
 /// the island's own entries of the problem.
 class CoulombNewton {
@@ -25,8 +27,8 @@ class CoulombNewton {
                       int max_factorisations);
 
  private:
-  IslandRows rows_;
-  RowSolver solver_;
+  newton::IslandRows rows_;
+  newton::RowSolver solver_;
   std::vector<double> start_;
 };
 

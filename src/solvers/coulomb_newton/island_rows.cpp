@@ -6,7 +6,7 @@
 #include "dynamics/friction_frame.hpp"
 #include "dynamics/residual.hpp"
 
-namespace stiction {
+namespace stiction::newton {
 namespace {
 
 using Link = BodyDelassus::Link;
@@ -168,4 +168,4 @@ void IslandRows::scatter(Problem& problem, const Island& island) const {
   }
 }
 
-}  // namespace stiction
+}  // namespace stiction::newton

@@ -6,7 +6,7 @@
 #include "dynamics/problem.hpp"
 #include "solvers/coulomb_newton/body_delassus.hpp"
 
-namespace stiction {
+namespace stiction::newton {
 
 class IslandRows {
  public:
@@ -47,4 +47,4 @@ class IslandRows {
   std::vector<Twist> actions_;  // For each contact row: the force and torque of a unit impulse.
 };
 
-}  // namespace stiction
+}  // namespace stiction::newton

@@ -6,7 +6,7 @@
 #include "dynamics/residual.hpp"
 #include "exec/reduce.hpp"
 
-namespace stiction {
+namespace stiction::newton {
 namespace {
 
 double error(const Law& law, const double* impulse, const double* velocity) {
@@ -42,4 +42,4 @@ double largest_error(std::span<const Law> laws, std::span<const double> impulses
   return largest;
 }
 
-}  // namespace stiction
+}  // namespace stiction::newton

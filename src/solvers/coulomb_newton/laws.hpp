@@ -7,7 +7,7 @@
 
 #include "math/aabb.hpp"
 
-namespace stiction {
+namespace stiction::newton {
 
 /// Up to three rows whose impulse lies in a ball, and opposes their velocity. Scaling the rows
 /// turns an ellipsoid of friction into such a ball.
@@ -45,4 +45,4 @@ struct Law {
 [[nodiscard]] double largest_error(std::span<const Law> laws, std::span<const double> impulses,
                                    std::span<const double> velocities);
 
-}  // namespace stiction
+}  // namespace stiction::newton

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace stiction {
+namespace stiction::newton {
 
 void Linearisation::reset(std::span<const Law> laws) {
   laws_ = laws;
@@ -104,4 +104,4 @@ void Linearisation::wanted_change(std::span<double> change) {
   stiffness_.subtract_product(lag_, change);
 }
 
-}  // namespace stiction
+}  // namespace stiction::newton

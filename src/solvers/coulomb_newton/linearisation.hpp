@@ -7,7 +7,7 @@
 
 #include "solvers/coulomb_newton/stiffness.hpp"
 
-namespace stiction {
+namespace stiction::newton {
 
 /// Each row's velocity gains (impulse - centre) * mobility / penalty.
 struct Softening {
@@ -62,4 +62,4 @@ class Linearisation {
   std::vector<double> lag_;
 };
 
-}  // namespace stiction
+}  // namespace stiction::newton

@@ -6,7 +6,7 @@
 #include "math/aabb.hpp"
 #include "math/vec3.hpp"
 
-namespace stiction {
+namespace stiction::newton {
 
 struct Lorentz {
   double scalar = 0;
@@ -71,4 +71,4 @@ struct ConeScaling {
   }
 };
 
-}  // namespace stiction
+}  // namespace stiction::newton

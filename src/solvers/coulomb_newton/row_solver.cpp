@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace stiction {
+namespace stiction::newton {
 namespace {
 
 constexpr int first_patience = 3;
@@ -31,8 +31,8 @@ void RowSolver::follow_path(double load) {
   }
 }
 
-NewtonOutcome RowSolver::solve(const RowProblem& problem, const SearchLimits& limits,
-                               std::span<double> impulses) {
+Outcome RowSolver::solve(const RowProblem& problem, const SearchLimits& limits,
+                         std::span<double> impulses) {
   search_.start(problem, limits, impulses);
   const auto open = [&] {
     return !search_.solved() && !search_.spent() && std::isfinite(search_.best_error);
@@ -51,4 +51,4 @@ NewtonOutcome RowSolver::solve(const RowProblem& problem, const SearchLimits& li
   return {search_.factorisations, search_.best_error};
 }
 
-}  // namespace stiction
+}  // namespace stiction::newton

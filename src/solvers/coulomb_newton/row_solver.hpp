@@ -7,9 +7,9 @@
 #include "solvers/coulomb_newton/central_path.hpp"
 #include "solvers/coulomb_newton/search.hpp"
 
-namespace stiction {
+namespace stiction::newton {
 
-struct NewtonOutcome {
+struct Outcome {
   int factorisations = 0;
   double error = 0;  ///< m/s
 };
@@ -18,8 +18,7 @@ struct NewtonOutcome {
 class RowSolver {
  public:
   /// Starts from `impulses`, and leaves the best found there.
-  NewtonOutcome solve(const RowProblem& problem, const SearchLimits& limits,
-                      std::span<double> impulses);
+  Outcome solve(const RowProblem& problem, const SearchLimits& limits, std::span<double> impulses);
 
  private:
   void follow_path(double load);
@@ -29,4 +28,4 @@ class RowSolver {
   CentralPath path_;
 };
 
-}  // namespace stiction
+}  // namespace stiction::newton

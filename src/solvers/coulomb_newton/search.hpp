@@ -5,21 +5,21 @@
 #include <span>
 #include <vector>
 
-#include "solvers/coulomb_newton/delassus.hpp"
+#include "solvers/coulomb_newton/delassus_operator.hpp"
 
-namespace stiction {
+namespace stiction::newton {
 
 /// Find impulses p for which p and u = W p + free obey the laws.
 struct RowProblem {
   std::span<const Law> laws;
-  Delassus* delassus = nullptr;
+  DelassusOperator* delassus = nullptr;
   std::span<const double> free;
 };
 
 struct SearchLimits {
   double target_error = 0;  ///< m/s
   int max_factorisations = 0;
-  std::vector<double>* history = nullptr;  ///< If set, gains the error after each step.
+  std::vector<double>* history = nullptr;  ///< If set, gains the error after each factorisation.
 };
 
 class Search {
@@ -61,13 +61,14 @@ class Search {
 
   [[nodiscard]] bool factorise(const Stiffness& stiffness) {
     ++factorisations;
+    if (limits.history != nullptr) limits.history->push_back(error);
     return problem.delassus->factorise(stiffness);
   }
 
   void step(std::span<const double> change, double share = 1) {
     for (std::size_t row = 0; row < impulses.size(); ++row) impulses[row] += share * change[row];
     measure();
-    if (limits.history != nullptr) limits.history->push_back(error);
+    if (limits.history != nullptr) limits.history->back() = error;
     if (error < best_error) {
       best_error = error;
       std::copy(impulses.begin(), impulses.end(), best_.begin());
@@ -78,4 +79,4 @@ class Search {
   std::span<double> best_;
 };
 
-}  // namespace stiction
+}  // namespace stiction::newton

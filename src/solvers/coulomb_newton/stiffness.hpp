@@ -7,7 +7,7 @@
 
 #include "solvers/coulomb_newton/laws.hpp"
 
-namespace stiction {
+namespace stiction::newton {
 
 /// The tangent K of the laws: the impulse lost for each unit of velocity gained. It has a square
 /// block for each law, which is not symmetric where the contact slides.
@@ -73,4 +73,4 @@ inline void set_friction_rows(std::span<double> block, const Law& law, std::size
   }
 }
 
-}  // namespace stiction
+}  // namespace stiction::newton

@@ -4,17 +4,17 @@
 
 #include "solvers/coulomb_newton/stiffness.hpp"
 
-namespace stiction {
+namespace stiction::newton {
 
 /// The matrix W that maps the rows' impulses to their velocities.
-class Delassus {
+class DelassusOperator {
  public:
-  Delassus() = default;
-  Delassus(const Delassus&) = default;
-  Delassus(Delassus&&) = default;
-  Delassus& operator=(const Delassus&) = default;
-  Delassus& operator=(Delassus&&) = default;
-  virtual ~Delassus() = default;
+  DelassusOperator() = default;
+  DelassusOperator(const DelassusOperator&) = default;
+  DelassusOperator(DelassusOperator&&) = default;
+  DelassusOperator& operator=(const DelassusOperator&) = default;
+  DelassusOperator& operator=(DelassusOperator&&) = default;
+  virtual ~DelassusOperator() = default;
 
   virtual void multiply(std::span<const double> impulses, std::span<double> velocities) = 0;
 
@@ -25,4 +25,4 @@ class Delassus {
   virtual void solve(const Stiffness& stiffness, std::span<double> impulses) = 0;
 };
 
-}  // namespace stiction
+}  // namespace stiction::newton
