@@ -1,0 +1,111 @@
+#include "collision/narrow_phase.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <span>
+
+#include "collision/reduce.hpp"
+#include "collision/shape_pair.hpp"
+#include "collision/sphere_pair.hpp"
+
+namespace stiction {
+namespace {
+
+// Straight paths stand in for a turn of up to this many radians.
+constexpr double straight_turn = 0.35;
+constexpr double most_stages = 16;
+
+double radius_of(const MovingShape& shape) { return shape.collider->sphere_radius() * shape.scale; }
+
+// A sphere looks the same however it turns.
+double turn_squared(const MovingShape& shape) {
+  return shape.collider->sphere_radius() > 0 ? 0 : norm_squared(shape.travel.angular);
+}
+
+double change_of_gap(const ContactPoint& point, const Twist& a, const Twist& b) {
+  return dot(point.normal, a.at(point.arm_a) - b.at(point.arm_b));
+}
+
+// The part of the step that starts at `time` and lasts for `length`.
+MovingShape stage_of(const MovingShape& shape, double time, double length) {
+  const Pose pose{shape.pose.position + shape.travel.linear * time,
+                  from_rotation_vector(shape.travel.angular * time) * shape.pose.rotation};
+  return {shape.collider, pose, shape.travel * length, shape.scale};
+}
+
+}  // namespace
+
+struct NarrowPhase::Scratch {
+  Workspace workspace;
+  Reducer reducer;
+
+  void collide_straight(const MovingShape& a, const MovingShape& b, double margin,
+                        std::vector<ContactPoint>& points) {
+    const std::size_t first = points.size();
+    const Tolerances tolerances = tolerances_of(a, b, margin);
+    const bool distinct = collide_shapes(a, b, tolerances, workspace, points);
+    if (points.size() - first > (distinct ? 4 : 1)) {
+      reducer.reduce(points, first, {a.travel, b.travel, tolerances.flush, tolerances.slack});
+    }
+  }
+
+  // A body that spins fast can strike with a part that faced away at the start. This follows it
+  // in stages up to the first strike, unless a contact from `first` on will already stop it.
+  void collide_turning(const MovingShape& a, const MovingShape& b, double margin, double turn,
+                       std::size_t first, std::vector<ContactPoint>& points) {
+    const int stages = static_cast<int>(std::min(most_stages, std::ceil(turn / straight_turn)));
+    const double length = 1.0 / stages;
+    const auto closes = [&](const ContactPoint& point) {
+      return point.gap + length * change_of_gap(point, a.travel, b.travel) <= 0;
+    };
+    if (std::any_of(points.begin() + static_cast<std::ptrdiff_t>(first), points.end(), closes)) {
+      return;
+    }
+    const std::size_t known = points.size();
+    for (int stage = 1; stage < stages; ++stage) {
+      const double time = stage * length;
+      collide_straight(stage_of(a, time, length), stage_of(b, time, length), margin, points);
+      const std::span<ContactPoint> found = std::span(points).subspan(known);
+      if (std::any_of(found.begin(), found.end(), closes)) {
+        for (ContactPoint& point : found) {
+          point.gap = std::max(0.0, point.gap - time * change_of_gap(point, a.travel, b.travel));
+        }
+        return;
+      }
+      points.resize(known);
+    }
+  }
+};
+
+NarrowPhase::NarrowPhase() : scratch_(std::make_unique<Scratch>()) {}
+NarrowPhase::NarrowPhase(NarrowPhase&& other) noexcept = default;
+NarrowPhase& NarrowPhase::operator=(NarrowPhase&& other) noexcept = default;
+NarrowPhase::~NarrowPhase() = default;
+
+void NarrowPhase::collide(const MovingShape& a, const MovingShape& b, double margin,
+                          std::vector<ContactPoint>& points) {
+  const double radius_a = radius_of(a);
+  const double radius_b = radius_of(b);
+  if (radius_a > 0 && radius_b > 0) {
+    ContactPoint point;
+    if (collide_spheres(a.pose.position - b.pose.position, a.travel.linear - b.travel.linear,
+                        radius_a, radius_b, margin, point)) {
+      points.push_back(point);
+    }
+    return;
+  }
+  const std::size_t first = points.size();
+  scratch_->collide_straight(a, b, margin, points);
+  const double turn = std::max(turn_squared(a), turn_squared(b));
+  if (turn > straight_turn * straight_turn) {
+    scratch_->collide_turning(a, b, margin, std::sqrt(turn), first, points);
+  }
+  if (radius_a > 0 || radius_b > 0) {
+    for (ContactPoint& point : std::span(points).subspan(first)) {
+      (radius_a > 0 ? point.arm_a : point.arm_b) = point.normal * (radius_b - radius_a);
+    }
+  }
+}
+
+}  // namespace stiction

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+
+#include "collision/convex.hpp"
+#include "collision/pair_frame.hpp"
+#include "collision/separation.hpp"
+
+namespace stiction {
+
+/// A pair's relative motion, as a translation of a and a bound on what their turning adds.
+struct Path {
+  Vec3 travel;
+  double range = 0;  ///< m: the margin and that bound.
+
+  /// Holds all that a piece inside `box` can come in range of.
+  [[nodiscard]] Aabb swept(const Aabb& box) const {
+    return Aabb{box.low + min(travel, {}), box.high + max(travel, {})}.grown(range);
+  }
+};
+
+/// The translation is taken at the centre of `piece`, which should be the smaller one.
+[[nodiscard]] inline Path path_at(const PairFrame& frame, const Convex& piece) {
+  return {frame.relative.at(piece.center),
+          frame.margin + frame.slack + piece.swing(frame.relative.angular)};
+}
+
+/// Where two pieces first touch, or come closest.
+struct Touch {
+  Separation at;
+  Vec3 shift;                 ///< How far a has travelled by then.
+  double start_distance = 0;  ///< At the start of the step.
+
+  /// Along the normal, at the start of the step.
+  [[nodiscard]] double gap() const { return at.distance - dot(at.normal, shift); }
+};
+
+/// Empty if the pieces stay out of range.
+[[nodiscard]] std::optional<Touch> sweep(const Convex& a, const Convex& b, const Path& path,
+                                         double flush);
+
+}  // namespace stiction
