@@ -20,7 +20,7 @@ inline Mat3 delassus_block(const ProblemBody& body, const Vec3& arm) {
          Mat3{cross(arm, half.x), cross(arm, half.y), cross(arm, half.z)};
 }
 
-inline Delassus summarise(const Mat3& block, const Vec3& normal) {
+inline ContactMobility summarise(const Mat3& block, const Vec3& normal) {
   const Vec3 column = block * normal;
   const double along = dot(column, normal);
   const double coupling = norm_squared(column - normal * along);

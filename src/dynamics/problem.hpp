@@ -2,6 +2,7 @@
 // such that every contact obeys Coulomb's law and every row its bounds.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -64,6 +65,11 @@ struct RowBlock {
   std::uint32_t count = 0;
   std::uint32_t locked = 0;
 };
+
+inline bool has_turning_friction(std::span<const ContactLaw> laws) {
+  return std::any_of(laws.begin(), laws.end(),
+                     [](const ContactLaw& law) { return law.resists_turning(); });
+}
 
 struct Problem {
   std::vector<ProblemBody> bodies;

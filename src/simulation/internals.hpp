@@ -13,6 +13,8 @@ struct SimulationInternals {
   [[nodiscard]] static const StateData& state(const Simulation& simulation);
   /// The problem that the next step would solve first, with its warm start.
   [[nodiscard]] static Problem next_problem(Simulation& simulation);
+  /// The time spent so far in sweeps alone, summed over the threads.
+  [[nodiscard]] static double sweep_seconds(const Simulation& simulation);
 };
 
 }  // namespace stiction

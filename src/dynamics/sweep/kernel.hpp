@@ -40,13 +40,13 @@ struct GrainArms {
   T radius_a;
   T radius_b;
 
-  STICTION_INLINE GrainArms(const SweepTask<Real>& task, const Block<Real>& block,
+  STICTION_INLINE GrainArms(const SweepTask<Real>& task, const PairBlock<Real>& block,
                             std::size_t /*point*/, std::size_t lane)
       : normal(load(task.points[block.point].normal, lane)),
         radius_a(load(task.radii[block.pair].a, lane)),
         radius_b(load(task.radii[block.pair].b, lane)) {}
 
-  static constexpr std::size_t point_count(const Block<Real>& /*block*/) { return 1; }
+  static constexpr std::size_t point_count(const PairBlock<Real>& /*block*/) { return 1; }
 
   [[nodiscard]] STICTION_INLINE Vec3Of<T> velocity(const Side<T>& a, const Side<T>& b) const {
     return a.linear - b.linear + cross(normal, a.angular * radius_a + b.angular * radius_b);
@@ -75,11 +75,13 @@ struct BodyArms {
   const InertiaLanes<Real>& inertias;
   std::size_t lane;
 
-  STICTION_INLINE BodyArms(const SweepTask<Real>& task, const Block<Real>& block, std::size_t point,
-                           std::size_t first_lane)
+  STICTION_INLINE BodyArms(const SweepTask<Real>& task, const PairBlock<Real>& block,
+                           std::size_t point, std::size_t first_lane)
       : arms(task.arms[block.arm + point]), inertias(task.inertias[block.pair]), lane(first_lane) {}
 
-  static constexpr std::size_t point_count(const Block<Real>& block) { return block.point_count; }
+  static constexpr std::size_t point_count(const PairBlock<Real>& block) {
+    return block.point_count;
+  }
 
   [[nodiscard]] STICTION_INLINE Vec3Of<T> velocity(const Side<T>& a, const Side<T>& b) const {
     return (a.linear - b.linear) +
@@ -100,7 +102,7 @@ struct BodyArms {
 
 /// Updates every point of one pack of pairs. Returns the largest squared change of an impulse.
 template <class Law, FrictionLevel Level, bool Jacobi, class Arms, class Real>
-STICTION_INLINE Pack<Real> update_pack(const SweepTask<Real>& task, const Block<Real>& block,
+STICTION_INLINE Pack<Real> update_pack(const SweepTask<Real>& task, const PairBlock<Real>& block,
                                        std::size_t lane, const Law& law, const Pack<Real>& gain) {
   using T = Pack<Real>;
   Side<T> a = gather(task.slots, &block.a[lane]);
@@ -171,7 +173,7 @@ Real update_blocks(const SweepTask<Real>& shared_task) {
   const auto gain = splat<Pack<Real>>(task.options.gain);
   Pack<Real> largest_change{};
   for (std::size_t step = 0; step < task.block_count; ++step) {
-    const Block<Real>& block = task.blocks[task.backward ? task.block_count - 1 - step : step];
+    const PairBlock<Real>& block = task.blocks[task.backward ? task.block_count - 1 - step : step];
     for (std::size_t lane = 0; lane < block.used; lane += pack_width<Real>) {
       const Pack<Real> change =
           block.grains

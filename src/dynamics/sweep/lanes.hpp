@@ -32,7 +32,7 @@ struct alignas(8 * sizeof(Real)) Slot {
 };
 
 template <class Real>
-struct Block {
+struct PairBlock {
   std::array<std::uint32_t, lane_count<Real>> a{};  ///< Slots.
   std::array<std::uint32_t, lane_count<Real>> b{};
   std::uint32_t point = 0;  ///< The first of `point_count` in the arrays that every point has.
@@ -101,7 +101,7 @@ struct KernelOptions {
 /// One run of blocks for a kernel to update.
 template <class Real>
 struct SweepTask {
-  const Block<Real>* blocks = nullptr;
+  const PairBlock<Real>* blocks = nullptr;
   std::size_t block_count = 0;
   bool backward = false;
   FrictionLevel level = FrictionLevel::sliding;

@@ -83,7 +83,7 @@ void PackedContacts<Real>::pack(const Problem& problem, const Schedule& schedule
     for (std::size_t index = group_starts_[group]; index < group_starts_[group + 1]; ++index) {
       const std::size_t spare =
           schedule.slots().size() + group * spare_slots_per_group + index % spare_slots_per_group;
-      Block<Real>& block = blocks_[index];
+      PairBlock<Real>& block = blocks_[index];
       fill_block(inputs, block, units.first(block.used), static_cast<std::uint32_t>(spare));
       units = units.subspan(block.used);
     }
@@ -144,7 +144,7 @@ void PackedContacts<Real>::fill_slots(const Inputs& inputs, std::size_t spare_sl
 }
 
 template <class Real>
-void PackedContacts<Real>::fill_block(const Inputs& inputs, Block<Real>& block,
+void PackedContacts<Real>::fill_block(const Inputs& inputs, PairBlock<Real>& block,
                                       std::span<const Schedule::Unit> units,
                                       std::uint32_t spare_slot) {
   if (units.size() < lane_count<Real> || units.back().count < block.point_count) clear_block(block);
@@ -168,7 +168,7 @@ void PackedContacts<Real>::fill_block(const Inputs& inputs, Block<Real>& block,
 
 /// A lane of zeros changes nothing.
 template <class Real>
-void PackedContacts<Real>::clear_block(const Block<Real>& block) {
+void PackedContacts<Real>::clear_block(const PairBlock<Real>& block) {
   const auto clear = [&](auto& lanes, std::size_t first, std::size_t count) {
     if (!lanes.empty())
       std::fill_n(lanes.data() + first, count, std::decay_t<decltype(lanes[0])>{});
@@ -187,7 +187,7 @@ void PackedContacts<Real>::clear_block(const Block<Real>& block) {
 }
 
 template <class Real>
-void PackedContacts<Real>::fill_grain(const Inputs& inputs, const Block<Real>& block,
+void PackedContacts<Real>::fill_grain(const Inputs& inputs, const PairBlock<Real>& block,
                                       std::size_t lane, const Schedule::Unit& unit) {
   const ContactPair& pair = inputs.problem.pairs[unit.pair];
   const Contact& contact = inputs.problem.contacts[unit.first];
@@ -208,7 +208,7 @@ void PackedContacts<Real>::fill_grain(const Inputs& inputs, const Block<Real>& b
 }
 
 template <class Real>
-void PackedContacts<Real>::fill_bodies(const Inputs& inputs, const Block<Real>& block,
+void PackedContacts<Real>::fill_bodies(const Inputs& inputs, const PairBlock<Real>& block,
                                        std::size_t lane, const Schedule::Unit& unit) {
   const ContactPair& pair = inputs.problem.pairs[unit.pair];
   const ProblemBody& a = inputs.problem.bodies[pair.a];
@@ -234,7 +234,7 @@ void PackedContacts<Real>::fill_bodies(const Inputs& inputs, const Block<Real>& 
 template <class Real>
 void PackedContacts<Real>::fill_point(const Inputs& inputs, std::size_t point, std::size_t lane,
                                       const ContactPair& pair, std::uint32_t contact,
-                                      const Delassus& delassus) {
+                                      const ContactMobility& delassus) {
   const Problem& problem = inputs.problem;
   const Contact& source = problem.contacts[contact];
   const StepSizes steps = inputs.uniform_step > 0
@@ -261,7 +261,7 @@ void PackedContacts<Real>::fill_turning(const Inputs& inputs, std::size_t point,
   const ProblemBody& b = problem.bodies[pair.b];
   const double scale_a = step_lightness(inputs.schedule, inputs.rule, unit.a);
   const double scale_b = step_lightness(inputs.schedule, inputs.rule, unit.b);
-  const Delassus turning = summarise(
+  const ContactMobility turning = summarise(
       to_mat3(a.inverse_inertia) * scale_a + to_mat3(b.inverse_inertia) * scale_b, source.normal);
   // Under Jacobi the rolling rows move at once with the sliding rows, and take half a step.
   const double share = inputs.rule.order == SweepOrder::jacobi ? 0.5 : 1;
@@ -293,7 +293,7 @@ void PackedContacts<Real>::unpack(Problem& problem, const Schedule& schedule) co
   for_each_group(schedule, [&](std::size_t group) {
     const Schedule::Unit* unit = schedule.units(group).data();
     for (std::size_t index = group_starts_[group]; index < group_starts_[group + 1]; ++index) {
-      const Block<Real>& block = blocks_[index];
+      const PairBlock<Real>& block = blocks_[index];
       for (std::size_t lane = 0; lane < block.used; ++lane, ++unit) {
         for (std::uint32_t offset = 0; offset < unit->count; ++offset) {
           const std::uint32_t contact = unit->first + offset;

@@ -43,21 +43,21 @@ class PackedContacts {
 
   void lay_out_blocks(const Schedule& schedule);
   void fill_slots(const Inputs& inputs, std::size_t spare_slots);
-  void fill_block(const Inputs& inputs, Block<Real>& block, std::span<const Schedule::Unit> units,
-                  std::uint32_t spare_slot);
-  void clear_block(const Block<Real>& block);
-  void fill_grain(const Inputs& inputs, const Block<Real>& block, std::size_t lane,
+  void fill_block(const Inputs& inputs, PairBlock<Real>& block,
+                  std::span<const Schedule::Unit> units, std::uint32_t spare_slot);
+  void clear_block(const PairBlock<Real>& block);
+  void fill_grain(const Inputs& inputs, const PairBlock<Real>& block, std::size_t lane,
                   const Schedule::Unit& unit);
-  void fill_bodies(const Inputs& inputs, const Block<Real>& block, std::size_t lane,
+  void fill_bodies(const Inputs& inputs, const PairBlock<Real>& block, std::size_t lane,
                    const Schedule::Unit& unit);
   void fill_point(const Inputs& inputs, std::size_t point, std::size_t lane,
-                  const ContactPair& pair, std::uint32_t contact, const Delassus& delassus);
+                  const ContactPair& pair, std::uint32_t contact, const ContactMobility& delassus);
   void fill_turning(const Inputs& inputs, std::size_t point, std::size_t lane,
                     const Schedule::Unit& unit, std::uint32_t contact);
 
   FrictionLevel level_ = FrictionLevel::sliding;
   Iterate iterate_;
-  std::vector<Block<Real>> blocks_;
+  std::vector<PairBlock<Real>> blocks_;
   std::vector<std::uint32_t> group_starts_;
   std::vector<PointLanes<Real>> points_;
   std::vector<RadiusLanes<Real>> radii_;

@@ -8,7 +8,7 @@ namespace stiction {
 
 /// What step sizes need of a contact's 3 x 3 block of J M^-1 J^T. No entry depends on a choice of
 /// tangents.
-struct Delassus {
+struct ContactMobility {
   double normal = 0;
   double tangent = 0;   ///< The larger eigenvalue of the tangent block.
   double coupling = 0;  ///< The length of the off-diagonal column.
@@ -23,7 +23,7 @@ struct StepSizes {
 struct SweepRule {
   SweepKernel<float> single_kernel = nullptr;
   SweepKernel<double> double_kernel = nullptr;
-  StepSizes (*steps)(const Delassus&) = nullptr;
+  StepSizes (*steps)(const ContactMobility&) = nullptr;
   KernelOptions options;
   SweepOrder order = SweepOrder::gauss_seidel;
   /// Size the steps as if each body's mass were shared out among its contacts.

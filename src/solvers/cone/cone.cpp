@@ -3,14 +3,14 @@
 namespace stiction {
 namespace {
 
-StepSizes paper_steps(const Delassus& block) {
+StepSizes paper_steps(const ContactMobility& block) {
   const double step = cone_step(block);
   return {step, step};
 }
 
 /// Leaves room for any over-relaxation below 2. With each mass shared among its contacts it suits
 /// Jacobi too, where equation 27 diverges even on one cube.
-StepSizes safe_steps(const Delassus& block) {
+StepSizes safe_steps(const ContactMobility& block) {
   const double step = 1 / largest_eigenvalue(block);
   return {step, step};
 }

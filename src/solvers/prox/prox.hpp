@@ -10,7 +10,9 @@ namespace stiction {
 
 /// The local strategy. All friction rows share one step: unequal steps turn friction away from
 /// the slip.
-inline StepSizes prox_steps(const Delassus& block) { return {1 / block.normal, 1 / block.tangent}; }
+inline StepSizes prox_steps(const ContactMobility& block) {
+  return {1 / block.normal, 1 / block.tangent};
+}
 
 [[nodiscard]] SweepRule prox_rule(const SolverSettings& settings, SimdTarget target);
 

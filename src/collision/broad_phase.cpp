@@ -1,0 +1,106 @@
+#include "collision/broad_phase.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "exec/buckets.hpp"
+#include "exec/parallel.hpp"
+#include "exec/reduce.hpp"
+
+namespace stiction {
+
+std::span<const BodyPair> BroadPhase::find(std::span<const Proxy> proxies) {
+  const double cell_size = assign_homes(proxies);
+  grid_.build(proxies, in_grid_, cell_size);
+  tree_.build(tree_boxes_);
+
+  constexpr std::size_t chunk_size = 256;
+  found_.prepare(chunk_count(proxies.size(), chunk_size));
+  for_each_chunk(proxies.size(), chunk_size,
+                 [&](std::size_t chunk, std::size_t begin, std::size_t end) {
+                   std::vector<BodyPair>& pairs = found_[chunk];
+                   pairs.clear();
+                   for (std::size_t index = begin; index < end; ++index) {
+                     if (index < grid_.size()) grid_.find_pairs(proxies, index, pairs);
+                     find_outside_grid(proxies, static_cast<std::uint32_t>(index), pairs);
+                   }
+                 });
+  sort_pairs(proxies.size());
+  return pairs_;
+}
+
+double BroadPhase::assign_homes(std::span<const Proxy> proxies) {
+  // Cells fit the largest sphere that is not far above the mean.
+  const Vec3 sums = reduce_chunks(
+      proxies.size(), Vec3{},
+      [&](std::size_t begin, std::size_t end) {
+        Vec3 sum;
+        for (const Proxy& proxy : proxies.subspan(begin, end - begin)) {
+          if (proxy.radius > 0) sum += {swept_diameter(proxy), 1, 0};
+        }
+        return sum;
+      },
+      std::plus<>());
+  const double largest_diameter = 1.6 * sums.x / std::max(1.0, sums.y);
+
+  resize_with_room(homes_, proxies.size());
+  const double cell_size = largest_of(proxies.size(), [&](std::size_t index) {
+    const Proxy& proxy = proxies[index];
+    const double diameter = proxy.radius > 0 ? swept_diameter(proxy) : infinity;
+    homes_[index] = diameter <= largest_diameter  ? Home::grid
+                    : is_finite(proxy.box.size()) ? Home::tree
+                                                  : Home::unbounded;
+    return homes_[index] == Home::grid ? diameter : 0;
+  });
+
+  in_grid_.clear();
+  in_tree_.clear();
+  unbounded_.clear();
+  tree_boxes_.clear();
+  for (std::uint32_t index = 0; index < proxies.size(); ++index) {
+    if (homes_[index] == Home::grid) {
+      in_grid_.push_back(index);
+    } else if (homes_[index] == Home::tree) {
+      in_tree_.push_back(index);
+      tree_boxes_.push_back(proxies[index].box);
+    } else {
+      unbounded_.push_back(index);
+    }
+  }
+  return cell_size;
+}
+
+void BroadPhase::find_outside_grid(std::span<const Proxy> proxies, std::uint32_t body,
+                                   std::vector<BodyPair>& pairs) const {
+  const Proxy& proxy = proxies[body];
+  const bool in_grid = homes_[body] == Home::grid;
+  if (!proxy.moves && !in_grid) return;
+  tree_.query(proxy.box, [&](std::uint32_t leaf) {
+    const std::uint32_t other = in_tree_[leaf];
+    // Two moving members of the tree find each other.
+    if (proxies[other].moves ? in_grid || other > body : proxy.moves) {
+      pairs.push_back(BodyPair::ordered(body, other));
+    }
+  });
+  if (!proxy.moves) return;
+  for (const std::uint32_t other : unbounded_) {
+    if (proxies[other].box.overlaps(proxy.box)) pairs.push_back(BodyPair::ordered(body, other));
+  }
+}
+
+void BroadPhase::sort_pairs(std::size_t body_count) {
+  unsorted_.clear();
+  for (std::size_t chunk = 0; chunk < found_.size(); ++chunk) {
+    unsorted_.insert(unsorted_.end(), found_[chunk].begin(), found_[chunk].end());
+  }
+  resize_with_room(pairs_, unsorted_.size());
+  sort_into_buckets(
+      unsorted_.size(), body_count, starts_, [&](std::size_t index) { return unsorted_[index].a; },
+      [&](std::size_t index, std::uint32_t position) { pairs_[position] = unsorted_[index]; });
+  for_each_index(body_count, [&](std::size_t body) {
+    std::sort(pairs_.begin() + starts_[body], pairs_.begin() + starts_[body + 1]);
+  });
+  pairs_.erase(std::unique(pairs_.begin(), pairs_.end()), pairs_.end());
+}
+
+}  // namespace stiction

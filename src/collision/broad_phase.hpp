@@ -1,0 +1,43 @@
+// Finds the pairs of bodies that may touch during a step: a grid for the grains, a tree for other
+// shapes and for spheres much larger or faster than the rest, and a list for planes.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "collision/bvh.hpp"
+#include "collision/grid.hpp"
+#include "collision/proxy.hpp"
+#include "exec/workspaces.hpp"
+
+namespace stiction {
+
+class BroadPhase {
+ public:
+  /// Sorted, each once, and valid until the next call.
+  [[nodiscard]] std::span<const BodyPair> find(std::span<const Proxy> proxies);
+
+ private:
+  enum class Home : std::uint8_t { grid, tree, unbounded };
+
+  /// Returns the grid's cell size.
+  double assign_homes(std::span<const Proxy> proxies);
+  void find_outside_grid(std::span<const Proxy> proxies, std::uint32_t body,
+                         std::vector<BodyPair>& pairs) const;
+  void sort_pairs(std::size_t body_count);
+
+  std::vector<Home> homes_;
+  std::vector<std::uint32_t> in_grid_;
+  std::vector<std::uint32_t> in_tree_;
+  std::vector<std::uint32_t> unbounded_;
+  std::vector<Aabb> tree_boxes_;
+  Grid grid_;
+  Bvh tree_;
+  Workspaces<std::vector<BodyPair>> found_;
+  std::vector<BodyPair> unsorted_;
+  std::vector<BodyPair> pairs_;
+  std::vector<std::uint32_t> starts_;
+};
+
+}  // namespace stiction

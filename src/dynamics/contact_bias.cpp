@@ -1,0 +1,116 @@
+#include "dynamics/contact_bias.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/tune.hpp"
+#include "dynamics/contact_finder.hpp"
+#include "exec/parallel.hpp"
+#include "exec/reduce.hpp"
+
+namespace stiction {
+
+/// Mending an overlap through the velocity throws the body. Up to this depth gravity takes that
+/// speed back within the next step. Overlaps in the scene as given are never mended so.
+double ContactBias::shallow_depth(const StateData& state, const ContactPair& pair) const {
+  if (!stabilise_ || state.steps == 0) return 0;
+  return std::min(TUNE("SHALLOW", 0.5) * norm(model_.gravity) * model_.time_step * model_.time_step,
+                  0.02 * pair_size(model_, state, pair));
+}
+
+Vec3 ContactBias::belt_velocity(const StateData& state, const ContactPair& pair) const {
+  return model_.kinds[state.tags[pair.a].kind].surface_velocity -
+         model_.kinds[state.tags[pair.b].kind].surface_velocity;
+}
+
+void ContactBias::close_gaps(const StateData& state, Problem& problem) const {
+  for_each_index(problem.pairs.size(), [&](std::size_t index) {
+    const ContactPair& pair = problem.pairs[index];
+    const Vec3 belt = belt_velocity(state, pair);
+    for (Contact& contact : problem.contacts_of(pair)) {
+      double allowed = contact.gap;
+      if (allowed < 0)
+        allowed = -allowed <= shallow_depth(state, pair) ? allowed * TUNE("BETA", 0.3) : 0;
+      contact.bias = allowed / model_.time_step - dot(belt, contact.normal);
+    }
+  });
+}
+
+bool ContactBias::bounce(const StateData& state, double head_start, Problem& problem,
+                         std::span<std::uint8_t> changed) const {
+  if (std::none_of(model_.laws.begin(), model_.laws.end(),
+                   [](const ContactLaw& law) { return law.restitution > 0; })) {
+    return false;
+  }
+  const double step = model_.time_step;
+  bool any = false;
+  for (const ContactPair& pair : problem.pairs) {
+    const double restitution = problem.laws[pair.law].restitution;
+    if (restitution == 0) continue;
+    for (Contact& contact : problem.contacts_of(pair)) {
+      if (dot(contact.impulse, contact.normal) <= 0) continue;
+      const auto approach = [&](const Twist& a, const Twist& b) {
+        return dot(contact.normal, b.at(contact.arm_b) - a.at(contact.arm_a));
+      };
+      const double belt = dot(belt_velocity(state, pair), contact.normal);
+      const double before = approach(state.velocities[pair.a], state.velocities[pair.b]);
+      const double gain =
+          approach(problem.bodies[pair.a].free, problem.bodies[pair.b].free) + belt - before;
+      // What one step of gravity gives is resting contact, not an impact.
+      if (before <= std::max(std::abs(gain), 0.1 * norm(model_.gravity) * step)) continue;
+
+      // Velocities belong half a step from the positions. These terms give the speed at the touch,
+      // and the one to leave with, that keep the energy of a perfect bounce.
+      const double gap = std::max(0.0, contact.gap);
+      const double at_start = before + gain / 2;
+      const double rebound_squared =
+          restitution * restitution * std::max(0.0, at_start * at_start + 2 * gain / step * gap);
+      const double released_at = head_start * (gap / step + std::sqrt(rebound_squared));
+      const double leaving =
+          std::sqrt(std::max(0.0, rebound_squared - 2 * gain / step * released_at));
+      contact.bias = -std::max(0.0, leaving + gain / 2) - belt;
+      changed[pair.a] = changed[pair.b] = 1;
+      any = true;
+    }
+  }
+  return any;
+}
+
+bool ContactBias::find_overlaps(const StateData& state, const Problem& problem,
+                                std::span<std::uint8_t> changed) const {
+  const auto is_deep = [&](const ContactPair& pair) {
+    double depth = 0;
+    for (const Contact& contact : problem.contacts_of(pair)) depth = std::max(depth, -contact.gap);
+    return depth > 0 &&
+           depth > std::max(shallow_depth(state, pair), 1e-5 * pair_size(model_, state, pair));
+  };
+  if (largest_of(problem.pairs.size(),
+                 [&](std::size_t index) { return is_deep(problem.pairs[index]) ? 1 : 0; }) == 0) {
+    return false;
+  }
+  for (const ContactPair& pair : problem.pairs) {
+    if (is_deep(pair)) changed[pair.a] = changed[pair.b] = 1;
+  }
+  return true;
+}
+
+void ContactBias::prepare_to_part(const StateData& state, std::span<const Twist> travel,
+                                  Problem& problem) const {
+  std::fill(problem.laws.begin(), problem.laws.end(), ContactLaw{});
+  problem.torques.clear();
+  for_each_index(problem.bodies.size(), [&](std::size_t body) {
+    problem.bodies[body].free = problem.velocities[body] = {};
+  });
+  for_each_index(problem.pairs.size(), [&](std::size_t index) {
+    const ContactPair& pair = problem.pairs[index];
+    // Small moves, so that no body is pushed into something that it has no contact with yet.
+    const double longest_move = 0.05 * pair_size(model_, state, pair);
+    for (Contact& contact : problem.contacts_of(pair)) {
+      contact.impulse = {};
+      contact.bias = std::max(gap_after(contact, travel[pair.a], travel[pair.b]), -longest_move) /
+                     model_.time_step;
+    }
+  });
+}
+
+}  // namespace stiction

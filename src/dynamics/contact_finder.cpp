@@ -1,0 +1,249 @@
+#include "dynamics/contact_finder.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "collision/sphere_pair.hpp"
+#include "exec/buckets.hpp"
+#include "exec/parallel.hpp"
+#include "exec/reduce.hpp"
+
+namespace stiction {
+namespace {
+
+// Of the smaller body's feature size. A wider margin costs sweeps over idle contacts, and a
+// narrower one more searches for missed contacts.
+constexpr double margin_share = 0.05;
+// A missed contact is worth another solve from this share of the margin.
+constexpr double urgent_share = 0.004;
+constexpr std::size_t chunk_size = 256;
+
+BodyPair bodies_of(const ContactPair& pair) { return {pair.a, pair.b}; }
+
+bool is_known(const ContactPoint& point, std::span<const Contact> known, double margin) {
+  return std::any_of(known.begin(), known.end(), [&](const Contact& contact) {
+    return dot(contact.normal, point.normal) > 0.98 &&
+           norm_squared(contact.arm_a - point.arm_a) < 4 * margin * margin;
+  });
+}
+
+}  // namespace
+
+ContactFinder::ContactFinder(const Model& model) : model_(model) {
+  for (const JointModel& joint : model.joints) {
+    if (!joint.collide) joined_.push_back(BodyPair::ordered(joint.a.body, joint.b.body));
+  }
+  std::sort(joined_.begin(), joined_.end());
+}
+
+std::span<const BodyPair> ContactFinder::candidates(const StateData& state,
+                                                    std::span<const Twist> travel) {
+  narrow_phases_.prepare(thread_count());
+  resize_with_room(proxies_, state.body_count());
+  resize_with_room(sizes_, state.body_count());
+  for_each_index(state.body_count(), [&](std::size_t index) {
+    const BodyTag& tag = state.tags[index];
+    const BodyKind& kind = model_.kinds[tag.kind];
+    const Collider& collider = model_.colliders[kind.shape];
+    const BodySize size{margin_share * feature_size(model_, tag),
+                        collider.sphere_radius() * tag.scale};
+    const Vec3& position = state.poses[index].position;
+    const double turn = size.radius > 0 ? 0 : norm(travel[index].angular);
+    Aabb box = size.radius > 0 ? Aabb{position, position}.grown(size.radius)
+                               : collider.bounds(state.poses[index]);
+    if (turn > 0) box = box.grown(std::min(turn, 2.0) * collider.reach());
+    box.include({box.low + travel[index].linear, box.high + travel[index].linear});
+    proxies_[index] = {box.grown(size.margin < infinity ? size.margin : 0), travel[index].linear,
+                       size.radius > 0 ? size.radius + size.margin / 2 : 0,
+                       kind.type == BodyType::rigid};
+    sizes_[index] = size;
+  });
+  predicted_.assign(travel.begin(), travel.end());
+  return broad_phase_.find(proxies_);
+}
+
+double ContactFinder::margin(const BodyPair& pair) const {
+  return std::min(sizes_[pair.a].margin, sizes_[pair.b].margin);
+}
+
+void ContactFinder::collide(const StateData& state, std::span<const Twist> travel,
+                            const BodyPair& pair, std::vector<ContactPoint>& points) {
+  const auto [a, b] = pair;
+  if (!joined_.empty() && std::binary_search(joined_.begin(), joined_.end(),
+                                             BodyPair{state.tags[a].id, state.tags[b].id})) {
+    return;
+  }
+  if (sizes_[a].radius > 0 && sizes_[b].radius > 0) {
+    if (ContactPoint point; collide_spheres(state.poses[a].position - state.poses[b].position,
+                                            travel[a].linear - travel[b].linear, sizes_[a].radius,
+                                            sizes_[b].radius, margin(pair), point)) {
+      points.push_back(point);
+    }
+    return;
+  }
+  const auto shape = [&](std::uint32_t body) {
+    const BodyTag& tag = state.tags[body];
+    return MovingShape{&model_.colliders[model_.kinds[tag.kind].shape], state.poses[body],
+                       travel[body], tag.scale};
+  };
+  narrow_phases_[thread_index()].collide(shape(a), shape(b), margin(pair), points);
+}
+
+void ContactFinder::close_pair(const StateData& state, const BodyPair& pair, std::size_t first,
+                               Found& found) const {
+  if (found.points.size() == first) return;
+  found.pairs.push_back({pair.a, pair.b, static_cast<std::uint32_t>(first),
+                         static_cast<std::uint32_t>(found.points.size() - first),
+                         model_.law_index(model_.kinds[state.tags[pair.a].kind],
+                                          model_.kinds[state.tags[pair.b].kind])});
+}
+
+void ContactFinder::find(const StateData& state, std::span<const Twist> travel, Problem& problem) {
+  const std::span<const BodyPair> pairs = candidates(state, travel);
+  found_.prepare(chunk_count(pairs.size(), chunk_size));
+  for_each_chunk(pairs.size(), chunk_size,
+                 [&](std::size_t chunk, std::size_t begin, std::size_t end) {
+                   Found& found = found_[chunk];
+                   found.pairs.clear();
+                   found.points.clear();
+                   for (const BodyPair& pair : pairs.subspan(begin, end - begin)) {
+                     const std::size_t first = found.points.size();
+                     collide(state, travel, pair, found.points);
+                     close_pair(state, pair, first, found);
+                   }
+                 });
+
+  std::size_t pair_count = 0;
+  std::size_t point_count = 0;
+  for (std::size_t chunk = 0; chunk < found_.size(); ++chunk) {
+    found_[chunk].first_pair = std::exchange(pair_count, pair_count + found_[chunk].pairs.size());
+    found_[chunk].first_point =
+        std::exchange(point_count, point_count + found_[chunk].points.size());
+  }
+  resize_with_room(problem.pairs, pair_count);
+  resize_with_room(problem.contacts, point_count);
+  for_each_chunk(found_.size(), 4, [&](std::size_t /*chunk*/, std::size_t begin, std::size_t end) {
+    for (std::size_t chunk = begin; chunk < end; ++chunk) {
+      const Found& found = found_[chunk];
+      std::transform(found.pairs.begin(), found.pairs.end(),
+                     problem.pairs.data() + found.first_pair, [&](ContactPair pair) {
+                       pair.first += static_cast<std::uint32_t>(found.first_point);
+                       return pair;
+                     });
+      std::transform(found.points.begin(), found.points.end(),
+                     problem.contacts.data() + found.first_point,
+                     [](const ContactPoint& point) { return Contact{point}; });
+    }
+  });
+}
+
+bool ContactFinder::measure_strays(const StateData& state, std::span<const Twist> travel) {
+  resize_with_room(strays_, state.body_count());
+  const double farthest = largest_of(state.body_count(), [&](std::size_t index) {
+    const Twist stray = travel[index] - predicted_[index];
+    const double turn = sizes_[index].radius > 0 ? 0 : norm(stray.angular);
+    const double reach = model_.colliders[model_.kinds[state.tags[index].kind].shape].reach();
+    return strays_[index] = norm(stray.linear) + (turn > 0 ? turn * reach : 0);
+  });
+  return largest_of(state.body_count(), [&](std::size_t index) {
+           return (strays_[index] + farthest) / sizes_[index].margin;
+         }) > 1;
+}
+
+bool ContactFinder::add_missed(const StateData& state, std::span<const Twist> travel,
+                               Problem& problem, std::span<std::uint8_t> changed) {
+  if (!measure_strays(state, travel)) return false;
+  const std::span<const BodyPair> pairs = candidates(state, travel);
+  found_.prepare(chunk_count(pairs.size(), chunk_size));
+  for_each_chunk(
+      pairs.size(), chunk_size, [&](std::size_t chunk, std::size_t begin, std::size_t end) {
+        find_missed(state, travel, problem, pairs.subspan(begin, end - begin), found_[chunk]);
+      });
+  bool urgent = false;
+  for (std::size_t chunk = 0; chunk < found_.size(); ++chunk) urgent |= found_[chunk].urgent;
+  if (urgent) merge_missed(problem, changed);
+  return urgent;
+}
+
+void ContactFinder::find_missed(const StateData& state, std::span<const Twist> travel,
+                                const Problem& problem, std::span<const BodyPair> pairs,
+                                Found& found) {
+  found.pairs.clear();
+  found.points.clear();
+  found.urgent = false;
+  auto known =
+      std::partition_point(problem.pairs.begin(), problem.pairs.end(),
+                           [&](const ContactPair& pair) { return bodies_of(pair) < pairs[0]; });
+  for (const BodyPair& pair : pairs) {
+    while (known != problem.pairs.end() && bodies_of(*known) < pair) ++known;
+    const bool touching = known != problem.pairs.end() && bodies_of(*known) == pair;
+    // One plane parts two spheres, wherever they go.
+    if (touching && sizes_[pair.a].radius > 0 && sizes_[pair.b].radius > 0) continue;
+    const double pair_margin = margin(pair);
+    if (touching && strays_[pair.a] + strays_[pair.b] <= pair_margin) continue;
+
+    const std::size_t first = found.points.size();
+    collide(state, travel, pair, found.points);
+    const auto needless = [&](const ContactPoint& point) {
+      const double gap = gap_after(point, travel[pair.a], travel[pair.b]);
+      if (touching && (gap > 0 || is_known(point, problem.contacts_of(*known), pair_margin))) {
+        return true;
+      }
+      found.urgent |= gap < std::min(0.0, point.gap) - urgent_share * pair_margin;
+      return false;
+    };
+    found.points.erase(std::remove_if(found.points.begin() + static_cast<std::ptrdiff_t>(first),
+                                      found.points.end(), needless),
+                       found.points.end());
+    close_pair(state, pair, first, found);
+  }
+}
+
+/// In place, from the back.
+void ContactFinder::merge_missed(Problem& problem, std::span<std::uint8_t> changed) {
+  missed_pairs_.clear();
+  missed_points_.clear();
+  std::size_t point_end = problem.contacts.size();
+  for (std::size_t chunk = 0; chunk < found_.size(); ++chunk) {
+    for (const ContactPair& pair : found_[chunk].pairs) {
+      missed_pairs_.push_back(pair);
+      missed_points_.push_back(found_[chunk].points.data() + pair.first);
+      point_end += pair.count;
+      changed[pair.a] = changed[pair.b] = 1;
+    }
+  }
+  std::size_t known = problem.pairs.size();
+  std::size_t pair_end = known + missed_pairs_.size();
+  const bool torques = has_turning_friction(problem.laws);
+  resize_with_room(problem.pairs, pair_end);
+  resize_with_room(problem.contacts, point_end);
+  resize_with_room(problem.torques, torques ? point_end : 0);
+
+  for (std::size_t missed = missed_pairs_.size(); missed > 0;) {
+    const bool is_new =
+        known == 0 || !(bodies_of(missed_pairs_[missed - 1]) < bodies_of(problem.pairs[known - 1]));
+    ContactPair pair = is_new ? missed_pairs_[--missed] : problem.pairs[--known];
+    for (std::size_t offset = pair.count; offset-- > 0;) {
+      --point_end;
+      problem.contacts[point_end] =
+          is_new ? Contact{missed_points_[missed][offset]} : problem.contacts[pair.first + offset];
+      if (torques)
+        problem.torques[point_end] = is_new ? Vec3{} : problem.torques[pair.first + offset];
+    }
+    pair.first = static_cast<std::uint32_t>(point_end);
+    problem.pairs[--pair_end] = pair;
+  }
+
+  // New points of a known pair follow its old ones, so the two entries become one.
+  std::size_t kept = 0;
+  for (const ContactPair& pair : problem.pairs) {
+    if (kept > 0 && bodies_of(problem.pairs[kept - 1]) == bodies_of(pair)) {
+      problem.pairs[kept - 1].count += pair.count;
+    } else {
+      problem.pairs[kept++] = pair;
+    }
+  }
+  problem.pairs.resize(kept);
+}
+
+}  // namespace stiction

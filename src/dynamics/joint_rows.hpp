@@ -1,0 +1,57 @@
+// Turns joints into rows, and keeps them from drifting.
+//
+// A row is linear in the velocities, but bodies move on curves. After a solve, `relinearise` puts
+// what the line missed into the bias, until the joint holds at the end of the step. That is the
+// SHAKE integrator: it neither drifts nor damps.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "dynamics/joint_geometry.hpp"
+#include "dynamics/problem.hpp"
+#include "model/model.hpp"
+#include "model/state.hpp"
+
+namespace stiction {
+
+class JointRows {
+ public:
+  explicit JointRows(const Model& model) : model_(model) {}
+
+  /// Replaces the problem's rows. Its bodies must be set.
+  void build(const StateData& state, Problem& problem);
+
+  /// Flags the bodies whose joints need another solve, and tells whether there are any.
+  bool relinearise(const StateData& state, Problem& problem, std::span<std::uint8_t> changed);
+
+  /// Keeps the impulses, and measures each coordinate in the state after the step.
+  void remember(const Problem& problem, StateData& state) const;
+
+  /// Leaves rows that keep joints whole while overlapping bodies are moved apart.
+  void prepare_to_part(Problem& problem, std::span<const Twist> travel) const;
+
+ private:
+  struct ActiveJoint {
+    std::uint32_t joint = 0;
+    double length = 0;  ///< Turns an angle into a distance.
+    JointGeometry geometry;
+    /// What the line missed at the last estimate: for each locked row, then the coordinate.
+    std::array<double, 7> curvature{};
+  };
+
+  void stiffen_against_tension(const StateData& state, Problem& problem);
+  void add_rows(const StateData& state, const ActiveJoint& active, RowBlock& block,
+                Problem& problem) const;
+  /// Returns the largest change of a bias, in m/s.
+  double follow_curve(const StateData& state, std::span<const Twist> velocities,
+                      ActiveJoint& active, const RowBlock& block, Problem& problem) const;
+
+  const Model& model_;
+  std::vector<ActiveJoint> active_;  ///< One for each of the problem's blocks.
+  std::vector<Mat3> stiffness_;
+};
+
+}  // namespace stiction

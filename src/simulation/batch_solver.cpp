@@ -1,0 +1,148 @@
+#include "simulation/batch_solver.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+
+#include "dynamics/residual.hpp"
+#include "exec/reduce.hpp"
+
+namespace stiction {
+namespace {
+
+FrictionCone cone_of(const SolveRequest& request) {
+  return request.rule.options.exact ? FrictionCone::exact : FrictionCone::relaxed;
+}
+
+/// The error of doing nothing, kept above the rounding error of the island's own speed.
+double error_scale(const Problem& problem, const Island& island) {
+  const double idle = idle_error(problem, island);
+  if (idle == 0) return 0;
+  const double speed_squared = largest_of(island.bodies.size(), [&](std::size_t index) {
+    return norm_squared(problem.bodies[island.bodies[index]].free.linear);
+  });
+  return std::max(idle, 1e-6 * std::sqrt(speed_squared));
+}
+
+void clear_impulses(Problem& problem, const Island& island) {
+  for (const std::uint32_t index : island.pairs) {
+    const ContactPair& pair = problem.pairs[index];
+    for (Contact& contact : problem.contacts_of(pair)) contact.impulse = {};
+    if (!problem.torques.empty())
+      std::fill_n(problem.torques.data() + pair.first, pair.count, Vec3{});
+  }
+  for (const std::uint32_t index : island.blocks) {
+    for (Row& row : problem.rows_of(problem.blocks[index])) row.impulse = 0;
+  }
+}
+
+}  // namespace
+
+void BatchSolver::solve(const SolveRequest& request, std::span<const Island> islands) {
+  pending_.clear();
+  for (const Island& island : islands) {
+    Progress progress{island, effort_for(island, request.settings),
+                      error_scale(request.problem, island)};
+    if (!request.settings.max_iterations && link_count(island) > most_structure_links) {
+      progress.effort.most_iterations =
+          static_cast<int>(std::ceil(progress.effort.most_iterations * request.share));
+    }
+    if (progress.scale == 0) clear_impulses(request.problem, island);
+    if (advance(request, progress, 0)) pending_.push_back(progress);
+  }
+  // Single precision resolves a correction to about a millionth.
+  if (pending_.size() == 1 && pending_[0].effort.tolerance >= 1e-4) {
+    sweep_in_stages(request, single_);
+  } else {
+    sweep_in_stages(request, double_);
+  }
+}
+
+/// Measuring the true error costs several sweeps, so it is done after stages of growing length.
+template <class Real>
+void BatchSolver::sweep_in_stages(const SolveRequest& request, Sweeper<Real>& sweeper) {
+  loaded_.clear();
+  if (pending_.empty()) return;
+  for (int stage = link_count(pending_[0].island) > most_structure_links ? 32 : 4;
+       !pending_.empty(); stage = std::min(2 * stage, 256)) {
+    if (loaded_.size() != pending_.size()) {
+      loaded_.clear();
+      for (const Progress& progress : pending_) loaded_.push_back(progress.island);
+      sweeper.load(request.problem, loaded_, request.rule, request.slot_of_body);
+    }
+    int sweeps = 2 * stage;
+    for (const Progress& progress : pending_) {
+      sweeps = std::min(sweeps, progress.effort.most_iterations - progress.iterations);
+    }
+    if (sweeps == 2 * stage) sweeps = stage;
+    sweeper.sweep(request.problem, sweeps);
+    std::size_t kept = 0;
+    for (Progress& progress : pending_) {
+      if (advance(request, progress, sweeps)) pending_[kept++] = progress;
+    }
+    pending_.resize(kept);
+  }
+}
+
+bool BatchSolver::advance(const SolveRequest& request, Progress& progress, int sweeps) {
+  const double before = progress.error;
+  update_velocities(request.problem, progress.island);
+  progress.error = velocity_error(request.problem, progress.island, cone_of(request));
+  progress.iterations += sweeps;
+  if (TUNE("LOG", 0) > 0 && link_count(progress.island) > TUNE("LOG", 0))
+    std::fprintf(stderr, "  links %zu it %d scale %.3g error %.3g\n", link_count(progress.island),
+                 progress.iterations, progress.scale, progress.error);
+
+  bool going = progress.error > progress.target();
+  if (going && sweeps > 0 && request.settings.method == Method::automatic &&
+      !progress.newton_tried) {
+    const double sweeps_needed = progress.error < before
+                                     ? sweeps * std::log(progress.error / progress.target()) /
+                                           std::log(before / progress.error)
+                                     : infinity;
+    going = !try_newton(request, progress, sweeps_needed);
+  }
+  going = going && progress.iterations < progress.effort.most_iterations;
+  if (!going) finish(request, progress);
+  return going;
+}
+
+/// Tells whether the Newton solver took the island.
+bool BatchSolver::try_newton(const SolveRequest& request, Progress& progress,
+                             double sweeps_needed) {
+  const std::size_t links = link_count(progress.island);
+  if (sweeps_needed < TUNE("NEED", 30) || links > most_structure_links) return false;
+  progress.newton_tried = true;
+  const double flops = newton_.factorisation_flops(request.problem, progress.island);
+  const int affordable =
+      static_cast<int>(std::min(200.0, TUNE("FLOPS", 2e6) * static_cast<double>(links) / flops));
+  if (affordable < 30) return false;
+  const int limit = request.settings.max_iterations
+                        ? *request.settings.max_iterations - progress.iterations
+                        : affordable;
+  if (limit <= 0) return false;
+  const NewtonOutcome outcome = newton_.solve(request.problem, progress.island, progress.target(),
+                                              std::min(limit, affordable));
+  if (TUNE("LOG", 0) > 0 && links > TUNE("LOG", 0))
+    std::fprintf(stderr, "  newton links %zu flops %.3g f %d error %.3g\n", links, flops,
+                 outcome.factorisations, outcome.error / progress.scale);
+  progress.error = outcome.error;
+  progress.iterations += outcome.factorisations;
+  progress.hopeless = outcome.error > 0.1 * progress.scale;
+  return true;
+}
+
+void BatchSolver::finish(const SolveRequest& request, const Progress& progress) {
+  Outcome outcome{
+      progress.scale,   progress.error, progress.error, 0, progress.error <= progress.target(),
+      progress.hopeless};
+  if (cone_of(request) == FrictionCone::relaxed) {
+    outcome.error = velocity_error(request.problem, progress.island);
+  }
+  for (const std::uint32_t body : progress.island.bodies) {
+    outcome.iterations = request.outcomes[body].iterations + progress.iterations;
+    request.outcomes[body] = outcome;
+  }
+}
+
+}  // namespace stiction

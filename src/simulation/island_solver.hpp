@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "dynamics/islands.hpp"
+#include "exec/workspaces.hpp"
+#include "simulation/batch_solver.hpp"
+#include "stiction/simulation.hpp"
+
+namespace stiction {
+
+/// Solves a problem island by island. Small islands share the threads out among them, and a large
+/// one has them all.
+class IslandSolver {
+ public:
+  explicit IslandSolver(const SolverSettings& settings);
+
+  /// Forgets the outcomes of the last step.
+  void begin_step(std::size_t body_count);
+  /// Call it whenever pairs or joints were added.
+  void find_islands(const Problem& problem) { islands_ = finder_.find(problem); }
+  /// Solves each island that has a flagged body, and clears the flags. Bulk material gets `share`
+  /// of its default limit on sweeps.
+  void solve(Problem& problem, std::span<std::uint8_t> flags, double share);
+  /// Flags the bulk islands that stopped short of their tolerance, and tells whether there are any.
+  bool flag_unfinished(std::span<std::uint8_t> flags) const;
+
+  /// Adds the outcomes to the report.
+  void summarise(StepReport& report) const;
+  [[nodiscard]] std::span<const Outcome> outcomes() const { return outcomes_; }
+  [[nodiscard]] double sweep_seconds();
+
+ private:
+  const SolverSettings& settings_;
+  SweepRule rule_;
+  IslandFinder finder_;
+  std::span<const Island> islands_;
+  std::vector<Island> small_;
+  std::vector<std::size_t> batch_starts_;
+  std::vector<std::uint32_t> slot_of_body_;
+  std::vector<Outcome> outcomes_;
+  BatchSolver large_solver_;
+  Workspaces<BatchSolver> small_solvers_;  ///< One for each thread.
+};
+
+}  // namespace stiction

@@ -1,0 +1,223 @@
+#include "simulation/stepper.hpp"
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "dynamics/free_motion.hpp"
+#include "dynamics/warm_start.hpp"
+#include "exec/buckets.hpp"
+#include "exec/reduce.hpp"
+#include "model/motion.hpp"
+#include "model/population.hpp"
+
+namespace stiction {
+namespace {
+
+// Each round can pass an impact on to one more body that had no contact yet.
+constexpr int most_rounds = 8;
+
+void place_kinematic(const BodyKind& kind, double time, double span, Pose& pose, Twist& velocity) {
+  pose = kinematic_pose(kind, time);
+  velocity = kinematic_velocity(kind, time, span);
+}
+
+double deepest_overlap(const Problem& problem) {
+  return largest_of(problem.contacts.size(),
+                    [&](std::size_t index) { return -problem.contacts[index].gap; });
+}
+
+}  // namespace
+
+Stepper::Stepper(const Model& model)
+    : model_(model),
+      midpoint_(model.solver.method == Method::prox),
+      finder_(model),
+      bias_(model, !midpoint_),
+      joints_(model),
+      solver_(model.solver) {}
+
+StepReport Stepper::step(const StateData& now, StateData& next) {
+  report_ = {};
+  stopwatch_.lap();
+  pose_problem(now, next);
+  solve_motion(next);
+  moving_velocities_ = problem_.velocities;
+  if (bias_.bounce(next, midpoint_ ? model_.time_step / 2 : 0, problem_, flags_)) {
+    solver_.solve(problem_, flags_, 0.5);
+  }
+  solver_.summarise(report_);
+  const bool overlapping = bias_.find_overlaps(next, problem_, flags_);
+  move_bodies(next);
+  remember(next);
+  if (overlapping) part_overlaps(next);
+  ++next.steps;
+  check_finite(next);
+  drain_sinks(model_, next);
+  run_emitters(model_, next);
+  report_.solve_seconds += stopwatch_.lap();
+
+  look_ahead(next);
+  report_.max_penetration = deepest_overlap(problem_);
+  report_.contacts = next.contacts.size();
+  report_.collision_seconds += stopwatch_.lap();
+  return report_;
+}
+
+void Stepper::look_ahead(const StateData& state) {
+  predict_travel(state, midpoint_ ? model_.time_step / 2 : model_.time_step);
+  finder_.find(state, travel_, problem_);
+}
+
+/// A body that touched something is taken to keep its velocity, and any other to fall.
+void Stepper::predict_travel(const StateData& state, double span) {
+  resize_with_room(travel_, state.body_count() + 1);
+  travel_.back() = {};
+  for_each_index(state.body_count(), [&](std::size_t index) {
+    Twist velocity = state.velocities[index];
+    if (span == model_.time_step && state.contact_forces[index] == Vec3{} &&
+        model_.kinds[state.tags[index].kind].type == BodyType::rigid) {
+      velocity.linear += model_.gravity * span;
+    }
+    travel_[index] = velocity * span;
+  });
+}
+
+void Stepper::pose_problem(const StateData& now, StateData& next) {
+  next.steps = now.steps;
+  next.next_id = now.next_id;
+  next.tags = now.tags;
+  next.poses = now.poses;
+  next.velocities = now.velocities;
+  next.contact_forces = now.contact_forces;
+  next.joints = now.joints;
+  next.emitted = now.emitted;
+  next.sinks = now.sinks;
+  if (midpoint_) {
+    move_to_midpoint(next);
+    predict_travel(next, model_.time_step);
+    finder_.find(next, travel_, problem_);
+    report_.collision_seconds += stopwatch_.lap();
+  }
+  problem_.laws = model_.laws;
+  problem_.torques.assign(has_turning_friction(model_.laws) ? problem_.contacts.size() : 0, {});
+  set_bodies(model_, next, problem_);
+  bias_.close_gaps(next, problem_);
+  if (model_.solver.warm_start) recall_impulses(now, problem_);
+  joints_.build(next, problem_);
+}
+
+void Stepper::move_to_midpoint(StateData& state) {
+  // The last solve has cleared this half step, except at the start and after a bounce. A body that
+  // it would take deep into another stops where they touch.
+  const double half = model_.time_step / 2;
+  head_starts_.assign(state.body_count(), half);
+  for (const ContactPair& pair : problem_.pairs) {
+    const double size = pair_size(model_, state, pair);
+    for (const Contact& contact : problem_.contacts_of(pair)) {
+      const double gap = std::max(0.0, contact.gap);
+      const double closing = contact.gap - gap_after(contact, travel_[pair.a], travel_[pair.b]);
+      if (closing - gap < 0.1 * size) continue;
+      for (const std::uint32_t body : {pair.a, pair.b}) {
+        head_starts_[body] = std::min(head_starts_[body], half * gap / closing);
+      }
+    }
+  }
+  for_each_index(state.body_count(), [&](std::size_t index) {
+    const BodyKind& kind = model_.kinds[state.tags[index].kind];
+    if (kind.type == BodyType::rigid) {
+      const Flight flight =
+          coast(kind, state.poses[index], state.velocities[index], head_starts_[index]);
+      state.poses[index] = flight.pose;
+      state.velocities[index] = flight.velocity;
+    } else if (kind.type == BodyType::kinematic) {
+      place_kinematic(kind, static_cast<double>(state.steps) * model_.time_step + half,
+                      model_.time_step, state.poses[index], state.velocities[index]);
+    }
+  });
+}
+
+void Stepper::solve_motion(const StateData& state) {
+  flags_.assign(problem_.bodies.size(), 1);
+  solver_.begin_step(problem_.bodies.size());
+  solver_.find_islands(problem_);
+  for (int round = 0;; ++round) {
+    solver_.solve(problem_, flags_,
+                  round == 0   ? TUNE("S0", 0.5)
+                  : round == 1 ? TUNE("S1", 0.5)
+                               : TUNE("S2", 0.15));
+    take_solved_travel(state);
+    if (round + 1 == most_rounds) break;
+    report_.solve_seconds += stopwatch_.lap();
+    const bool missed = finder_.add_missed(state, travel_, problem_, flags_);
+    report_.collision_seconds += stopwatch_.lap();
+    const bool curved = joints_.relinearise(state, problem_, flags_);
+    const bool unfinished = round == 0 && solver_.flag_unfinished(flags_);
+    if (missed) {
+      bias_.close_gaps(state, problem_);
+      solver_.find_islands(problem_);
+    }
+    if (!missed && !curved && !unfinished) break;
+  }
+}
+
+void Stepper::take_solved_travel(const StateData& state) {
+  for_each_index(state.body_count(), [&](std::size_t index) {
+    if (problem_.bodies[index].moves())
+      travel_[index] = problem_.velocities[index] * model_.time_step;
+  });
+}
+
+void Stepper::move_bodies(StateData& state) const {
+  const double step = model_.time_step;
+  for_each_index(state.body_count(), [&](std::size_t index) {
+    const BodyKind& kind = model_.kinds[state.tags[index].kind];
+    Pose& pose = state.poses[index];
+    if (kind.type == BodyType::kinematic) {
+      place_kinematic(kind, static_cast<double>(state.steps + 1) * step, step, pose,
+                      state.velocities[index]);
+    }
+    if (kind.type != BodyType::rigid) return;
+    const Flight flight = coast(kind, pose, moving_velocities_[index], midpoint_ ? step / 2 : step);
+    Twist bounce = problem_.velocities[index] - moving_velocities_[index];
+    if (!kind.isotropic)
+      bounce.angular = flight.pose.rotation * (inverse(pose.rotation) * bounce.angular);
+    pose = flight.pose;
+    state.velocities[index] = flight.velocity + bounce;
+  });
+}
+
+void Stepper::remember(StateData& state) {
+  remember_impulses(problem_, model_.time_step, scratch_, state);
+  joints_.remember(problem_, state);
+}
+
+void Stepper::part_overlaps(StateData& state) {
+  bias_.prepare_to_part(state, travel_, problem_);
+  joints_.prepare_to_part(problem_, travel_);
+  solver_.solve(problem_, flags_, TUNE("SP", 0.2));
+  for_each_index(state.body_count(), [&](std::size_t index) {
+    const Twist shift = problem_.velocities[index] * model_.time_step;
+    if (shift.linear == Vec3{} && shift.angular == Vec3{}) return;
+    Pose& pose = state.poses[index];
+    const Quat turn = from_rotation_vector(shift.angular);
+    pose = {pose.position + shift.linear, normalized(turn * pose.rotation)};
+    state.velocities[index].angular = turn * state.velocities[index].angular;
+  });
+}
+
+void Stepper::check_finite(const StateData& state) const {
+  // Beyond this, squares overflow.
+  constexpr double largest_value = 1e100;
+  for (std::size_t index = 0; index < state.body_count(); ++index) {
+    const Twist& velocity = state.velocities[index];
+    if (norm_squared(state.poses[index].position) + dot(velocity, velocity) <
+        largest_value * largest_value)
+      continue;
+    fail(
+        R"(body "{}" blew up in step {}, at {:g} s. Check its mass, loads and velocity, or shorten time_step.)",
+        body_name(model_, state.tags[index]), state.steps,
+        static_cast<double>(state.steps) * model_.time_step);
+  }
+}
+
+}  // namespace stiction
