@@ -16,6 +16,8 @@ include(cmake/dependencies.cmake)
 include(cmake/library.cmake)
 set_source_files_properties(src/io/recording/writer.cpp PROPERTIES
                             COMPILE_DEFINITIONS STICTION_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(src/io/picture/lettering.cpp PROPERTIES
+                            COMPILE_DEFINITIONS STICTION_FONT="${STICTION_FONT}")
 add_subdirectory(app)
 
 if(STICTION_TESTS)

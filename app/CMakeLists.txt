@@ -1,7 +1,7 @@
 stiction_require(CLI11 libcli11-dev)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(stiction_program EXCLUDE_FROM_ALL ${sources})
+add_executable(stiction_program ${sources})
 set_target_properties(stiction_program PROPERTIES OUTPUT_NAME stiction
                                                   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(stiction_program PRIVATE stiction fmt::fmt CLI11::CLI11)

@@ -12,12 +12,26 @@ stiction_require(Eigen3 libeigen3-dev NO_MODULE)
 stiction_require(Qhull libqhull-dev)
 stiction_require(SQLite3 libsqlite3-dev)
 stiction_require(ZLIB zlib1g-dev)
+stiction_require(GIF libgif-dev)
+stiction_require(TinyGLTF libtinygltf-dev)
 stiction_require(nlohmann_json nlohmann-json3-dev)
 stiction_require(PkgConfig pkg-config)
 
-pkg_check_modules(yaml QUIET IMPORTED_TARGET yaml-0.1)
-if(NOT yaml_FOUND)
-  message(FATAL_ERROR "libyaml is missing. Install libyaml-dev, or run `make build`.")
+macro(stiction_require_module name module debian_package)
+  pkg_check_modules(${name} QUIET IMPORTED_TARGET ${module})
+  if(NOT ${name}_FOUND)
+    message(FATAL_ERROR "${module} is missing. Install ${debian_package}, or run `make build`.")
+  endif()
+endmacro()
+
+stiction_require_module(yaml yaml-0.1 libyaml-dev)
+stiction_require_module(stb stb libstb-dev)
+
+find_file(STICTION_FONT DejaVuSans.ttf PATHS /usr/share/fonts
+          PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF
+          DOC "The font of pictures, which is built into the library")
+if(NOT STICTION_FONT)
+  message(FATAL_ERROR "DejaVu Sans is missing. Install fonts-dejavu-core, or run `make build`.")
 endif()
 
 set(STICTION_LIBRARIES
@@ -27,6 +41,9 @@ set(STICTION_LIBRARIES
   Qhull::qhull_r
   SQLite::SQLite3
   ZLIB::ZLIB
+  GIF::GIF
+  TinyGLTF::TinyGLTF
+  PkgConfig::stb
   nlohmann_json::nlohmann_json
   PkgConfig::yaml
 )

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <string_view>
 
 #include "base/errors.hpp"
 #include "io/export/exporters.hpp"
 #include "io/staged_file.hpp"
+#include "io/text/text.hpp"
 #include "io/wording.hpp"
 #include "stiction/recording.hpp"
 
@@ -34,13 +34,15 @@ struct Exporter {
 constexpr std::array exporters{
     Exporter{".csv", export_csv, ByDefault::all_frames, takes_frame | takes_every | takes_table},
     Exporter{".obj", export_obj, ByDefault::last_frame, takes_frame},
+    Exporter{".png", export_png, ByDefault::last_frame, takes_frame | takes_every | takes_picture},
+    Exporter{".gif", export_gif, ByDefault::all_frames, takes_every | takes_picture},
+    Exporter{".svg", export_svg, ByDefault::last_frame, 0},
+    Exporter{".pvd", export_paraview, ByDefault::all_frames, takes_frame | takes_every},
+    Exporter{".glb", export_gltf, ByDefault::all_frames, takes_frame | takes_every},
 };
 
 const Exporter& exporter_for(const std::filesystem::path& file) {
-  std::string extension = file.extension().string();
-  for (char& letter : extension) {
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  }
+  const std::string extension = lower_case(file.extension().string());
   std::vector<std::string_view> known;
   for (const Exporter& exporter : exporters) {
     if (exporter.extension == extension) return exporter;
@@ -48,6 +50,12 @@ const Exporter& exporter_for(const std::filesystem::path& file) {
   }
   refuse("{}: the extension names no format. Use one of {}.", file.string(),
          fmt::join(known, ", "));
+}
+
+void check_spared(const RecordingReader& reader, const std::filesystem::path& file) {
+  if (same_file(file, reader.file())) {
+    refuse("{}: the export would replace the recording. Choose another name.", file.string());
+  }
 }
 
 void check_options(const Exporter& exporter, const ExportOptions& options) {
@@ -97,6 +105,18 @@ std::string ExportJob::frames_text() const {
                             : counted(frames.size(), "frame");
 }
 
+PictureOptions ExportJob::picture_options(int width, int height) const {
+  PictureOptions picture = options.picture;
+  picture.width = picture.width.value_or(width);
+  picture.height = picture.height.value_or(height);
+  return picture;
+}
+
+std::filesystem::path ExportJob::spared(const std::filesystem::path& other) const {
+  check_spared(reader, other);
+  return other;
+}
+
 std::string ExportJob::publish(StagedFile& staged, std::string_view contents) const {
   staged.publish();
   return fmt::format("Wrote {} ({}): {}.", file.string(), file_size_text(staged.size()), contents);
@@ -110,9 +130,7 @@ std::int64_t Recording::frame_count() const { return reader_->frame_count(); }
 std::optional<std::string> Recording::summary() const { return reader_->summary(); }
 
 std::string Recording::export_to(const std::filesystem::path& file, const ExportOptions& options) {
-  if (same_file(file, reader_->file())) {
-    refuse("{}: the export would replace the recording. Choose another name.", file.string());
-  }
+  check_spared(*reader_, file);
   const Exporter& exporter = exporter_for(file);
   check_options(exporter, options);
   return exporter.write({*reader_, file, options, chosen_frames(*reader_, exporter, options)});

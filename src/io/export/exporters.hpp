@@ -29,11 +29,20 @@ struct ExportJob {
   [[nodiscard]] RecordedFrame read(std::size_t at, const FrameParts& parts = {}) const;
   /// "frame 7 (0.14 s)" or "51 frames".
   [[nodiscard]] std::string frames_text() const;
+  /// The user's, with this size unless they gave one.
+  [[nodiscard]] PictureOptions picture_options(int width, int height) const;
+  /// Returns the path of one more file to write, unless that is the recording.
+  [[nodiscard]] std::filesystem::path spared(const std::filesystem::path& other) const;
   /// Puts the file in place, and returns "Wrote FILE (SIZE): CONTENTS."
   [[nodiscard]] std::string publish(StagedFile& staged, std::string_view contents) const;
 };
 
 std::string export_csv(const ExportJob& job);
+std::string export_gif(const ExportJob& job);
+std::string export_gltf(const ExportJob& job);
 std::string export_obj(const ExportJob& job);
+std::string export_paraview(const ExportJob& job);
+std::string export_png(const ExportJob& job);
+std::string export_svg(const ExportJob& job);
 
 }  // namespace stiction

@@ -22,7 +22,7 @@ void append_number(std::string& text, Number value) {
 /// For element text or a quoted attribute.
 [[nodiscard]] std::string xml_text(std::string_view name);
 
-/// Replaces each byte that is no part of a valid UTF-8 character by a question mark.
+/// The name if it is UTF-8, and otherwise with a question mark for each byte outside ASCII.
 [[nodiscard]] std::string valid_utf8(std::string_view name);
 
 }  // namespace stiction

@@ -1,0 +1,33 @@
+// Turns the bodies of a frame into items to draw.
+#pragma once
+
+#include <vector>
+
+#include "io/picture/raster.hpp"
+#include "io/recording/contents.hpp"
+#include "stiction/recording.hpp"
+
+namespace stiction::picture {
+
+class Cast {
+ public:
+  /// Refuses to hide a body that the scene does not have.
+  Cast(const RecordingHeader& header, const std::vector<std::string>& hidden);
+
+  [[nodiscard]] const RecordingHeader& header() const { return header_; }
+  [[nodiscard]] bool shows(std::uint32_t kind) const { return !hidden_[kind]; }
+  [[nodiscard]] bool moves(const RecordedFrame& frame, const Item& item) const {
+    return header_.kinds[frame.bodies[item.body].kind].type == BodyType::rigid;
+  }
+
+  [[nodiscard]] std::vector<Item> items(const RecordedFrame& frame) const;
+  /// In the world.
+  [[nodiscard]] std::vector<RecordedPlane> planes(const RecordedFrame& frame) const;
+
+ private:
+  const RecordingHeader& header_;
+  std::vector<ShadedMesh> meshes_;
+  std::vector<bool> hidden_;
+};
+
+}  // namespace stiction::picture

@@ -1,0 +1,140 @@
+#include "io/picture/shading.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "exec/parallel.hpp"
+
+namespace stiction::picture {
+namespace {
+
+constexpr Colour glass = rgb(0x8fa3bb);
+constexpr Colour glass_edge = rgb(0x55657a);
+constexpr Colour sun_tint{1.0, 0.97, 0.92};
+constexpr Colour sky_tint{0.95, 0.98, 1.06};
+
+/// Light adds up linearly, and a screen shows about its square root.
+Colour lit(const Colour& colour, const Colour& light) {
+  return scaled(colour, {std::sqrt(light.x), std::sqrt(light.y), std::sqrt(light.z)});
+}
+
+class Shader {
+ public:
+  explicit Shader(const Layers& layers)
+      : layers_(layers),
+        raster_(layers.raster),
+        up_(raster_.camera.axes.column(2)),
+        halfway_(normalized(layers.light.direction() + Vec3{0, 0, -1})) {}
+
+  [[nodiscard]] Colour at(int x, int y) const {
+    const std::size_t pixel = raster_.index(x, y);
+    const Vec3 point{x + 0.5, y + 0.5, raster_.depths[pixel]};
+    Colour colour;
+    if (raster_.depths[pixel] == far_away) {
+      colour = layers_.backdrop.beyond(point.x, point.y);
+    } else if (raster_.samples[pixel].item >= layers_.items.size()) {
+      colour = plane_colour(x, y, point, raster_.samples[pixel]);
+    } else {
+      colour = body_colour(x, y, point, raster_.samples[pixel]);
+    }
+    return layers_.haze.empty() ? colour : through_glass(x, y, colour);
+  }
+
+ private:
+  [[nodiscard]] Colour plane_colour(int x, int y, const Vec3& point, const Sample& sample) const {
+    const Backdrop::Look look = layers_.backdrop.look(sample.item - layers_.items.size(), point);
+    if (look.opacity == 0) return background;
+    const Vec3 normal = widened(sample.normal);
+    const bool sunny = dot(normal, layers_.light.direction()) > 0.1;
+    const double sun = sunny ? layers_.light.sun(point, normal) : 0.7;
+    const double sky =
+        (0.5 + 0.5 * layers_.light.sky(x, y, normal)) * (0.9 + 0.1 * dot(normal, up_));
+    const Colour light = mixed(Colour{0.55, 0.58, 0.64}, {1, 1, 1}, sun) * sky;
+    return mixed(background, lit(look.colour, light), look.opacity);
+  }
+
+  [[nodiscard]] Colour body_colour(int x, int y, const Vec3& point, const Sample& sample) const {
+    const Item& item = layers_.items[sample.item];
+    const Vec3 normal = normalized(widened(sample.normal));
+    const double facing = dot(normal, layers_.light.direction());
+    const double sun = facing > 0 ? layers_.light.sun(point, normal) : 0;
+    const double sky = layers_.light.sky(x, y, normal);
+    const Colour light = sun_tint * (0.62 * sun * std::max(facing, 0.0) * (0.6 + 0.4 * sky)) +
+                         sky_tint * (sky * (0.34 + 0.12 * dot(normal, up_) - 0.2 * normal.z));
+    double gloss = std::max(0.0, dot(normal, halfway_));
+    for (int doubling = 0; doubling < 6; ++doubling) gloss *= gloss;
+    const Colour colour = lit(layers_.colours[sample.item], light) * marking(x, y, item, normal);
+    return mixed(colour, {1, 1, 1}, (item.mesh == nullptr ? 0.4 : 0.15) * gloss * sun);
+  }
+
+  /// Darkens the edges of a mesh, which tells bricks apart, and every other octant of a large
+  /// sphere, which shows it turning.
+  [[nodiscard]] double marking(int x, int y, const Item& item, const Vec3& normal) const {
+    const double radius = item.reach * raster_.camera.scale / layers_.samples;
+    if (item.mesh != nullptr) return radius > 3 && is_edge(x, y) ? 0.62 : 1;
+    if (radius < 16) return 1;
+    const Vec3 own = inverse(item.pose.rotation) * raster_.camera.axes.transposed_times(normal);
+    return own.x * own.y * own.z > 0 ? 0.88 : 1;
+  }
+
+  [[nodiscard]] std::array<std::size_t, 4> neighbours(int x, int y) const {
+    return {raster_.index(std::max(x - 1, 0), y), raster_.index(x, std::max(y - 1, 0)),
+            raster_.index(std::min(x + 1, raster_.camera.width - 1), y),
+            raster_.index(x, std::min(y + 1, raster_.camera.height - 1))};
+  }
+
+  [[nodiscard]] bool is_edge(int x, int y) const {
+    const Sample& here = raster_.samples[raster_.index(x, y)];
+    const std::array<std::size_t, 4> around = neighbours(x, y);
+    return std::any_of(around.begin(), around.end(), [&](std::size_t pixel) {
+      const Sample& there = raster_.samples[pixel];
+      return raster_.depths[pixel] == far_away || there.item != here.item ||
+             norm_squared(widened(here.normal) - widened(there.normal)) > 0.25;
+    });
+  }
+
+  /// Where the haze jumps, a see-through body has an outline or a crease.
+  [[nodiscard]] Colour through_glass(int x, int y, const Colour& behind) const {
+    const std::vector<float>& haze = layers_.haze;
+    const std::size_t pixel = raster_.index(x, y);
+    if (haze[pixel] == 0) return behind;
+    const auto item_at = [&](std::size_t at) {
+      const bool body = raster_.depths[at] != far_away;
+      return body ? std::min<std::size_t>(raster_.samples[at].item, layers_.items.size())
+                  : layers_.items.size();
+    };
+    const std::array<std::size_t, 4> around = neighbours(x, y);
+    const bool edge = std::any_of(around.begin(), around.end(), [&](std::size_t other) {
+      return std::abs(haze[other] - haze[pixel]) > 0.012F && item_at(other) == item_at(pixel);
+    });
+    const Colour colour = mixed(behind, glass, haze[pixel] / (1 + haze[pixel]));
+    return edge ? mixed(colour, glass_edge, 0.5) : colour;
+  }
+
+  const Layers& layers_;
+  const Raster& raster_;
+  Vec3 up_;
+  Vec3 halfway_;
+};
+
+}  // namespace
+
+Image shade(const Layers& layers) {
+  const int samples = layers.samples;
+  Image image{layers.raster.camera.width / samples, layers.raster.camera.height / samples};
+  image.pixels.resize(static_cast<std::size_t>(image.width) * image.height);
+  const Shader shader(layers);
+  for_each_task(image.height, [&](std::size_t row) {
+    const int top = static_cast<int>(row) * samples;
+    for (int column = 0; column < image.width; ++column) {
+      Colour sum;
+      for (int y = top; y < top + samples; ++y) {
+        for (int x = column * samples; x < (column + 1) * samples; ++x) sum += shader.at(x, y);
+      }
+      image.pixels[row * image.width + column] = to_pixel(sum / (samples * samples));
+    }
+  });
+  return image;
+}
+
+}  // namespace stiction::picture
