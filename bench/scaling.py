@@ -20,13 +20,12 @@ class Probe:
     state_hash: str
 
 
-def probe(session: Session, job: str, threads: int, simd: str | None = None) -> Probe:
-    """Runs bench/probe.cpp on the pile."""
-    command = [session.program.parent / "bench/probe", job, threads, PILE]
-    seconds, bits = execute(
-        command, environment={"STICTION_SIMD": simd} if simd else {}
-    ).output.split()
-    return Probe(float(seconds), bits)
+def probe(session: Session, *arguments: object, target: str | None = None) -> Probe:
+    """Runs bench/probe.cpp, on the SIMD target that is named or else the widest."""
+    command = [session.program.parent / "bench/probe", *arguments]
+    process = execute(command, environment={"STICTION_SIMD": target} if target else {})
+    seconds, state_hash = process.output.split()
+    return Probe(float(seconds), state_hash)
 
 
 def probe_details(runs: dict[str, Probe]) -> list[Detail]:
@@ -37,8 +36,8 @@ def simd(session: Session) -> Row:
     runs = alternate(
         session,
         {
-            "scalar sweeps": lambda: probe(session, "sweeps", 1, "scalar"),
-            "SIMD sweeps": lambda: probe(session, "sweeps", 1),
+            "scalar sweeps": lambda: probe(session, "sweeps", 1, PILE, target="scalar"),
+            "SIMD sweeps": lambda: probe(session, "sweeps", 1, PILE),
         },
     )
     scalar, packed = runs.values()
@@ -61,9 +60,9 @@ def threads(session: Session) -> Row:
         session,
         {
             "plain loop, one thread": lambda: probe(session, "arithmetic", 1),
-            f"plain loop, {cores} threads": lambda: probe(session, "arithmetic", cores),
-            "stiction, one thread": lambda: probe(session, "steps", 1),
-            f"stiction, {cores} threads": lambda: probe(session, "steps", cores),
+            "plain loop, every core": lambda: probe(session, "arithmetic", cores),
+            "stiction, one thread": lambda: probe(session, "steps", 1, PILE),
+            "stiction, every core": lambda: probe(session, "steps", cores, PILE),
         },
     )
     plain_serial, plain_parallel, serial, parallel = runs.values()

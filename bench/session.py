@@ -2,6 +2,7 @@
 
 import os
 import resource
+import signal
 import statistics
 import subprocess
 import sys
@@ -82,6 +83,8 @@ def execute(
         child.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
         errors.seek(0)
+        if cpu_limit is not None and child.returncode == -signal.SIGKILL:
+            raise FailedError(f"stopped after {cpu_limit} s")
         if child.returncode != 0:
             last_words = (errors.read() or output.read())[-2000:].strip()
             raise FailedError(f"{words[0]} ended with status {child.returncode}: {last_words}")

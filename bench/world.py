@@ -65,24 +65,29 @@ class World:
     def keeping(self, chosen: npt.NDArray[np.bool_]) -> "World":
         return replace(self, masses=self.masses[chosen], poses=self.poses[chosen])
 
-    def text(self) -> str:
-        """What bench/peers/world.hpp reads."""
+    def text(self, scale: float) -> str:
+        """What bench/peers/world.hpp reads, with `scale` units of length to the metre."""
         volume, moments = self.shape.moments()
-        lines = [numbers(self.time_step, self.steps, GRAVITY, self.friction, len(self.obstacles))]
+        gravity = GRAVITY * scale
+        lines = [numbers(self.time_step, self.steps, gravity, self.friction, len(self.obstacles))]
         for obstacle in self.obstacles:
-            lines += [shape_text(obstacle.shape), numbers(*obstacle.pose)]
-        lines += [shape_text(self.shape), numbers(len(self.poses))]
-        for mass, pose in zip(self.masses, self.poses):
-            lines.append(numbers(mass, *(moments * mass / volume), *pose))
+            lines += [shape_text(obstacle.shape, scale), numbers(*scaled(obstacle.pose, scale))]
+        lines += [shape_text(self.shape, scale), numbers(len(self.poses))]
+        for mass, pose in zip(self.masses, scaled(self.poses, scale)):
+            lines.append(numbers(mass, *(moments * scale**2 * mass / volume), *pose))
         return "\n".join(lines) + "\n"
+
+
+def scaled(poses: Array, scale: float) -> Array:
+    return np.asarray(poses * ([scale] * 3 + [1] * 4))
 
 
 def numbers(*values: float) -> str:
     return " ".join(f"{value:.17g}" for value in values)
 
 
-def shape_text(shape: Shape) -> str:
-    return f"{shape.kind} {numbers(len(shape.points), *shape.points.ravel())}"
+def shape_text(shape: Shape, scale: float) -> str:
+    return f"{shape.kind} {numbers(len(shape.points), *shape.points.ravel() * scale)}"
 
 
 def rotations(poses: Array) -> Array:

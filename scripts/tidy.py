@@ -21,6 +21,7 @@ from pathlib import Path
 from scripts.includes import ROOT, reachable
 
 BUILD = ROOT / "build/release"
+DRIVERS = ROOT / "build/bench/drivers"
 PASSED = ROOT / "build/tidy"
 CONFIG = ROOT / ".clang-tidy"
 BATCH_SIZE = 12
@@ -31,7 +32,8 @@ Flags = tuple[str, ...]
 def compile_flags() -> dict[Path, Flags]:
     """One command for each file: of a kernel's several, that for the baseline SIMD target."""
     flags: dict[Path, Flags] = {}
-    for entry in json.loads((BUILD / "compile_commands.json").read_text()):
+    databases = [BUILD / "compile_commands.json", *DRIVERS.glob("*/compile_commands.json")]
+    for entry in (entry for path in databases for entry in json.loads(path.read_text())):
         file, words = Path(entry["file"]), shlex.split(entry["command"])
         generated = file.is_relative_to(BUILD)
         if not generated and (file not in flags or "-DSTICTION_TARGET=baseline" in words):

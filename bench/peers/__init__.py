@@ -13,7 +13,7 @@ import numpy as np
 from bench.ours import Outcome
 from bench.peers import liggghts
 from bench.session import FailedError, NotRunError, Session, execute, note
-from bench.world import World
+from bench.world import World, scaled
 
 Settings = Mapping[str, float | str]
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "stiction"
@@ -81,11 +81,14 @@ def build_driver(session: Session, peer: str) -> Path:
 
 
 def run_driver(driver: Path, world: World, settings: Settings, cpu_limit: int | None) -> Outcome:
-    arguments = [f"{key}={value}" for key, value in settings.items()]
-    process = execute([driver, *arguments], text=world.text(), cpu_limit=cpu_limit)
+    # The manuals of Jolt and Bullet advise a smaller unit of length for bodies under 0.1 m.
+    scale = float(settings.get("scale", 1))
+    arguments = [f"{key}={value}" for key, value in settings.items() if key != "scale"]
+    process = execute([driver, *arguments], text=world.text(scale), cpu_limit=cpu_limit)
     # An engine may print warnings of its own before the driver's report.
-    seconds, *poses = process.output.rpartition("seconds")[2].split()
-    return Outcome(float(seconds), np.array(poses, dtype=float).reshape(-1, 7), process)
+    seconds, *words = process.output.rpartition("seconds")[2].split()
+    poses = np.array(words, dtype=float).reshape(-1, 7)
+    return Outcome(float(seconds), scaled(poses, 1 / scale), process)
 
 
 @functools.cache

@@ -36,8 +36,8 @@ btCollisionShape* make_shape(const bench::Shape& shape, double margin) {
 
 /// A plane gains one contact point a step in Bullet, while a box gets all of them at once.
 bench::Obstacle as_slab(const bench::Obstacle& plane) {
-  const btVector3 centre = to_bullet(plane.pose) * btVector3(0, 0, -1);
-  return {{"boxes", {{10, 10, 1}}}, {{centre.x(), centre.y(), centre.z()}, plane.pose.rotation}};
+  const btVector3 centre = to_bullet(plane.pose) * btVector3(0, 0, -5);
+  return {{"boxes", {{50, 50, 5}}}, {{centre.x(), centre.y(), centre.z()}, plane.pose.rotation}};
 }
 
 void tune(btContactSolverInfo& solver, bench::Settings& settings) {

@@ -4,6 +4,7 @@
 #include <chrono/physics/ChContactMaterialNSC.h>
 #include <chrono/physics/ChSystemNSC.h>
 #include <chrono/solver/ChIterativeSolver.h>
+#include <chrono/solver/ChSolverADMM.h>
 
 #include "world.hpp"
 
@@ -11,11 +12,19 @@ namespace {
 
 chrono::ChVector3d to_chrono(const bench::Vector& a) { return {a[0], a[1], a[2]}; }
 
+/// ADMM with a direct factorisation is Chrono's solver for large mass ratios. The default is PSOR.
 void choose_solver(chrono::ChSystem& system, bench::Settings& settings) {
-  using Type = chrono::ChSolver::Type;
-  const std::map<std::string, Type> types{
-      {"PSOR", Type::PSOR}, {"APGD", Type::APGD}, {"ADMM", Type::ADMM}};
-  system.SetSolverType(types.at(settings.take_word("solver").value_or("PSOR")));
+  const std::string name = settings.take_word("solver").value_or("PSOR");
+  if (name == "ADMM") {
+    const auto admm = chrono_types::make_shared<chrono::ChSolverADMM>();
+    const double tolerance = settings.take("tolerance", 1e-6);
+    admm->SetTolerancePrimal(tolerance);
+    admm->SetToleranceDual(tolerance);
+    admm->SetRho(settings.take("rho", 0.1));
+    system.SetSolver(admm);
+  } else if (name == "APGD") {
+    system.SetSolverType(chrono::ChSolver::Type::APGD);
+  }
   chrono::ChIterativeSolver& solver = *system.GetSolver()->AsIterative();
   solver.SetMaxIterations(settings.take("iterations", solver.GetMaxIterations()));
   solver.EnableWarmStart(true);

@@ -25,7 +25,7 @@ JPH::Vec3 to_jolt(const bench::Vector& a) { return {float(a[0]), float(a[1]), fl
 
 JPH::ShapeRefC make_shape(const bench::Shape& shape, float convex_radius) {
   const auto& points = shape.points;
-  if (shape.kind == "plane") return new JPH::PlaneShape({JPH::Vec3::sAxisZ(), 0}, nullptr, 20);
+  if (shape.kind == "plane") return new JPH::PlaneShape({JPH::Vec3::sAxisZ(), 0}, nullptr, 50);
   if (shape.kind == "sphere") return new JPH::SphereShape(float(points[0][0]));
   if (shape.kind == "triangles") {
     JPH::TriangleList triangles;
@@ -65,8 +65,11 @@ JPH::PhysicsSettings tuning(bench::Settings& settings) {
   settings.apply("position_iterations", physics.mNumPositionSteps);
   settings.apply("slop", physics.mPenetrationSlop);
   settings.apply("speculative", physics.mSpeculativeContactDistance);
+  settings.apply("cast_threshold", physics.mLinearCastThreshold);
   settings.apply("baumgarte", physics.mBaumgarte);
   settings.apply("pair_cache", physics.mUseBodyPairContactCache);
+  settings.apply("manifold_reduction", physics.mUseManifoldReduction);
+  settings.apply("manifold_tolerance", physics.mManifoldTolerance);
   return physics;
 }
 
@@ -87,7 +90,7 @@ int main(int argc, char** argv) {
   const JPH::ObjectLayerPairFilter every_pair;
   const auto count = JPH::uint(world.bodies.size() + world.obstacles.size());
   JPH::PhysicsSystem system;
-  system.Init(count, 0, 32 * count, 16 * count, trees, every_tree, every_pair);
+  system.Init(count, 0, 64 * count, 64 * count, trees, every_tree, every_pair);
   system.SetPhysicsSettings(tuning(settings));
   system.SetGravity(to_jolt({0, 0, -world.gravity}));
 
@@ -99,9 +102,11 @@ int main(int argc, char** argv) {
   }
   const JPH::ShapeRefC shape =
       make_shape(world.shape, settings.take("convex_radius", JPH::cDefaultConvexRadius));
+  const bool linear_cast = settings.take("linear_cast", false);
   std::vector<JPH::BodyID> ids;
   for (const bench::Body& body : world.bodies) {
     JPH::BodyCreationSettings moving = describe(shape, body.pose, true, world.friction);
+    if (linear_cast) moving.mMotionQuality = JPH::EMotionQuality::LinearCast;
     moving.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
     moving.mMassPropertiesOverride.mMass = float(body.mass);
     moving.mMassPropertiesOverride.mInertia = JPH::Mat44::sScale(to_jolt(body.inertia));
