@@ -19,8 +19,10 @@ set_source_files_properties(src/io/recording/writer.cpp PROPERTIES
 set_source_files_properties(src/io/picture/lettering.cpp PROPERTIES
                             COMPILE_DEFINITIONS STICTION_FONT="${STICTION_FONT}")
 add_subdirectory(app)
+include(cmake/install.cmake)
 
 if(STICTION_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()

@@ -35,6 +35,7 @@ demo: program
 # make bench [SCENES="pile wall"] [DATA=folder] [BENCH_FLAGS=--all-peers]
 bench: program
 	@scripts/setup bench
+	cmake --build --preset release --target probe
 	$(PYTHON) -m bench $(SCENES) $(if $(DATA),--data "$(DATA)") $(BENCH_FLAGS)
 
 lint: configure
@@ -45,4 +46,5 @@ lint: configure
 	$(PYTHON) -m ruff check
 	$(PYTHON) -m ruff format --check
 	$(PYTHON) -m mypy
+	$(PYTHON) -m bench.peers
 	$(PYTHON) -m scripts.tidy

@@ -14,3 +14,7 @@ foreach(layer base math exec geometry linalg collision model dynamics solvers si
     set_tests_properties(${layer} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
   endif()
 endforeach()
+
+# tests/package builds this against the installed library. Here it only gets flags for clang-tidy.
+add_executable(package_user EXCLUDE_FROM_ALL package/project/drop.cpp)
+target_link_libraries(package_user PRIVATE stiction::stiction)
