@@ -2,7 +2,8 @@
 
 Every variant of a peer's settings climbs a ladder of substeps on a smaller scene, until it passes
 or costs more than the best so far. The best variants then climb on the whole scene, until they are
-clearly slower than an earlier peer. Cost is CPU time, so that a busy machine does not change the choice.
+clearly slower than an earlier peer. Cost is CPU time, so that a busy machine does not change the
+choice.
 """
 
 import json
