@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
+#include <optional>
 
 #include "collision/interval.hpp"
 #include "collision/pair_frame.hpp"
@@ -13,58 +15,49 @@ namespace stiction {
 class Landing {
  public:
   Landing(const PairFrame& frame, double gap, double end_gap)
-      : margin_(frame.margin + frame.slack), slack_(frame.slack) {
+      : slack_(frame.slack), allowance_(frame.margin + frame.slack) {
     if (gap <= 0 || end_gap < 0) {  // Only the place of the touch counts.
-      times_.from = gap > 0 ? gap / (gap - end_gap) : 0;
-      times_.to = gap < -slack_ ? 0 : 1;
-      latest_ = times_.from;
-    } else {  // Closes the wedge that opens over a ridge.
-      times_.keep_positive(margin_ - gap, margin_ - end_gap);
-      slack_ += std::min(gap, end_gap);
+      times_.from = times_.to = gap > 0 ? gap / (gap - end_gap) : 0;
+    } else {
+      times_.keep_positive(allowance_ - gap, allowance_ - end_gap);
+      slack_ += std::min(gap, end_gap);  // Closes the wedge that opens over a ridge.
     }
-    touch_ = times_.from;
   }
 
   void border(double start, double end) { times_.keep_positive(start + slack_, end + slack_); }
 
-  /// Past a valley the plane runs under the surface, for `width` at least, so it does no harm
-  /// there. A point that slides down the other slope meets the face where it crosses the valley.
+  /// Past a valley the plane runs under the surface, for `width` at least, and does no harm there.
+  /// The predicted path of a point that slides down the other slope may run there too.
   void valley(double start, double end, double width) {
-    if (start + (end - start) * touch_ < -width) {
-      times_.to = -1;
-    }
-    const double allowance = std::min(width, margin_);
+    const double allowance = std::min(width, allowance_ + std::abs(end - start));
     times_.keep_positive(start + allowance, end + allowance);
-    if (start < 0 && end > start) {
-      latest_ = std::max(latest_, start / (start - end));
-    }
   }
 
   [[nodiscard]] bool missed() const { return times_.empty(); }
-  [[nodiscard]] bool landed() const { return !missed() && times_.from <= latest_; }
+  /// The fraction of the step at which it lands.
+  [[nodiscard]] double time() const { return times_.from; }
 
  private:
-  double margin_;
   double slack_;
+  double allowance_;
   Interval times_;
-  double touch_ = 0;
-  double latest_ = 1;
 };
 
 /// `hub` moves by `travel`, and carries a point whose height over the polygon, along `up`, goes
-/// from `gap` to `end_gap`.
-inline bool lands_on(const PairFrame& frame, const PolygonMesh& mesh,
-                     const PolygonMesh::Polygon& polygon, const Vec3& up, const Vec3& hub,
-                     const Vec3& travel, double gap, double end_gap) {
+/// from `gap` to `end_gap`. Gives the fraction of the step at which it lands.
+inline std::optional<double> lands_on(const PairFrame& frame, const PolygonMesh& mesh,
+                                      const PolygonMesh::Polygon& polygon, const Vec3& up,
+                                      const Vec3& hub, const Vec3& travel, double gap,
+                                      double end_gap) {
   if (std::min(gap, end_gap) > frame.margin + frame.slack) {
-    return false;
+    return std::nullopt;
   }
   Landing landing(frame, gap, end_gap);
   for (std::uint32_t i = polygon.first; i < polygon.end() && !landing.missed(); ++i) {
     const PolygonMesh::Side& side = mesh.sides[i];
     const Vec3 offset = hub - mesh.corners[i];
     const double start = dot(side.inward, offset);
-    const double end = start + dot(side.inward, travel);
+    const double end = gap < -frame.slack ? start : start + dot(side.inward, travel);
     if (start >= 0 && end >= 0) {
       continue;
     }
@@ -76,7 +69,13 @@ inline bool lands_on(const PairFrame& frame, const PolygonMesh& mesh,
       landing.border(start, end);
     }
   }
-  return landing.landed();
+  return landing.missed() ? std::nullopt : std::optional(landing.time());
+}
+
+/// Adds the contact of a point that lands on a face after sliding by about `shift`.
+inline void add_landing(const PairFrame& frame, const Vec3& up, const Vec3& point,
+                        const Vec3& shift, double gap) {
+  frame.add(up, point, point + shift - up * (gap + dot(up, shift)), gap);
 }
 
 }  // namespace stiction

@@ -76,7 +76,7 @@ class Patch {
   Patch(const PairFrame& frame, const Vec3& normal, const Vec3& shift, double least_gap)
       : frame_(frame), normal_(normal), shift_(shift), least_gap_(least_gap) {}
 
-  // Returns the least gap that it found.
+  // Returns the least distance that it found, with a in its shifted place.
   double clip(const Convex& a, const Convex& b) {
     const Feature of_a = feature_toward(a.shifted(shift_), -normal_, frame_.workspace->outline_a);
     const Feature of_b = feature_toward(b, normal_, frame_.workspace->outline_b);
@@ -91,7 +91,7 @@ class Patch {
 
   void add(const Vec3& normal, const Vec3& on_a, const Vec3& on_b) {
     const double gap = std::max(least_gap_, dot(normal, on_a - shift_ - on_b));
-    found_ = std::min(found_, gap);
+    found_ = std::min(found_, dot(normal, on_a - on_b));
     frame_.add(normal, on_a - shift_, on_b, gap);
   }
 
@@ -177,9 +177,9 @@ class Patch {
 }  // namespace
 
 void add_manifold(const PairFrame& frame, const Convex& a, const Convex& b, const Touch& touch) {
-  Patch patch(frame, touch.at.normal, touch.shift, touch.gap());
+  Patch patch(frame, touch.at.normal, touch.shift, std::min(0.0, touch.start_distance));
   if (a.kind == Convex::Kind::sphere || b.kind == Convex::Kind::sphere ||
-      patch.clip(a, b) > touch.gap() + frame.slack) {
+      patch.clip(a, b) > touch.at.distance + frame.slack) {
     patch.add(touch.at.normal, touch.at.on_a(), touch.at.on_b);
   }
 }

@@ -58,11 +58,9 @@ void collide_with_edge(const PairFrame& frame, const Convex& piece, const Polygo
     return dot(normal, fold.inward) > dot(normal, fold.wing) ? fold.inward : fold.wing;
   };
   const Vec3 rising = at_end ? mesh.steepest_spoke(vertex, normal) : steeper_face();
-  if (mesh.solid &&
-      dot(normal, at_end ? mesh.vertices[vertex].outward : mesh.outward(polygon, fold)) <= 0) {
-    return;
-  }
-  if (dot(normal, rising) <= exact_fit) {
+  const Vec3 outward = at_end ? mesh.vertices[vertex].outward : mesh.outward(polygon, fold);
+  const bool outside = !mesh.solid || dot(normal, outward) > 0;
+  if (outside && dot(normal, rising) <= exact_fit) {
     if (level) {
       add_level_contacts(frame, piece, edge, *touch, path.travel, *level);
     } else {
@@ -71,9 +69,15 @@ void collide_with_edge(const PairFrame& frame, const Convex& piece, const Polygo
     return;
   }
 
+  if (touch->start_distance < -frame.flush) {
+    const Vec3 out = normalized(mesh.outward(polygon, fold), normal);
+    frame.workspace->last_resort.push_back(
+        frame.contact(out, touch->at.on_b, touch->at.on_b, touch->start_distance));
+  }
+
   // A neighbour touches first, but this edge may take over. It gets the nearest normal that fits.
   const double loose = loose_fit(frame);
-  if (piece.kind == Convex::Kind::sphere || std::abs(along) > loose) {
+  if (!outside || piece.kind == Convex::Kind::sphere || std::abs(along) > loose) {
     return;
   }
   normal = normalized(normal - edge.axes.z * along);

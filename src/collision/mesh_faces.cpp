@@ -47,11 +47,12 @@ class PieceOnMesh {
     if (buried_under != nullptr && !frame_.overlaps_since(first)) {
       add_face(*buried_under, buried_under->normal);
     }
+    frame_.use_last_resort(first);
   }
 
  private:
   [[nodiscard]] bool holds_center(const Polygon& polygon) const {
-    return lands_on(frame_, mesh_, polygon, polygon.normal, piece_.center, {}, 0, 0);
+    return lands_on(frame_, mesh_, polygon, polygon.normal, piece_.center, {}, 0, 0).has_value();
   }
 
   // False if the centre is inside the wedge of the edge's two faces.
@@ -74,12 +75,12 @@ class PieceOnMesh {
       const double gap = dot(up, point) - level;
       const double end_gap = gap + dot(up, frame_.relative.at(point));
       const Vec3 foot_of_hub = piece_.kind == Convex::Kind::cylinder ? point : hub;
-      if (lands_on(frame_, mesh_, polygon, up, foot_of_hub, frame_.relative.at(hub), gap,
-                   end_gap) &&
-          (piece_.kind == Convex::Kind::sphere ||
-           (!slides_past(polygon, up, point) &&
-            (gap >= -frame_.flush || overlaps(polygon, up, point, -gap))))) {
-        frame_.add(up, point, point - up * gap, gap);
+      const Vec3 travel = frame_.relative.at(hub);
+      const auto time = lands_on(frame_, mesh_, polygon, up, foot_of_hub, travel, gap, end_gap);
+      if (time && (piece_.kind == Convex::Kind::sphere ||
+                   (!slides_past(polygon, up, point) &&
+                    (gap >= -frame_.flush || overlaps(polygon, up, point, -gap))))) {
+        add_landing(frame_, up, point, travel * *time, gap);
       }
     });
   }
@@ -123,10 +124,10 @@ class PieceOnMesh {
       const bool drops = side.fold == PolygonMesh::Fold::rim || dot(up, side.wing) < -0.1;
       if ((drops && dot(side.inward, offset) <= near) ||
           (mesh_.vertices[side.vertex].sharp_edges > 0 && norm(offset) <= near)) {
-        return pierces(point, up) && depth <= 8 * near;
+        return false;
       }
     }
-    return true;
+    return pierces(point, up);
   }
 
   // Whether the line from the piece's centre to the point goes through a face that is turned up.

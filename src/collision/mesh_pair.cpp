@@ -45,13 +45,10 @@ class MeshPair {
 
   void collide() {
     const std::size_t first = frame_.points->size();
-    frame_.workspace->last_resort.clear();
+
     a_.tree.query(reach_of_b(),
                   [this](std::uint32_t index) { collide_polygon(a_.polygons[index]); });
-    if (!frame_.overlaps_since(first)) {
-      const std::vector<ContactPoint>& spare = frame_.workspace->last_resort;
-      frame_.points->insert(frame_.points->end(), spare.begin(), spare.end());
-    }
+    frame_.use_last_resort(first);
   }
 
  private:
@@ -84,9 +81,11 @@ class MeshPair {
     if (over_a.out_of_range(-dot(normal_, path_.travel), path_.range)) {
       return;
     }
-    cut_ = std::min(over_a.straddle(), over_b.straddle()) >= -frame_.slack &&
-           find_cut(of_a, of_b, over_a, over_b);
-    way_out_ = infinity;
+    const double length = std::min(over_a.straddle(), over_b.straddle()) >= -frame_.slack
+                              ? cut_length(of_a, of_b, over_a, over_b)
+                              : 0;
+    cut_ = length > frame_.flush;
+    way_out_ = 2 * length;  // Polygons that barely meet tell nothing of a great depth.
     const std::size_t first = frame_.points->size();
     add_tips(frame_, a_, of_a, b_, of_b, over_b);
     add_tips(mirror_, b_, of_b, a_, of_a, over_a);
@@ -102,9 +101,9 @@ class MeshPair {
     }
   }
 
-  // Whether the polygons cut each other. If so it notes a contact that would part them.
-  bool find_cut(const Polygon& of_a, const Polygon& of_b, const Heights& over_a,
-                const Heights& over_b) const {
+  // How far the polygons cut each other. It sets aside a contact that would part them.
+  double cut_length(const Polygon& of_a, const Polygon& of_b, const Heights& over_a,
+                    const Heights& over_b) const {
     const Vec3 line = cross(normal_, of_b.normal);
     std::array<Vec3, 2> ends;
     std::array<double, 2> along{infinity, -infinity};
@@ -125,7 +124,7 @@ class MeshPair {
                            dot(b_.sides[i].inward, ends[1] - b_.corners[i]) + frame_.slack);
     }
     if (inside.empty()) {
-      return false;
+      return 0;
     }
     const double length = norm(ends[1] - ends[0]) * (inside.to - inside.from);
     const double depth = std::min({over_a.straddle(), over_b.straddle(), length});
@@ -135,7 +134,7 @@ class MeshPair {
       frame_.workspace->last_resort.push_back(
           frame_.contact(normalized(apart), middle, middle, -depth));
     }
-    return true;
+    return length;
   }
 
   // The corners of `from`, which belongs to the frame's a, against the face `onto`.
@@ -174,9 +173,10 @@ class MeshPair {
       // A tip that slides along a lower edge never arrives: that edge is in the way.
       const bool shielded = dip > exact_fit + loose_ - 0.15 && gap > 0 && end_gap < 0 &&
                             2 * dip * dot(spoke, frame.axes_a * travel) > gap;
-      if ((deep ? vertex.tip : side.owns_tip) && !shielded &&
-          lands_on(frame, other, onto, up, tip, travel, gap, end_gap)) {
-        frame.add(up, tip, tip - up * gap, gap);
+      if ((deep ? vertex.tip : side.owns_tip) && !shielded) {
+        if (const auto time = lands_on(frame, other, onto, up, tip, travel, gap, end_gap)) {
+          add_landing(frame, up, tip, travel * *time, gap);
+        }
       }
     }
   }

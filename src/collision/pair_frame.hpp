@@ -70,6 +70,16 @@ struct PairFrame : Tolerances {
     return std::any_of(points->begin() + static_cast<std::ptrdiff_t>(first), points->end(),
                        [](const ContactPoint& point) { return point.gap < 0; });
   }
+
+  /// A deep overlap with a mesh may have no feature that fits. It then takes the rough contacts
+  /// that were set aside, which part the bodies a little at each step.
+  void use_last_resort(std::size_t first) const {
+    std::vector<ContactPoint>& spare = workspace->last_resort;
+    if (!spare.empty() && !overlaps_since(first)) {
+      points->insert(points->end(), spare.begin(), spare.end());
+    }
+    spare.clear();
+  }
 };
 
 }  // namespace stiction

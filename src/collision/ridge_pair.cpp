@@ -73,16 +73,15 @@ double collide_ridges(const PairFrame& frame, const Ridge& a, const Ridge& b, do
     return way_out;
   }
   Landing landing(frame, gap, end_gap);
-  const double change_a = dot(travel, gauge_a);
-  const double change_b = dot(travel, gauge_b);
+  const double change_a = gap < -frame.slack ? 0 : dot(travel, gauge_a);
+  const double change_b = gap < -frame.slack ? 0 : dot(travel, gauge_b);
   bound_by_ends(landing, b, b.line, normal, along_b, change_b);
   if (!landing.missed()) {
     bound_by_ends(landing, a, frame.axes_a * a.line, frame.axes_a * -normal, along_a, change_a);
   }
-  if (landing.landed()) {
-    const double time = gap > 0 && end_gap < 0 ? gap / (gap - end_gap) : 0;
-    frame.add(normal, a.start + a.line * std::clamp(along_a + change_a * time, 0.0, 1.0),
-              b.start + b.line * std::clamp(along_b + change_b * time, 0.0, 1.0), gap);
+  if (!landing.missed()) {
+    frame.add(normal, a.start + a.line * std::clamp(along_a + change_a * landing.time(), 0.0, 1.0),
+              b.start + b.line * std::clamp(along_b + change_b * landing.time(), 0.0, 1.0), gap);
   }
   return way_out;
 }
