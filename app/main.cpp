@@ -6,6 +6,7 @@
 #include "console.hpp"
 #include "export_command.hpp"
 #include "run_command.hpp"
+#include "solve_command.hpp"
 #include "stiction/error.hpp"
 
 int main(int argc, char** argv) {
@@ -13,8 +14,7 @@ int main(int argc, char** argv) {
   try {
     const std::vector<Command> commands{
         run_command(),  //
-        check_command(),
-        export_command(),
+        check_command(), export_command(), solve_command(), extract_command(),
     };
     return dispatch(commands, argc, argv);
   } catch (const stiction::Error& error) {

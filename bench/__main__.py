@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import races, report, scaling, search
+from bench import fclib, races, report, scaling, search
 from bench.report import Row
 from bench.session import ROOT, FailedError, NotRunError, Session, note
 
@@ -16,6 +16,7 @@ ROWS: dict[str, Callable[[Session], Row]] = {
     "threads": scaling.threads,
     "growth": scaling.growth,
     "million": scaling.million,
+    "fclib": fclib.measure,
 }
 DEFAULT_DATA = ROOT.parent / "shared/data"
 

@@ -47,3 +47,15 @@ set(STICTION_LIBRARIES
   nlohmann_json::nlohmann_json
   PkgConfig::yaml
 )
+
+# Optional, since HDF5 brings some 35 libraries with it.
+option(STICTION_FCLIB "Read and write FCLIB problems, if libfclib is installed" ON)
+if(STICTION_FCLIB)
+  pkg_check_modules(fclib QUIET IMPORTED_TARGET fclib)
+  if(fclib_FOUND)
+    list(APPEND STICTION_LIBRARIES PkgConfig::fclib)
+    target_compile_definitions(PkgConfig::fclib INTERFACE STICTION_FCLIB)
+  else()
+    message(STATUS "libfclib-dev is missing, so `stiction solve` and `extract` will refuse.")
+  endif()
+endif()

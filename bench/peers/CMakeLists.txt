@@ -24,6 +24,10 @@ elseif(PEER STREQUAL "mujoco")
   # Its CMake package asks for OpenGL, which stepping does not need.
   target_include_directories(driver SYSTEM PRIVATE ${PEER_PREFIX}/include)
   target_link_libraries(driver PRIVATE mujoco)
+elseif(PEER STREQUAL "siconos")
+  target_include_directories(driver SYSTEM PRIVATE ${PEER_PREFIX}/include/siconos
+                                                   ${PEER_PREFIX}/include/siconos/numerics)
+  target_link_libraries(driver PRIVATE siconos_numerics)
 elseif(PEER STREQUAL "chrono")
   find_package(Chrono REQUIRED CONFIG)
   target_link_libraries(driver PRIVATE Chrono::Chrono_core)

@@ -63,6 +63,7 @@ PACKAGES = {
     "Jolt": Package("jolt-physics", "peers", "5.5"),
     "LIGGGHTS": Package("liggghts"),
     "MuJoCo": Package("libmujoco", "peers", "3.12"),
+    "Siconos": Package("libsiconos-numerics-dev"),
 }
 
 

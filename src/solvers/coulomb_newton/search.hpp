@@ -69,6 +69,10 @@ class Search {
     for (std::size_t row = 0; row < impulses.size(); ++row) impulses[row] += share * change[row];
     measure();
     if (limits.history != nullptr) limits.history->back() = error;
+    keep_if_best();
+  }
+
+  void keep_if_best() {
     if (error < best_error) {
       best_error = error;
       std::copy(impulses.begin(), impulses.end(), best_.begin());
