@@ -1,0 +1,59 @@
+#include "collision/broad_phase.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "base/random.hpp"
+#include "collision/sphere_pair.hpp"
+
+namespace stiction {
+namespace {
+
+bool may_touch(const Proxy& a, const Proxy& b) {
+  if (!a.moves && !b.moves) return false;
+  if (a.radius == 0 || b.radius == 0) return a.box.overlaps(b.box);
+  ContactPoint point;
+  const Vec3 travel = a.travel - b.travel;
+  return collide_spheres(a.box.center() - b.box.center() - travel / 2, travel, a.radius, b.radius,
+                         0, point);
+}
+
+TEST(BroadPhase, FindsEveryPairThatBruteForceDoes) {
+  BroadPhase broad_phase;
+  for (std::uint64_t seed = 0; seed < 30; ++seed) {
+    Random random(seed);
+    const auto any_vector = [&](double size) {
+      return Vec3{random.uniform(-size, size), random.uniform(-size, size),
+                  random.uniform(-size, size)};
+    };
+    const double scale = std::pow(10, random.uniform(-3, 2));
+    std::vector<Proxy> proxies{
+        {{{-infinity, -infinity, -infinity}, {infinity, infinity, -3 * scale}}}};
+    const int count = seed < 8 ? static_cast<int>(seed) : 300;
+    for (int index = 0; index < count; ++index) {
+      // A few are far away, large or fast.
+      const Vec3 start = any_vector(scale * (index % 50 == 49 ? 1e9 : seed < 8 ? 1 : 7));
+      const double radius = scale * random.uniform(0.4, index % 20 == 0 ? 3 : 0.6);
+      const Vec3 travel = any_vector(scale * (index % 15 == 0 ? 5 : 0.3));
+      Aabb box{start, start};
+      box.include(start + travel);
+      proxies.push_back({box.grown(radius), travel, index % 6 == 0 ? 0 : radius, index % 7 != 0});
+    }
+    const std::span<const BodyPair> found = broad_phase.find(proxies);
+    ASSERT_TRUE(std::is_sorted(found.begin(), found.end()));
+    ASSERT_EQ(std::adjacent_find(found.begin(), found.end()), found.end());
+    std::size_t touching = 0;
+    for (std::uint32_t b = 0; b < proxies.size(); ++b) {
+      for (std::uint32_t a = 0; a < b; ++a) {
+        if (!may_touch(proxies[a], proxies[b])) continue;
+        ++touching;
+        ASSERT_TRUE(std::binary_search(found.begin(), found.end(), BodyPair{a, b})) << seed;
+      }
+    }
+    EXPECT_LE(found.size(), 3 * touching + 10);
+  }
+}
+
+}  // namespace
+}  // namespace stiction
