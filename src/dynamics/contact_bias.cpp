@@ -65,9 +65,9 @@ bool ContactBias::bounce(const StateData& state, double head_start, Problem& pro
       const double at_start = before + gain / 2;
       const double rebound_squared =
           restitution * restitution * std::max(0.0, at_start * at_start + 2 * gain / step * gap);
-      const double released_at = head_start * (gap / step + std::sqrt(rebound_squared));
+      const double fall = gain * head_start / step;
       const double leaving =
-          std::sqrt(std::max(0.0, rebound_squared - 2 * gain / step * released_at));
+          std::sqrt(std::max(0.0, rebound_squared + fall * (fall - 2 * gap / step - gain))) - fall;
       contact.bias = -std::max(0.0, leaving + gain / 2) - belt;
       changed[pair.a] = changed[pair.b] = 1;
       any = true;

@@ -31,6 +31,12 @@ double rate(const JointMeasure& measure, const Twist& a, const Twist& b) {
   return dot(measure.on_a, a) + dot(measure.on_b, b);
 }
 
+Twist impulse_on_first(const Problem& problem, const RowBlock& block) {
+  Twist impulse;
+  for (const Row& row : problem.rows_of(block)) impulse += row.on_a * row.impulse;
+  return impulse;
+}
+
 double reach_of(const Model& model, const StateData& state, const Problem& problem,
                 std::uint32_t body) {
   if (!problem.bodies[body].moves()) return infinity;
@@ -71,11 +77,16 @@ void JointRows::build(const StateData& state, Problem& problem) {
     active_.push_back(
         {index,
          std::min(reach_of(model_, state, problem, *a), reach_of(model_, state, problem, *b)),
-         measure_joint(joint, pose_of(state, *a), pose_of(state, *b),
-                       state.joints[index].position)});
+         measure_joint(joint, pose_of(state, *a), pose_of(state, *b), state.joints[index].position),
+         norm(state.joints[index].impulse.linear)});
   }
   if (active_.empty()) return;
-  stiffen_against_tension(state, problem);
+  springs_.resize(problem.bodies.size());
+  for (const RowBlock& block : problem.blocks) {
+    for (const std::uint32_t body : {block.a, block.b})
+      springs_[body] = {problem.bodies[body].inverse_inertia};
+  }
+  stiffen_against_tension(state, problem, {});
   for (std::size_t index = 0; index < active_.size(); ++index) {
     add_rows(state, active_[index], problem.blocks[index], problem);
     follow_curve(state, state.velocities, active_[index], problem.blocks[index], problem);
@@ -83,36 +94,45 @@ void JointRows::build(const StateData& state, Problem& problem) {
 }
 
 /// A force on an arm turns a body back like a spring, which a step treats explicitly. Where that
-/// spring is too stiff for the step, as on a light link under a heavy load, the body gets just
-/// enough inertia to be stable (after Andrews, Teichmann and Kry, 2017). Other bodies get none.
-void JointRows::stiffen_against_tension(const StateData& state, Problem& problem) {
-  stiffness_.resize(problem.bodies.size());
-  for (const RowBlock& block : problem.blocks) stiffness_[block.a] = stiffness_[block.b] = {};
+/// spring is too stiff for the step, as on a light link under a heavy load, the excess is made
+/// implicit (after Andrews, Teichmann and Kry, 2017). Other bodies are left alone.
+bool JointRows::stiffen_against_tension(const StateData& state, Problem& problem,
+                                        std::span<std::uint8_t> changed) {
+  for (const RowBlock& block : problem.blocks)
+    springs_[block.a].stiffness = springs_[block.b].stiffness = {};
   for (std::size_t index = 0; index < active_.size(); ++index) {
     const ActiveJoint& active = active_[index];
-    const double pull = norm(state.joints[active.joint].impulse.linear) * model_.time_step;
     const auto across = [&](const Vec3& arm) {
-      return (Mat3::identity() - outer(normalized(arm), normalized(arm))) * (pull * norm(arm));
+      return (Mat3::identity() - outer(normalized(arm), normalized(arm))) *
+             (active.pull * model_.time_step * norm(arm));
     };
-    stiffness_[problem.blocks[index].a] += across(active.geometry.arm_a);
-    stiffness_[problem.blocks[index].b] += across(active.geometry.arm_b);
+    springs_[problem.blocks[index].a].stiffness += across(active.geometry.arm_a);
+    springs_[problem.blocks[index].b].stiffness += across(active.geometry.arm_b);
   }
+  bool any = false;
   for (const RowBlock& block : problem.blocks) {
     for (const std::uint32_t index : {block.a, block.b}) {
-      ProblemBody& body = problem.bodies[index];
-      const Mat3 stiffness = std::exchange(stiffness_[index], {});
+      Spring& spring = springs_[index];
       // The sum of the squares of the two swings' frequencies, times the step squared.
-      const double ratio = trace(to_mat3(body.inverse_inertia) * stiffness);
-      if (ratio <= 2) continue;
+      const double ratio = trace(to_mat3(spring.own_inverse_inertia) * spring.stiffness);
+      if (ratio <= std::max(2.0, 1.25 * spring.treated_ratio)) continue;
+      spring.treated_ratio = ratio;
       const BodyKind& kind = model_.kinds[state.tags[index].kind];
-      body.inverse_inertia =
-          to_sym3(inverse(world_inertia(kind, state.tags[index], state.poses[index].rotation) +
-                          stiffness * (1 - 2 / ratio)));
+      const Mat3 inertia = world_inertia(kind, state.tags[index], state.poses[index].rotation);
+      const Mat3 excess = spring.stiffness * (1 - 2 / ratio);
+      ProblemBody& body = problem.bodies[index];
+      body.inverse_inertia = to_sym3(inverse(inertia + excess));
       body.grain = false;
+      // Nine tenths of it act as inertia, and a tenth as the damping that stills the fastest
+      // swings.
       body.free.angular =
-          state.velocities[index].angular + body.response(kind.load).angular * model_.time_step;
+          body.inverse_inertia * ((inertia + excess * 0.9) * state.velocities[index].angular +
+                                  kind.load.angular * model_.time_step);
+      if (!changed.empty()) changed[index] = 1;
+      any = true;
     }
   }
+  return any;
 }
 
 void JointRows::add_rows(const StateData& state, const ActiveJoint& active, RowBlock& block,
@@ -204,6 +224,12 @@ double JointRows::follow_curve(const StateData& state, std::span<const Twist> ve
 
 bool JointRows::relinearise(const StateData& state, Problem& problem,
                             std::span<std::uint8_t> changed) {
+  for (std::size_t index = 0; index < active_.size(); ++index) {
+    active_[index].pull = std::max(active_[index].pull,
+                                   norm(impulse_on_first(problem, problem.blocks[index]).linear));
+  }
+  // Velocities that the tension will change say little about the curve.
+  if (stiffen_against_tension(state, problem, changed)) return true;
   bool any = false;
   for (std::size_t index = 0; index < active_.size(); ++index) {
     const RowBlock& block = problem.blocks[index];
@@ -224,10 +250,8 @@ void JointRows::remember(const Problem& problem, StateData& state) const {
     const RowBlock& block = problem.blocks[index];
     JointMemory& memory = state.joints[active.joint];
     std::size_t slot = 0;
-    for (const Row& row : problem.rows_of(block)) {
-      memory.row_impulses[slot++] = row.impulse;
-      memory.impulse += row.on_a * row.impulse;
-    }
+    for (const Row& row : problem.rows_of(block)) memory.row_impulses[slot++] = row.impulse;
+    memory.impulse = impulse_on_first(problem, block);
     memory.impulse.angular -= cross(active.geometry.arm_a, memory.impulse.linear);
     memory.velocity =
         rate(active.geometry.coordinate, problem.velocities[block.a], problem.velocities[block.b]);

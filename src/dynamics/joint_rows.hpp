@@ -38,11 +38,21 @@ class JointRows {
     std::uint32_t joint = 0;
     double length = 0;  ///< Turns an angle into a distance.
     JointGeometry geometry;
+    double pull = 0;  ///< The largest impulse at the anchor, in the last step or so far in this.
     /// What the line missed at the last estimate: for each locked row, then the coordinate.
     std::array<double, 7> curvature{};
   };
 
-  void stiffen_against_tension(const StateData& state, Problem& problem);
+  /// How a body's joints turn it back.
+  struct Spring {
+    Sym3 own_inverse_inertia;
+    Mat3 stiffness;  ///< Times the step squared.
+    double treated_ratio = 0;
+  };
+
+  /// Tells whether it changed any body, and flags those in `changed` unless that is empty.
+  bool stiffen_against_tension(const StateData& state, Problem& problem,
+                               std::span<std::uint8_t> changed);
   void add_rows(const StateData& state, const ActiveJoint& active, RowBlock& block,
                 Problem& problem) const;
   /// Returns the largest change of a bias, in m/s.
@@ -51,7 +61,7 @@ class JointRows {
 
   const Model& model_;
   std::vector<ActiveJoint> active_;  ///< One for each of the problem's blocks.
-  std::vector<Mat3> stiffness_;
+  std::vector<Spring> springs_;      ///< For each body.
 };
 
 }  // namespace stiction

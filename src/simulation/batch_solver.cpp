@@ -63,12 +63,15 @@ template <class Real>
 void BatchSolver::sweep_in_stages(const SolveRequest& request, Sweeper<Real>& sweeper) {
   loaded_.clear();
   if (pending_.empty()) return;
-  for (int stage = link_count(pending_[0].island) > most_structure_links ? 32 : 4;
-       !pending_.empty(); stage = std::min(2 * stage, 256)) {
+  const bool bulk = link_count(pending_[0].island) > most_structure_links;
+  SweepRule rule = request.rule;
+  // In a heap few pairs meet face to face, and points in turn are twice as fast.
+  if (bulk) rule.options.patches = false;
+  for (int stage = bulk ? 32 : 4; !pending_.empty(); stage = std::min(2 * stage, 256)) {
     if (loaded_.size() != pending_.size()) {
       loaded_.clear();
       for (const Progress& progress : pending_) loaded_.push_back(progress.island);
-      sweeper.load(request.problem, loaded_, request.rule, request.slot_of_body);
+      sweeper.load(request.problem, loaded_, rule, request.slot_of_body);
     }
     int sweeps = 2 * stage;
     for (const Progress& progress : pending_) {

@@ -130,6 +130,23 @@ TEST(Friction, AConveyorBringsABoxUpToSpeed) {
   }
 }
 
+TEST(Friction, AGripHoldsJustAboveTheNeededForceAndSlipsJustBelow) {
+  for (const Method method : {Method::automatic, Method::prox}) {
+    for (const double share : {1.02, 0.98}) {
+      Scene scene = scene_of({box("cube", {0.1, 0.1, 0.1}, {0, 0, 0})}, method);
+      for (const double side : {-1.0, 1.0}) {
+        scene.bodies.push_back(
+            box(side < 0 ? "left" : "right", {0.2, 0.02, 1}, {0, 0.06 * side, 0}));
+        scene.bodies.back().mass = 0.1;
+        scene.bodies.back().force = {0, -side * share * g, 0};
+        scene.joints.push_back(
+            joint(JointType::slider, scene.bodies.back().name, "world", {0, 0, 0}));
+      }
+      EXPECT_NEAR(velocity(after(scene, 1), "cube").z, share > 1 ? 0 : -0.02 * g, 1e-4);
+    }
+  }
+}
+
 TEST(Friction, ScalingEveryMassChangesNeitherMotionNorEffort) {
   for (const Method method : {Method::cone, Method::prox}) {
     Scene scene = scene_of({ground(), box("low", {0.2, 0.2, 0.2}, {0, 0, 0.1}),

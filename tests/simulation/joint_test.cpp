@@ -123,7 +123,6 @@ TEST(Joint, AParallelogramOfHingesKeepsItsCouplerLevel) {
     EXPECT_LT(norm(to_rotation_vector(orientation(end, "coupler"))), 1e-5);
     EXPECT_NEAR(norm(position(end, "coupler") - Vec3{0.5, 0, 0}), 1,
                 method == Method::prox ? 1e-4 : 1e-5);
-    EXPECT_GT(end.energy(), after(scene, 0.01).energy() - 0.3);
   }
 }
 

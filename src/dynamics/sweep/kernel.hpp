@@ -27,6 +27,7 @@ struct Ellipsoid {
   Vec3Of<T> axis;
   Vec3Of<T> coefficients;  ///< Along the axis, across it and about the normal.
   Sym3Of<T> sticking_step;
+  T gain;
   T spin_velocity;
   T spin_impulse;  ///< The law updates it.
 };
@@ -100,10 +101,19 @@ struct BodyArms {
   }
 };
 
-/// Updates every point of one pack of pairs. Returns the largest squared change of an impulse.
+/// Multiply the step sizes of the normal rows and of the friction rows.
+template <class T>
+struct Gains {
+  T normal;
+  T friction;
+};
+
+/// Updates every point of one pack of pairs, in turn or, as `Jacobi`, all from the frozen
+/// velocities. Returns the largest squared change of an impulse.
 template <class Law, FrictionLevel Level, bool Jacobi, class Arms, class Real>
 STICTION_INLINE Pack<Real> update_pack(const SweepTask<Real>& task, const PairBlock<Real>& block,
-                                       std::size_t lane, const Law& law, const Pack<Real>& gain) {
+                                       std::size_t lane, const Law& law,
+                                       const Gains<Pack<Real>>& gains) {
   using T = Pack<Real>;
   Side<T> a = gather(task.slots, &block.a[lane]);
   Side<T> b = gather(task.slots, &block.b[lane]);
@@ -121,8 +131,8 @@ STICTION_INLINE Pack<Real> update_pack(const SweepTask<Real>& task, const PairBl
                          arms.velocity(seen_a, seen_b) + load(lanes.bias, lane),
                          load(task.impulses[index], lane),
                          load(lanes.friction, lane),
-                         load(lanes.normal_step, lane) * gain,
-                         load(lanes.tangent_step, lane) * gain};
+                         load(lanes.normal_step, lane) * gains.normal,
+                         load(lanes.tangent_step, lane) * gains.friction};
     const auto turning = [&]() __attribute__((always_inline)) {
       return seen_a.angular - seen_b.angular + load(task.rolling[index].bias, lane);
     };
@@ -136,6 +146,7 @@ STICTION_INLINE Pack<Real> update_pack(const SweepTask<Real>& task, const PairBl
           load(shape.axis, lane),
           {point.friction, load(shape.across, lane), load(shape.spinning, lane)},
           load(shape.sticking_step, lane),
+          gains.friction,
           dot(turning(), point.normal) * length,
           dot(load(task.torques[index], lane), point.normal) / larger(length, tiny<T>())};
       impulse = law.template update<Jacobi>(point, arms, ellipsoid);
@@ -153,7 +164,7 @@ STICTION_INLINE Pack<Real> update_pack(const SweepTask<Real>& task, const PairBl
     if constexpr (Level != FrictionLevel::sliding) {
       const RollingLanes<Real>& rolling = task.rolling[index];
       const Vec3Of<T> before = load(task.torques[index], lane);
-      const Vec3Of<T> trial = before - turning() * (load(rolling.step, lane) * gain);
+      const Vec3Of<T> trial = before - turning() * (load(rolling.step, lane) * gains.friction);
       const T limit = load(rolling.friction, lane) * larger(dot(impulse, point.normal), T{});
       const Vec3Of<T> torque = project_on_ball(tangential(trial, point.normal), limit) + spin;
       store(task.torques[index], lane, torque);
@@ -162,6 +173,21 @@ STICTION_INLINE Pack<Real> update_pack(const SweepTask<Real>& task, const PairBl
   }
   scatter(task.slots, &block.a[lane], a);
   scatter(task.slots, &block.b[lane], b);
+  return largest_change;
+}
+
+/// Updates the normal rows of all points of a pair at once, and then their friction rows.
+template <class Law, FrictionLevel Level, class Real>
+Pack<Real> update_patches(SweepTask<Real> task, const PairBlock<Real>& block, std::size_t lane,
+                          const Law& law, const Pack<Real>& gain) {
+  task.frozen_slots = task.slots;
+  Pack<Real> largest_change{};
+#pragma GCC unroll 1
+  for (const Gains<Pack<Real>>& gains :
+       {Gains<Pack<Real>>{gain, {}}, Gains<Pack<Real>>{{}, gain}}) {
+    largest_change = larger(largest_change, update_pack<Law, Level, true, BodyArms<Real>>(
+                                                task, block, lane, law, gains));
+  }
   return largest_change;
 }
 
@@ -175,10 +201,17 @@ Real update_blocks(const SweepTask<Real>& shared_task) {
   for (std::size_t step = 0; step < task.block_count; ++step) {
     const PairBlock<Real>& block = task.blocks[task.backward ? task.block_count - 1 - step : step];
     for (std::size_t lane = 0; lane < block.used; lane += pack_width<Real>) {
-      const Pack<Real> change =
-          block.grains
-              ? update_pack<Law, Level, Jacobi, GrainArms<Real>>(task, block, lane, law, gain)
-              : update_pack<Law, Level, Jacobi, BodyArms<Real>>(task, block, lane, law, gain);
+      if constexpr (Law::has_patches && !Jacobi) {
+        if (task.options.patches && block.point_count > 1) {
+          largest_change =
+              larger(largest_change, update_patches<Law, Level>(task, block, lane, law, gain));
+          continue;
+        }
+      }
+      const Pack<Real> change = block.grains ? update_pack<Law, Level, Jacobi, GrainArms<Real>>(
+                                                   task, block, lane, law, {gain, gain})
+                                             : update_pack<Law, Level, Jacobi, BodyArms<Real>>(
+                                                   task, block, lane, law, {gain, gain});
       largest_change = larger(largest_change, change);
     }
   }

@@ -96,6 +96,9 @@ struct KernelOptions {
   double blend = 1;      ///< cone: the share of each update that is kept.
   bool exact = true;     ///< cone: with De Saxce's term.
   bool blocked = false;  ///< prox: try `sticking_step` first.
+  /// prox: update a pair's points together. Where statics leaves the pressure open, as between two
+  /// jaws, taking them in turn loads the first, and an off-centre grip slips too early.
+  bool patches = false;
 };
 
 /// One run of blocks for a kernel to update.

@@ -55,6 +55,11 @@ double step_lightness(const Schedule& schedule, const SweepRule& rule, std::uint
   return schedule.slots()[schedule.slots()[slot].master].contacts;
 }
 
+/// Points that move together may all push the same way, and a sweep diverges past twice the step.
+double patch_share(const SweepRule& rule, const Schedule::Unit& unit) {
+  return rule.options.patches ? std::min(1.0, 1.5 / unit.count) : 1;
+}
+
 FrictionLevel friction_level(const Problem& problem, const SweepRule& rule) {
   FrictionLevel level = rule.options.blocked ? FrictionLevel::ellipsoid : FrictionLevel::sliding;
   for (const ContactLaw& law : problem.laws) {
@@ -203,7 +208,7 @@ void PackedContacts<Real>::fill_grain(const Inputs& inputs, const PairBlock<Real
   const double normal = a.inverse_mass * scale_a + b.inverse_mass * scale_b;
   const double tangent = normal + radius_a * radius_a * a.inverse_inertia.xx * scale_a +
                          radius_b * radius_b * b.inverse_inertia.xx * scale_b;
-  fill_point(inputs, block.point, lane, pair, unit.first,
+  fill_point(inputs, block.point, lane, unit, unit.first,
              {normal, tangent, 0, normal + 2 * tangent});
 }
 
@@ -226,16 +231,17 @@ void PackedContacts<Real>::fill_bodies(const Inputs& inputs, const PairBlock<Rea
     put(arms.a, lane, contact.arm_a);
     put(arms.b, lane, contact.arm_b);
     put(arms.coupling, lane, tangential(delassus * contact.normal, contact.normal));
-    fill_point(inputs, block.point + offset, lane, pair, unit.first + offset,
+    fill_point(inputs, block.point + offset, lane, unit, unit.first + offset,
                summarise(delassus, contact.normal));
   }
 }
 
 template <class Real>
 void PackedContacts<Real>::fill_point(const Inputs& inputs, std::size_t point, std::size_t lane,
-                                      const ContactPair& pair, std::uint32_t contact,
+                                      const Schedule::Unit& unit, std::uint32_t contact,
                                       const ContactMobility& delassus) {
   const Problem& problem = inputs.problem;
+  const ContactPair& pair = problem.pairs[unit.pair];
   const Contact& source = problem.contacts[contact];
   const StepSizes steps = inputs.uniform_step > 0
                               ? StepSizes{inputs.uniform_step, inputs.uniform_step}
@@ -245,8 +251,9 @@ void PackedContacts<Real>::fill_point(const Inputs& inputs, std::size_t point, s
   put(lanes.bias, lane,
       contact_velocity(source, problem.velocities[pair.a], problem.velocities[pair.b]));
   put(lanes.friction, lane, problem.laws[pair.law].friction);
-  put(lanes.normal_step, lane, steps.normal);
-  put(lanes.tangent_step, lane, steps.tangent);
+  const double share = patch_share(inputs.rule, unit);
+  put(lanes.normal_step, lane, steps.normal * share);
+  put(lanes.tangent_step, lane, steps.tangent * share);
   put(iterate_.impulses[point], lane, source.impulse);
 }
 
@@ -263,8 +270,11 @@ void PackedContacts<Real>::fill_turning(const Inputs& inputs, std::size_t point,
   const double scale_b = step_lightness(inputs.schedule, inputs.rule, unit.b);
   const ContactMobility turning = summarise(
       to_mat3(a.inverse_inertia) * scale_a + to_mat3(b.inverse_inertia) * scale_b, source.normal);
-  // Under Jacobi the rolling rows move at once with the sliding rows, and take half a step.
-  const double share = inputs.rule.order == SweepOrder::jacobi ? 0.5 : 1;
+  // Rolling rows that move at once with the sliding rows take a part of their step.
+  const double share = inputs.rule.order == SweepOrder::jacobi ? 0.5
+                       : inputs.rule.options.patches && !unit.grains
+                           ? 0.3 * patch_share(inputs.rule, unit)
+                           : 1;
   put(rolling_[point].bias, lane,
       problem.velocities[pair.a].angular - problem.velocities[pair.b].angular);
   put(rolling_[point].friction, lane, law.rolling);
@@ -284,7 +294,8 @@ void PackedContacts<Real>::fill_turning(const Inputs& inputs, std::size_t point,
   put(lanes.across, lane, frame.across);
   put(lanes.length, lane, length);
   put(lanes.spinning, lane, law.spinning / length);
-  put(lanes.sticking_step, lane, to_sym3(tangent_inverse(delassus, source.normal)), 1);
+  put(lanes.sticking_step, lane, to_sym3(tangent_inverse(delassus, source.normal)),
+      patch_share(inputs.rule, unit));
 }
 
 template <class Real>

@@ -51,7 +51,8 @@ class PackedContacts {
   void fill_bodies(const Inputs& inputs, const PairBlock<Real>& block, std::size_t lane,
                    const Schedule::Unit& unit);
   void fill_point(const Inputs& inputs, std::size_t point, std::size_t lane,
-                  const ContactPair& pair, std::uint32_t contact, const ContactMobility& delassus);
+                  const Schedule::Unit& unit, std::uint32_t contact,
+                  const ContactMobility& delassus);
   void fill_turning(const Inputs& inputs, std::size_t point, std::size_t lane,
                     const Schedule::Unit& unit, std::uint32_t contact);
 

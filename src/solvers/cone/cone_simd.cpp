@@ -7,6 +7,7 @@ namespace {
 /// it a sliding body lifts off by its friction times its slip.
 template <class T>
 struct ConeLaw {
+  static constexpr bool has_patches = false;
   T blend;
   T de_saxce;
 

@@ -6,11 +6,10 @@ namespace {
 /// Algorithms 1 (Jacobi) and 2 (Gauss-Seidel).
 template <class T>
 struct ProxLaw {
-  T gain;
+  static constexpr bool has_patches = true;
   bool blocked;
 
-  explicit ProxLaw(const KernelOptions& options)
-      : gain(splat<T>(options.gain)), blocked(options.blocked) {}
+  explicit ProxLaw(const KernelOptions& options) : blocked(options.blocked) {}
 
   /// The normal row's update, and what it leaves for the friction rows.
   struct NormalUpdate {
@@ -51,7 +50,8 @@ struct ProxLaw {
     if (blocked) {
       // The block's inverse stops a sticking contact at once. On a sliding one it would turn
       // friction away from the slip, so it counts only where it lands inside the ellipsoid.
-      const Vec3Of<T> stop = normal.friction - ellipsoid.sticking_step * normal.slip * gain;
+      const Vec3Of<T> stop =
+          normal.friction - ellipsoid.sticking_step * normal.slip * ellipsoid.gain;
       const Vec3Of<T> stuck{dot(stop, ellipsoid.axis), dot(stop, other),
                             semi_axes.z > T{} ? spin : T{}};
       const T outside = norm_squared(stuck - project_on_ellipsoid(stuck, semi_axes));
