@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
+
+#include "io/text/text.hpp"
 
 namespace stiction {
 
@@ -27,6 +30,16 @@ std::string printable(std::string_view name) {
   for (char& letter : text) {
     if (static_cast<unsigned char>(letter) < ' ' || letter == '\x7f') letter = '_';
   }
+  return text;
+}
+
+std::string valid_utf8(std::string_view name) {
+  std::string text(name);
+  const std::optional<std::u32string> codes = code_points(name);
+  // XML forbids these two.
+  if (codes && codes->find_first_of(U"\xfffe\xffff") == std::u32string::npos) return text;
+  std::replace_if(
+      text.begin(), text.end(), [](char byte) { return (byte & 0x80) != 0; }, '?');
   return text;
 }
 

@@ -17,6 +17,9 @@ namespace stiction {
 /// The name with each control character replaced, so that it stays on its line.
 [[nodiscard]] std::string printable(std::string_view name);
 
+/// The name if it is UTF-8, and otherwise with a question mark for each byte outside ASCII.
+[[nodiscard]] std::string valid_utf8(std::string_view name);
+
 /// The smallest of 1, 2 and 5 times a power of ten that is at least `size`.
 [[nodiscard]] double round_step(double size);
 

@@ -225,7 +225,7 @@ class Builder {
   }
 
   const RecordingHeader& header_;
-  std::vector<picture::Colour> colours_ = picture::kind_colours(header_);
+  std::vector<picture::Colour> colours_ = picture::kind_colours(header_).colours;
   std::vector<float> times_;
   tinygltf::Model model_;
   tinygltf::Animation animation_;

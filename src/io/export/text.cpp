@@ -1,22 +1,8 @@
 #include "io/export/text.hpp"
 
-#include <algorithm>
 #include <cstddef>
 
-#include "io/text/text.hpp"
-#include "io/wording.hpp"
-
 namespace stiction {
-
-std::string valid_utf8(std::string_view name) {
-  std::string text(name);
-  const std::optional<std::u32string> codes = code_points(name);
-  // XML forbids these two.
-  if (codes && codes->find_first_of(U"\xfffe\xffff") == std::u32string::npos) return text;
-  std::replace_if(
-      text.begin(), text.end(), [](char byte) { return (byte & 0x80) != 0; }, '?');
-  return text;
-}
 
 std::string csv_field(std::string_view name) {
   std::string text = printable(name);

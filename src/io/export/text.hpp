@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "io/wording.hpp"
+
 namespace stiction {
 
 /// Appends the shortest digits that read back as the same number.
@@ -21,8 +23,5 @@ void append_number(std::string& text, Number value) {
 
 /// For element text or a quoted attribute.
 [[nodiscard]] std::string xml_text(std::string_view name);
-
-/// The name if it is UTF-8, and otherwise with a question mark for each byte outside ASCII.
-[[nodiscard]] std::string valid_utf8(std::string_view name);
 
 }  // namespace stiction

@@ -15,7 +15,6 @@ class Cast {
   Cast(const RecordingHeader& header, const std::vector<std::string>& hidden);
 
   [[nodiscard]] const RecordingHeader& header() const { return header_; }
-  [[nodiscard]] bool shows(std::uint32_t kind) const { return !hidden_[kind]; }
   [[nodiscard]] bool moves(const RecordedFrame& frame, const Item& item) const {
     return header_.kinds[frame.bodies[item.body].kind].type == BodyType::rigid;
   }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <string>
 #include <vector>
 
 #include "io/picture/image.hpp"
@@ -13,21 +14,20 @@ namespace stiction::picture {
 
 constexpr Colour ink = rgb(0x2b313a);
 
-/// For each kind: greys for what does not move freely, and hues in turn for the rest.
-inline std::vector<Colour> kind_colours(const RecordingHeader& header) {
-  constexpr std::array hues{rgb(0xe9a04b), rgb(0x4f8fd6), rgb(0xdb6559), rgb(0x58b388),
-                            rgb(0x9a7fd1), rgb(0xe6cb5c), rgb(0x52b9c9), rgb(0xdd8ab5)};
-  std::vector<Colour> colours;
-  std::size_t used = 0;
-  for (const RecordedKind& kind : header.kinds) {
-    if (kind.type == BodyType::rigid) {
-      colours.push_back(hues.at(used++ % hues.size()));
-    } else {
-      colours.push_back(kind.type == BodyType::fixed ? rgb(0xc5c9d0) : rgb(0x94a3b8));
-    }
-  }
-  return colours;
-}
+struct Swatch {
+  std::string name;
+  Colour colour;
+};
+
+struct KindColours {
+  std::vector<Colour> colours;  ///< For each kind.
+  std::vector<bool> shared;     ///< For each kind: other bodies have its colour too.
+  std::vector<Swatch> legend;   ///< Empty if the hues had to be used twice.
+};
+
+/// Greys for what does not move freely, and hues in turn for the rest. Where hues run short, names
+/// that differ only in a closing number, such as stone1 and stone2, share one.
+[[nodiscard]] KindColours kind_colours(const RecordingHeader& header);
 
 /// From blue at 0 to red at 1. No part is so dark that shading would hide it.
 inline Colour ramp_colour(double share) {

@@ -71,7 +71,7 @@ double Light::sky(int x, int y, const Vec3& normal) const {
     const float nearness = 1 - squared * range;
     if (nearness > 0 && rise > 0.05F) blocked += nearness * rise / std::sqrt(squared);
   }
-  return std::max(0.12, 1 - 1.7 * blocked / taps_in_a_sample);
+  return 1 / (1 + 2.4 * blocked / taps_in_a_sample);
 }
 
 }  // namespace stiction::picture

@@ -19,7 +19,7 @@ class Light {
   [[nodiscard]] const Vec3& direction() const { return direction_; }
   /// From 0 in a shadow to 1.
   [[nodiscard]] double sun(const Vec3& point, const Vec3& normal) const;
-  /// From near 0 deep in a crack to 1, for the surface at that pixel of `scene`.
+  /// From about 0.3 deep in a crack to 1, for the surface at that pixel of `scene`.
   [[nodiscard]] double sky(int x, int y, const Vec3& normal) const;
 
  private:

@@ -7,14 +7,11 @@
 #include <string>
 
 #include "io/picture/backdrop.hpp"
-#include "io/picture/colours.hpp"
 #include "io/picture/lettering.hpp"
 #include "io/wording.hpp"
 
 namespace stiction::picture {
 namespace {
-
-constexpr std::size_t most_legend_names = 8;
 
 /// Places are in pixels, and lengths in units of the text's height.
 class Overlay {
@@ -61,20 +58,11 @@ class Overlay {
     }
   }
 
-  void names(const Cast& cast) {
-    std::vector<std::uint32_t> listed;
-    for (std::uint32_t kind = 0; kind < cast.header().kinds.size(); ++kind) {
-      if (cast.shows(kind) && cast.header().kinds[kind].type == BodyType::rigid) {
-        listed.push_back(kind);
-      }
-    }
-    if (listed.size() > most_legend_names) return;
-    const std::vector<Colour> colours = kind_colours(cast.header());
+  void names(const std::vector<Swatch>& legend) {
     Vec3 at{image_.width - 1.4 * unit_, 1.4 * unit_, 0};
-    for (const std::uint32_t kind : listed) {
-      const std::string& name = cast.header().kinds[kind].name;
-      label(printable(name), at - Vec3{0.8 * unit_, 0, 0}, 1);
-      stroke(at, at, 0.75, colours[kind]);
+    for (const Swatch& swatch : legend) {
+      label(printable(swatch.name), at - Vec3{0.8 * unit_, 0, 0}, 1);
+      stroke(at, at, 0.75, swatch.colour);
       at.y += 1.3 * unit_;
     }
   }
@@ -108,14 +96,14 @@ class Overlay {
 
 }  // namespace
 
-void draw_overlay(Image& image, const Cast& cast, const Staging& staging, double time,
-                  int time_decimals) {
+void draw_overlay(Image& image, const std::vector<Swatch>& legend, const Staging& staging,
+                  double time, int time_decimals) {
   if (image.width < 300 || image.height < 200) return;
   Overlay overlay(image);
   overlay.time(fmt::format("t = {:.{}f} s", time, time_decimals));
   overlay.axes_and_scale(staging);
   if (staging.colouring == Colouring::body) {
-    overlay.names(cast);
+    overlay.names(legend);
   } else {
     overlay.ramp(staging.colouring == Colouring::speed ? "speed (m/s)" : "net contact force (N)",
                  staging.top_value);

@@ -5,7 +5,6 @@
 
 #include "base/errors.hpp"
 #include "base/random.hpp"
-#include "io/picture/colours.hpp"
 #include "io/picture/overlay.hpp"
 #include "io/picture/shading.hpp"
 
@@ -53,9 +52,12 @@ std::vector<FrameInfo> spread(const std::vector<FrameInfo>& frames, std::size_t 
 Painter::Painter(RecordingReader& reader, const std::vector<FrameInfo>& series,
                  const PictureOptions& options)
     : cast_(reader.header(), options.hidden),
-      kind_colours_(kind_colours(reader.header())),
+      kinds_(kind_colours(reader.header())),
       cut_(options.cut) {
   check(options);
+  std::erase_if(kinds_.legend, [&](const Swatch& swatch) {
+    return std::count(options.hidden.begin(), options.hidden.end(), swatch.name) > 0;
+  });
   std::vector<RecordedFrame> shown;
   for (const FrameInfo& info : spread(series, frames_to_stage(series))) {
     shown.push_back(reader.frame(info.index, {.motion = true}));
@@ -71,13 +73,13 @@ Painter::Painter(RecordingReader& reader, const std::vector<FrameInfo>& series,
 
 Colour Painter::colour_of(const RecordedFrame& frame, const Item& item) const {
   const RecordedBody& body = frame.bodies[item.body];
-  const Colour& colour = kind_colours_[body.kind];
+  const Colour& colour = kinds_.colours[body.kind];
   if (!cast_.moves(frame, item)) return colour;
   if (staging_.colouring != Colouring::body) {
     return ramp_colour(coloured_value(frame, item.body, staging_.colouring) / staging_.top_value);
   }
-  if (!cast_.header().kinds[body.kind].copied) return colour;
-  // Each copy keeps a shade of its own, so that the eye can follow it.
+  if (!kinds_.shared[body.kind]) return colour;
+  // Each body keeps a shade of its own, so that the eye can follow it.
   const double tone = Random(body.id).uniform(-0.16, 0.26);
   return tone < 0 ? colour * (1 + tone) : mixed(colour, {1, 1, 1}, tone);
 }
@@ -105,7 +107,7 @@ Image Painter::paint(const RecordedFrame& frame) {
   draw_depths(solid, staging_.light, shadows_);
   const Light light(raster_, shadows_, samples_);
   Image image = shade({solid, colours, raster_, haze_, backdrop, light, samples_});
-  draw_overlay(image, cast_, staging_, frame.time, time_decimals_);
+  draw_overlay(image, kinds_.legend, staging_, frame.time, time_decimals_);
   return image;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "io/picture/cast.hpp"
+#include "io/picture/colours.hpp"
 #include "io/picture/image.hpp"
 #include "io/picture/staging.hpp"
 #include "io/recording/reader.hpp"
@@ -25,7 +26,7 @@ class Painter {
 
   Cast cast_;
   Staging staging_;
-  std::vector<Colour> kind_colours_;
+  KindColours kinds_;
   bool cut_;
   int samples_ = 2;
   int time_decimals_ = 0;

@@ -60,7 +60,7 @@ class Shader {
     const double sun = facing > 0 ? layers_.light.sun(point, normal) : 0;
     const double sky = layers_.light.sky(x, y, normal);
     const Colour light = sun_tint * (0.62 * sun * std::max(facing, 0.0) * (0.6 + 0.4 * sky)) +
-                         sky_tint * (sky * (0.34 + 0.12 * dot(normal, up_) - 0.2 * normal.z));
+                         sky_tint * (sky * (0.34 + 0.08 * dot(normal, up_) - 0.24 * normal.z));
     double gloss = std::max(0.0, dot(normal, halfway_));
     for (int doubling = 0; doubling < 6; ++doubling) gloss *= gloss;
     const Colour colour = lit(layers_.colours[sample.item], light) * marking(x, y, item, normal);

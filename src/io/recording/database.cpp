@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
+#include "io/wording.hpp"
 
 namespace stiction::sql {
 namespace {
@@ -52,7 +53,7 @@ bool Database::is_being_written() {
 
 void Database::refuse_as_damaged(std::string_view reason) const {
   refuse("{}: the recording is damaged ({}). Copy it again, or run its scene again.", name_,
-         reason);
+         valid_utf8(printable(reason)));
 }
 
 void Database::check(int code) const {
