@@ -36,16 +36,10 @@ void check_solver(const SolverSettings& solver) {
 }
 
 void build_settings(const Scene& scene, Model& model) {
-  const Item item(scene.origin, "");
-  model.gravity = item.vector("gravity", scene.gravity);
-  model.time_step = item.positive("time_step", scene.time_step);
-  item.positive("frame_rate", scene.frame_rate);
-  const double steps = item.not_negative("duration", scene.duration) / scene.time_step;
-  if (steps > 1e12) {
-    item.refuse("`duration` over `time_step` is {:.3g} steps, which would never finish.", steps);
-  }
-  if (scene.bodies.empty()) item.refuse("`bodies` is empty, so there is nothing to simulate.");
+  check_top_level(scene, [&](std::string_view /*key*/) { return scene.origin; });
   check_solver(scene.solver);
+  model.gravity = to_vec3(scene.gravity);
+  model.time_step = scene.time_step;
   model.solver = scene.solver;
 }
 
@@ -63,6 +57,20 @@ void build_sinks(const Scene& scene, World& world) {
 }
 
 }  // namespace
+
+void check_top_level(const Scene& scene,
+                     const std::function<std::string(std::string_view key)>& place_of) {
+  const auto at = [&](std::string_view key) { return Item(place_of(key), ""); };
+  at("gravity").vector("gravity", scene.gravity);
+  at("time_step").positive("time_step", scene.time_step);
+  at("frame_rate").positive("frame_rate", scene.frame_rate);
+  const double steps = at("duration").not_negative("duration", scene.duration) / scene.time_step;
+  if (steps > 1e12) {
+    at("duration")
+        .refuse("`duration` over `time_step` is {:.3g} steps: too many to finish.", steps);
+  }
+  if (scene.bodies.empty()) at("bodies").refuse("`bodies` is empty: there is nothing to simulate.");
+}
 
 World build_world(const Scene& scene) {
   World world;

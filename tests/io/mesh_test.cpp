@@ -174,6 +174,7 @@ TEST(CopyLists, DoubtIsRefused) {
   const std::vector<std::array<std::string, 2>> mistakes{
       {"1,2,3\n", "Start the file with the line x,y,z"},
       {"x,y,z\n", "no rows"},
+      {"id,x,y,z\na,1,2,3\nTotal,1,2,3\n", "a.csv:3: this row sums"},
       {"x,y,z\n1,2,3\n1,2\n", "a.csv:3: z is empty"},
       {"x,y,z\n1,5,2,5,3,5\n", "semicolons"},
       {"x,y,z\n\"1,234\",0.5,0\n", "thousands separator"},

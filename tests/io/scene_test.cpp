@@ -79,6 +79,8 @@ TEST_F(SceneFile, MistakesGiveThePlaceAndTheFix) {
       {ball_scene + "version: 2\nnew_key: 1", "reads `version: 1`"},
       {ball_scene + "---\n" + ball_scene, "second document"},
       {ball_scene + "time_step: \"1\nframe_rate: 2\n", "from line 6"},
+      {ball_scene + "time_step: 0", "s.yaml:6:12: `time_step` must be above zero"},
+      {"a: 1\nb:\xC2\xA0x\nc: 1", "no-break spaces"},
       {"bodies:\n\t- a", "not tabs"},
       {"bodies: &a [*a]", "no anchor"},
       {"bodies: " + std::string(100'000, '['), "nest more than"},

@@ -83,6 +83,7 @@ class CopyListReader {
             "cells by semicolons.",
             name_, line_, used_width(cells), header_.size());
       }
+      check_is_not_a_total(cells);
       list.positions.push_back({value(cells, 0), value(cells, 1), value(cells, 2)});
       if (!columns_[radius_column]) continue;
       if (list.radii.emplace_back(value(cells, radius_column)) <= 0) {
@@ -154,13 +155,22 @@ class CopyListReader {
     }
   }
 
+  void check_is_not_a_total(const Cells& cells) const {
+    const std::string label = lower_case(trimmed(cells[0]));
+    for (const std::string_view word : {"total", "grand total", "sum", "average", "mean"}) {
+      if (label != word && label != std::string(word) + ":") continue;
+      refuse("{}:{}: this row sums up the others, but every row becomes a body. Remove it.", name_,
+             line_);
+    }
+  }
+
   double value(const Cells& cells, std::size_t which) {
     const Column column = columns_[which].value_or(Column{});
     const std::string_view cell = column.index < cells.size() ? trimmed(cells[column.index]) : "";
     const std::optional<double> number = parse_number(cell, DecimalMark::point_or_comma);
     if (!number) {
-      refuse("{}:{}: {} is {}, not a plain finite number.", name_, line_, column_names[which],
-             cell.empty() ? "empty" : quoted_text(cell));
+      refuse("{}:{}: {} is {}, not a finite number without units or thousands separators.", name_,
+             line_, column_names[which], cell.empty() ? "empty" : quoted_text(cell));
     }
     note_decimal_mark(cell);
     return *number / column.per_metre;

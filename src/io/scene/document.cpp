@@ -44,6 +44,18 @@ std::string join_surrogates(std::string_view text) {
   return joined;
 }
 
+std::string_view hint_at_syntax(std::string_view line, std::string_view text) {
+  if (line.find('\t') != std::string_view::npos) return "Indent with spaces, not tabs.";
+  if (line.starts_with("```")) return "Remove the lines of backquotes.";
+  if (text.find(no_break_space) != std::string_view::npos) {
+    return "The text holds no-break spaces, as if pasted from a page. Make them plain spaces.";
+  }
+  if (trimmed(text).starts_with("//") || trimmed(line).starts_with("//")) {
+    return "A comment starts with #.";
+  }
+  return "Check the brackets, quotes, commas and indentation.";
+}
+
 class Parser {
  public:
   Parser(std::string_view text, const std::string& source, Places places)
@@ -108,10 +120,8 @@ class Parser {
     if (parser_.context != nullptr && places_ == Places::lines) {
       message += fmt::format(" {} from line {}", parser_.context, parser_.context_mark.line + 1);
     }
-    const bool has_tab = take_line(line).find('\t') != std::string_view::npos;
     refuse("{}: this is not valid YAML or JSON: {}. {}", node_at(mark).place(), message,
-           has_tab ? "Indent with spaces, not tabs."
-                   : "Check the brackets, quotes, commas and indentation.");
+           hint_at_syntax(take_line(line), text_));
   }
 
   yaml_event_type_t advance() {

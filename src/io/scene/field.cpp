@@ -97,7 +97,7 @@ std::size_t Field::one_of(std::string_view what, std::span<const std::string_vie
   // In {...}, the comma of "0,5" starts a key "5", and "mass:2" is all one key.
   item().refuse("unknown {} {}. {}", what, quoted_text(word),
                 what == "key" && parse_number(word)   ? "Write decimals with a point, not a comma."
-                : word.find(':') != std::string::npos ? "Put a space after the colon."
+                : word.find(':') != std::string::npos ? "Put a plain space after the colon."
                                                       : suggest(word, choices));
 }
 

@@ -9,6 +9,7 @@
 #include "io/scene/keys.hpp"
 #include "io/text/read_file.hpp"
 #include "io/text/text.hpp"
+#include "model/build.hpp"
 #include "model/materials.hpp"
 #include "model/spelling.hpp"
 
@@ -213,6 +214,10 @@ Scene read_scene(const Node& root, const SceneFiles& files) {
   Scene scene;
   Reader(files).read({root, "", ""}, scene);
   scene.origin = *root.source;
+  check_top_level(scene, [&](std::string_view key) {
+    const Node* value = root.find(key);
+    return value != nullptr ? value->place() : scene.origin;
+  });
   return scene;
 }
 

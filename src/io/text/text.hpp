@@ -9,6 +9,8 @@
 
 namespace stiction {
 
+constexpr std::string_view no_break_space = "\xC2\xA0";
+
 /// UTF-8 with "\n" line ends and no byte order mark, from UTF-8, UTF-16, UTF-32 or Windows-1252
 /// with any line ends. Empty if the bytes are not text.
 [[nodiscard]] std::optional<std::string> try_decode_text(std::string_view bytes);
