@@ -56,6 +56,8 @@ class BatchSolver {
   void sweep_in_stages(const SolveRequest& request, Sweeper<Real>& sweeper);
   /// After `sweeps` more sweeps. Tells whether the island needs further ones.
   bool advance(const SolveRequest& request, Progress& progress, int sweeps);
+  void refresh(const SolveRequest& request, Progress& progress);
+  int affordable_factorisations(const SolveRequest& request, const Progress& progress);
   bool try_newton(const SolveRequest& request, Progress& progress, double sweeps_needed);
 
   std::vector<Progress> pending_;

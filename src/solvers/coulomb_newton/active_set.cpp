@@ -9,7 +9,7 @@ namespace {
 // Beyond this, rounding swamps the bodies' inertia in the factors.
 constexpr double stiffest = 1e11;
 constexpr double soft_start = 10;
-constexpr double stiff_start = 1;
+constexpr double stiff_start = 1e4;
 // Old factors are kept while each step cuts the error by this much.
 constexpr double fast_rate = 0.1;
 // Steps that need no factorisation go on to this share of the target.
@@ -92,12 +92,15 @@ bool ActiveSet::iterate(Search& search, int patience) {
 }
 
 void ActiveSet::run_stiff(Search& search, int patience) {
-  // So stiff that even changing the largest impulse by its own size stays within the target.
-  double scale = search.error;
+  // A contact that carries a heavier body than its own two needs a penalty to match.
+  double load = 0;
+  double speed = search.error;
   for (const Law& law : search.problem.laws) {
-    scale = std::max(scale, std::abs(search.impulses[law.first]) * law.mobility);
+    if (search.impulses[law.first] == 0) continue;
+    load = std::max(load, std::abs(search.impulses[law.first]) * law.mobility);
+    speed = std::max(speed, std::abs(search.problem.free[law.first]));
   }
-  begin(search, std::clamp(stiff_start * scale / search.limits.target_error, soft_start, stiffest));
+  begin(search, std::min(stiffest, stiff_start * std::max(1.0, load / speed)));
   iterate(search, patience);
 }
 
