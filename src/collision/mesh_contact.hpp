@@ -26,7 +26,8 @@ void collide_with_mesh(const PairFrame& frame, const Convex& piece, const Polygo
 void collide_with_edge(const PairFrame& frame, const Convex& piece, const PolygonMesh& mesh,
                        const PolygonMesh::Polygon& polygon, std::uint32_t side);
 
-/// `mirror` is the same pair as `frame`, seen from a.
+/// `mirror` is the same pair as `frame`, seen from a. Two sheets do not collide: neither has a
+/// mass.
 void collide_meshes(const PairFrame& frame, const PairFrame& mirror, const PolygonMesh& a,
                     const PolygonMesh& b);
 

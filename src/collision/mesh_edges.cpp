@@ -40,7 +40,8 @@ void collide_with_edge(const PairFrame& frame, const Convex& piece, const Polygo
   if (out_of_range(piece, edge, path)) {
     return;
   }
-  const std::optional<Touch> touch = sweep(piece, edge, path, frame.flush);
+  // The faces take over exactly where the edge leaves off, so the touch must be as exact.
+  const std::optional<Touch> touch = sweep(piece, edge, path, frame.slack / 4);
   if (!touch) {
     return;
   }

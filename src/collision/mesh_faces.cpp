@@ -33,7 +33,7 @@ class PieceOnMesh {
       if (height >= 0 || !mesh_.solid) {
         add_face(polygon, up);
       } else if (extent + height > frame_.flush && extent - height < least_depth &&
-                 holds_center(polygon)) {
+                 is_over(polygon, piece_.center)) {
         buried_under = &polygon;
         least_depth = extent - height;
       }
@@ -44,15 +44,20 @@ class PieceOnMesh {
       }
     });
     // The back of a thin wall also has the centre behind it, but then its front is overlapped too.
-    if (buried_under != nullptr && !frame_.overlaps_since(first)) {
+    if (buried_under != nullptr && frame_.least_gap_since(first) >= 0) {
       add_face(*buried_under, buried_under->normal);
     }
-    frame_.use_last_resort(first);
+    frame_.use_last_resort(first, 0.5);
   }
 
  private:
-  [[nodiscard]] bool holds_center(const Polygon& polygon) const {
-    return lands_on(frame_, mesh_, polygon, polygon.normal, piece_.center, {}, 0, 0).has_value();
+  [[nodiscard]] bool is_over(const Polygon& polygon, const Vec3& point) const {
+    for (std::uint32_t i = polygon.first; i < polygon.end(); ++i) {
+      if (dot(mesh_.sides[i].inward, point - mesh_.corners[i]) < -frame_.slack) {
+        return false;
+      }
+    }
+    return true;
   }
 
   // False if the centre is inside the wedge of the edge's two faces.
@@ -112,7 +117,7 @@ class PieceOnMesh {
                       .corners = mesh_.corners_of(polygon)};
     const Separation found = separation(piece_, flat, {{}, frame_.slack});
     if (found.distance > frame_.slack) {
-      return pierces(point, up);
+      return pierces(point, up, depth);
     }
     const double near = frame_.flush - 2 * found.distance;
     if (depth <= near || dot(found.normal, up) > 0.8) {
@@ -127,22 +132,22 @@ class PieceOnMesh {
         return false;
       }
     }
-    return pierces(point, up);
+    return pierces(point, up, depth);
   }
 
-  // Whether the line from the piece's centre to the point goes through a face that is turned up.
-  [[nodiscard]] bool pierces(const Vec3& point, const Vec3& up) const {
+  // Whether the line from the piece's centre to the point goes through a face that is turned up,
+  // and that the point is about as deep under.
+  [[nodiscard]] bool pierces(const Vec3& point, const Vec3& up, double depth) const {
     bool found = false;
     const Aabb box{min(point, piece_.center), max(point, piece_.center)};
     mesh_.tree.query(box.grown(frame_.slack), [&](std::uint32_t index) {
       const Polygon& polygon = mesh_.polygons[index];
       const double cosine = dot(polygon.normal, up);
       const double above = polygon.height(piece_.center) * cosine;
-      const double below = polygon.height(point) * cosine;
+      const double below = -polygon.height(point) * cosine;
       found =
-          found || (std::abs(cosine) > 0.8 && above > 0 && below < 0 &&
-                    lands_on(frame_, mesh_, polygon, cosine > 0 ? polygon.normal : -polygon.normal,
-                             piece_.center, point - piece_.center, above, below));
+          found || (std::abs(cosine) > 0.8 && above > 0 && 2 * below > depth &&
+                    is_over(polygon, point + (piece_.center - point) * (below / (above + below))));
     });
     return found;
   }

@@ -48,7 +48,7 @@ class MeshPair {
 
     a_.tree.query(reach_of_b(),
                   [this](std::uint32_t index) { collide_polygon(a_.polygons[index]); });
-    frame_.use_last_resort(first);
+    frame_.use_last_resort(first, 0);
   }
 
  private:
@@ -81,7 +81,8 @@ class MeshPair {
     if (over_a.out_of_range(-dot(normal_, path_.travel), path_.range)) {
       return;
     }
-    const double length = std::min(over_a.straddle(), over_b.straddle()) >= -frame_.slack
+    const double length = std::min(over_a.straddle(), over_b.straddle()) >= -frame_.slack &&
+                                  std::max(over_a.straddle(), over_b.straddle()) > frame_.flush
                               ? cut_length(of_a, of_b, over_a, over_b)
                               : 0;
     cut_ = length > frame_.flush;
@@ -148,10 +149,7 @@ class MeshPair {
       const PolygonMesh::Vertex& vertex = mesh.vertices[side.vertex];
       const Vec3 own_normal = frame.axes_a * onto.normal;
       const double facing = -dot(own_normal, vertex.outward);
-      const double sign = other.solid ? 1
-                          : mesh.solid || std::abs(facing) > 0.1
-                              ? std::copysign(1.0, facing)
-                              : std::copysign(1.0, onto.height(frame.origin_a));
+      const double sign = other.solid ? 1 : std::copysign(1.0, facing);
       const double gap = sign * heights.of[i];
       const bool deep = gap < -frame.flush;
       if ((mesh.solid && sign * facing <= 0) || (deep && !cut_)) {
@@ -232,7 +230,9 @@ class MeshPair {
 
 void collide_meshes(const PairFrame& frame, const PairFrame& mirror, const PolygonMesh& a,
                     const PolygonMesh& b) {
-  MeshPair(frame, mirror, a, b).collide();
+  if (a.solid || b.solid) {
+    MeshPair(frame, mirror, a, b).collide();
+  }
 }
 
 }  // namespace stiction

@@ -65,20 +65,26 @@ struct PairFrame : Tolerances {
     }
   }
 
-  /// Whether any contact from index `first` on is an overlap.
-  [[nodiscard]] bool overlaps_since(std::size_t first) const {
-    return std::any_of(points->begin() + static_cast<std::ptrdiff_t>(first), points->end(),
-                       [](const ContactPoint& point) { return point.gap < 0; });
+  [[nodiscard]] double least_gap_since(std::size_t first) const {
+    double least = infinity;
+    for (std::size_t i = first; i < points->size(); ++i) {
+      least = std::min(least, (*points)[i].gap);
+    }
+    return least;
   }
 
   /// A deep overlap with a mesh may have no feature that fits. It then takes the rough contacts
-  /// that were set aside, which part the bodies a little at each step.
-  void use_last_resort(std::size_t first) const {
-    std::vector<ContactPoint>& spare = workspace->last_resort;
-    if (!spare.empty() && !overlaps_since(first)) {
-      points->insert(points->end(), spare.begin(), spare.end());
+  /// that were set aside, which part the bodies a little at each step. One is needed unless a
+  /// contact from `first` on has `share` of its depth.
+  void use_last_resort(std::size_t first, double share) const {
+    std::vector<ContactPoint>& spares = workspace->last_resort;
+    const double least = spares.empty() ? 0 : least_gap_since(first);
+    for (const ContactPoint& spare : spares) {
+      if (least > share * spare.gap + slack) {
+        points->push_back(spare);
+      }
     }
-    spare.clear();
+    spares.clear();
   }
 };
 

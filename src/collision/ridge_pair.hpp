@@ -30,6 +30,8 @@ struct Ridge {
     return moved;
   }
 
+  [[nodiscard]] bool is_thin() const { return dot(faces[0], faces[1]) > 0.1; }
+
   Vec3 start;
   Vec3 line;                  ///< From the start to the end.
   std::array<Vec3, 2> faces;  ///< The unit direction into each face.
