@@ -1,6 +1,6 @@
 # The Brazil-nut effect: a large ball starts at the bottom of a shaken box of small ones, and rises.
 version: 1
-duration: 12
+duration: 6
 time_step: 0.004
 frame_rate: 25
 

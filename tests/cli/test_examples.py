@@ -1,0 +1,75 @@
+"""The examples do what their comments say, and the manual's scenes are valid."""
+
+import json
+import math
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+EXAMPLES = ROOT / "examples"
+
+
+def run(stiction, name, *overrides):
+    flags = [word for override in overrides for word in ("--set", override)]
+    scene = EXAMPLES / f"{name}.yaml"
+    return json.loads(stiction("run", scene, "-o", "out.stiction", "--summary", "-", *flags).stdout)
+
+
+@pytest.mark.parametrize("scene", sorted(EXAMPLES.glob("*.yaml")), ids=lambda path: path.stem)
+def test_example_starts_without_a_warning(stiction, scene):
+    done = stiction("check", scene)
+    assert "warning" not in done.stdout + done.stderr
+
+
+def test_meshes_are_what_their_script_writes():
+    for name, text in runpy.run_path(EXAMPLES / "meshes/make_meshes.py")["MESHES"].items():
+        assert (EXAMPLES / "meshes" / name).read_text() == text
+
+
+def test_slope_gives_the_speeds_of_the_closed_forms(stiction):
+    bodies = run(stiction, "slope")["bodies"]
+    along, across = (9.81 * f(math.radians(20)) for f in (math.sin, math.cos))
+    speeds = {
+        "sticks": 0,
+        "slides": along - 0.3 * across,
+        "drum": along * 2 / 3,
+        "ball": along * 5 / 7,
+    }
+    for name, speed in speeds.items():
+        assert math.hypot(*bodies[name]["velocity"]) == pytest.approx(speed, abs=1e-4)
+
+
+def test_four_bar_keeps_its_loop_closed(stiction):
+    joints = run(stiction, "four_bar", "duration=0.6")["joints"]
+    crank, rocker = joints["drive"]["position"], joints["pivot"]["position"]
+    assert crank == pytest.approx(1.2 * math.pi, rel=0.01)
+    crank_pin = (0.1 * math.sin(crank), 0.1 * math.cos(crank))
+    rocker_pin = (0.36 + 0.25 * math.sin(rocker), 0.25 * math.cos(rocker))
+    assert math.dist(crank_pin, rocker_pin) == pytest.approx(0.39, abs=1e-4)
+
+
+def test_arch_stands_only_with_enough_friction(stiction):
+    def keystone(*overrides):
+        return run(stiction, "arch", *overrides)["bodies"]["stone4"]["center_of_mass"][2]
+
+    assert keystone() == pytest.approx(math.cos(math.pi / 18), abs=0.002)
+    assert keystone("materials.stone.friction=0.25") < 0.5
+
+
+def test_conveyor_accounts_for_every_parcel(stiction):
+    summary = run(stiction, "conveyor")
+    on_the_way = sum(name.startswith("parcel[") for name in summary["bodies"])
+    assert summary["sinks"]["bin"]["count"] == 32 - on_the_way > 10
+
+
+def test_manual_opens_with_a_valid_scene_and_names_every_key(stiction):
+    manual = "".join((ROOT / "docs" / page).read_text() for page in ("scenes.md", "meshes.md"))
+    (stiction.folder / "first.yaml").write_text(re.search(r"```yaml\n(.*?)```", manual, re.S)[1])
+    stiction("check", "first.yaml")
+    keys = set(re.findall(r'Key\{"(\w+)"', (ROOT / "src/io/scene/keys.hpp").read_text()))
+    code = " ".join(re.findall(r"`([^`]+)`", manual.replace("```", "`")))
+    assert len(keys) > 50
+    assert keys - set(re.findall(r"\w+", code)) == set()
