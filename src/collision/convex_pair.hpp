@@ -30,8 +30,7 @@ void add_level_contacts(const PairFrame& frame, const Convex& a, const Convex& b
 
 /// Whether a body that is level with a surface skims it, rather than heads into it.
 [[nodiscard]] inline bool skims(const PairFrame& frame, const Vec3& normal, const Vec3& travel) {
-  const double sinking = -dot(normal, travel);
-  return sinking <= frame.margin || 16 * sinking * sinking <= norm_squared(travel);
+  return -dot(normal, travel) <= frame.margin + frame.flush;
 }
 
 }  // namespace stiction

@@ -14,8 +14,8 @@ namespace stiction {
 /// Takes each border of the face as the point's distance inside it at both ends of the step.
 class Landing {
  public:
-  Landing(const PairFrame& frame, double gap, double end_gap)
-      : slack_(frame.slack), allowance_(frame.margin + frame.slack) {
+  Landing(const PairFrame& frame, double gap, double end_gap, double sunk = 0)
+      : slack_(frame.slack), allowance_(frame.margin + frame.slack + sunk) {
     if (gap <= 0 || end_gap < 0) {  // Only the place of the touch counts.
       times_.from = times_.to = gap > 0 ? gap / (gap - end_gap) : 0;
     } else {
@@ -52,19 +52,24 @@ inline std::optional<double> lands_on(const PairFrame& frame, const PolygonMesh&
   if (std::min(gap, end_gap) > frame.margin + frame.slack) {
     return std::nullopt;
   }
-  Landing landing(frame, gap, end_gap);
+  // How far the hub itself is under the face: not at all, where it is the centre of a curve.
+  const double sunk = std::max(0.0, dot(up, mesh.corners[polygon.first] - hub));
+  Landing landing(frame, gap, end_gap, sunk);
   for (std::uint32_t i = polygon.first; i < polygon.end() && !landing.missed(); ++i) {
     const PolygonMesh::Side& side = mesh.sides[i];
     const Vec3 offset = hub - mesh.corners[i];
     const double start = dot(side.inward, offset);
     const double end = gap < -frame.slack ? start : start + dot(side.inward, travel);
-    if (start >= 0 && end >= 0) {
+    if (start >= 2 * sunk && end >= 0) {
       continue;
     }
-    if (side.fold != PolygonMesh::Fold::flat && side.fold != PolygonMesh::Fold::rim &&
-        dot(up, side.wing) > 0 &&
-        dot(PolygonMesh::normal_beyond(side, up), offset) >= -frame.margin - frame.flush) {
+    const bool folded =
+        side.fold == PolygonMesh::Fold::ridge || side.fold == PolygonMesh::Fold::valley;
+    const double beyond = dot(PolygonMesh::normal_beyond(side, up), offset);
+    if (folded && dot(up, side.wing) > 0 && beyond >= -frame.margin - frame.flush - 2 * sunk) {
       landing.valley(start, end, side.width);
+    } else if (folded && sunk > frame.slack && dot(up, side.wing) < 0 && beyond > frame.slack) {
+      return std::nullopt;  // Under a blade, not in it.
     } else {
       landing.border(start, end);
     }

@@ -123,6 +123,10 @@ class PieceOnMesh {
     if (depth <= near || dot(found.normal, up) > 0.8) {
       return true;
     }
+    if (found.distance < -frame_.flush) {
+      frame_.workspace->last_resort.push_back(
+          frame_.contact(up, found.on_b, found.on_b, found.distance));
+    }
     for (std::uint32_t i = polygon.first; i < polygon.end(); ++i) {
       const PolygonMesh::Side& side = mesh_.sides[i];
       const Vec3 offset = found.on_b - mesh_.corners[i];

@@ -81,12 +81,12 @@ class MeshPair {
     if (over_a.out_of_range(-dot(normal_, path_.travel), path_.range)) {
       return;
     }
-    const double length = std::min(over_a.straddle(), over_b.straddle()) >= -frame_.slack &&
-                                  std::max(over_a.straddle(), over_b.straddle()) > frame_.flush
-                              ? cut_length(of_a, of_b, over_a, over_b)
-                              : 0;
+    const double most_through = std::max(over_a.straddle(), over_b.straddle());
+    const bool straddle = most_through > frame_.flush &&
+                          std::min(over_a.straddle(), over_b.straddle()) >= -frame_.slack;
+    const double length = straddle ? cut_length(of_a, of_b, over_a, over_b) : 0;
     cut_ = length > frame_.flush;
-    way_out_ = 2 * length;  // Polygons that barely meet tell nothing of a great depth.
+    way_out_ = 2 * std::min(length, most_through);  // Polygons that barely meet prove little.
     const std::size_t first = frame_.points->size();
     add_tips(frame_, a_, of_a, b_, of_b, over_b);
     add_tips(mirror_, b_, of_b, a_, of_a, over_a);

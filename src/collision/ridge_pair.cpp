@@ -51,7 +51,8 @@ double collide_ridges(const PairFrame& frame, const Ridge& a, const Ridge& b, do
   }
   const Vec3 offset = a.start - b.start;
   double gap = dot(normal, offset);
-  const double way_out = std::max(-gap, 0.0);
+  const double rise = dot(normal, rising);
+  const double way_out = rise > exact_fit ? infinity : std::max(-gap, 0.0);
   if (gap < -frame.flush ? !cut : !(a.owned && b.owned)) {
     return way_out;
   }
@@ -61,15 +62,15 @@ double collide_ridges(const PairFrame& frame, const Ridge& a, const Ridge& b, do
   const double along_a = dot(offset, gauge_a);
   const double along_b = dot(offset, gauge_b);
   const Vec3 travel = frame.relative.at(a.start + a.line * std::clamp(along_a, 0.0, 1.0));
-  if (const double rise = dot(normal, rising); rise > exact_fit) {
+  if (rise > exact_fit) {
     // The face beside the ridge touches first. Its normal cannot trip a body that slides, but it
     // is only a guess at what takes over, so it serves neither from afar nor for a depth.
     normal = normalized(normal - rising * rise);
-    if (gap < 0 ? a.is_thin() || b.is_thin()
+    if (gap < 0 ? gap < -frame.flush || a.is_thin() || b.is_thin()
                 : gap > frame.margin && rise * norm(cross(travel, normal)) > frame.margin) {
       return way_out;
     }
-    gap = std::max(-frame.flush, gap / std::sqrt(1 - rise * rise));
+    gap /= std::sqrt(1 - rise * rise);
   }
   const double end_gap = gap + dot(normal, travel);
   if (std::min(gap, end_gap) > frame.margin + frame.slack) {
