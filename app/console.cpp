@@ -8,8 +8,10 @@
 #include <atomic>
 #include <cmath>
 #include <csignal>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 
 #include "stiction/error.hpp"
 
@@ -17,10 +19,19 @@ namespace stiction::app {
 namespace {
 
 std::atomic<int> caught_signal{0};
+std::atomic<std::int64_t> caught_at{0};
 
+/// Tools such as `timeout` send one signal twice, so only a later Ctrl-C kills.
 void on_signal(int number) {
-  caught_signal = number;
-  if (number == SIGINT) std::signal(SIGINT, SIG_DFL);
+  timespec clock{};
+  clock_gettime(CLOCK_MONOTONIC, &clock);
+  const std::int64_t milliseconds = clock.tv_sec * 1000 + clock.tv_nsec / 1'000'000;
+  if (caught_signal.exchange(number) == 0) {
+    caught_at = milliseconds;
+  } else if (number == SIGINT && caught_at != 0 && milliseconds - caught_at > 300) {
+    std::signal(SIGINT, SIG_DFL);
+    std::raise(SIGINT);
+  }
 }
 
 /// A closed terminal must not end a run, so failures are ignored.

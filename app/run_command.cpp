@@ -25,6 +25,8 @@ struct RunArguments {
   std::string device = "cpu";
   int threads = 0;
   bool strict = false;
+
+  [[nodiscard]] bool prints_summary() const { return summary == "-" || summary == "/dev/stdout"; }
 };
 
 void refuse_if(bool wrong, const std::string& message) {
@@ -44,7 +46,7 @@ RunOptions options_from(const RunArguments& given) {
   } else if (given.recording != "/dev/null") {
     options.recording = given.recording;
   }
-  if (given.summary != "-") options.summary = given.summary;
+  if (!given.prints_summary()) options.summary = given.summary;
   for (const fs::path& output : {options.recording, options.summary}) {
     std::error_code ignored;
     refuse_if(fs::equivalent(output, given.scene.file, ignored),
@@ -108,7 +110,7 @@ int run_scene(const RunArguments& given) {
   const RunResult result = run(scene, options);
   bar.clear();
   print_outcome(result, options.recording);
-  if (given.summary == "-") print_result(result.summary);
+  if (given.prints_summary()) print_result(result.summary);
   if (given.strict && result.unconverged_steps > 0) {
     print_error("a step did not converge, and --strict allows none.");
     return exit_failed;

@@ -15,11 +15,12 @@ constexpr double least_facing = 0.02;
 }  // namespace
 
 Backdrop::Backdrop(const std::vector<RecordedPlane>& planes, const Staging& staging,
-                   const Camera& camera, double line_width)
+                   const Camera& camera, int samples)
     : center_(camera.to_view(staging.bounds.center())),
       radius_(std::max(0.5 * norm(staging.bounds.size()) * camera.scale, 0.45 * camera.height)),
       grid_step_(staging.grid_step * camera.scale),
-      line_width_(line_width) {
+      samples_(samples),
+      line_width_(std::max(1.0, staging.camera.height / 900.0)) {
   for (const RecordedPlane& plane : planes) add(plane, camera, false);
   const auto is_floor = [](const RecordedPlane& plane) { return plane.normal.z > 0.1; };
   if (std::none_of(planes.begin(), planes.end(), is_floor)) {
@@ -31,11 +32,17 @@ Backdrop::Backdrop(const std::vector<RecordedPlane>& planes, const Staging& stag
 void Backdrop::add(const RecordedPlane& plane, const Camera& camera, bool bare) {
   const Vec3 guide = std::abs(plane.normal.x) < 0.95 ? Vec3{1, 0, 0} : Vec3{0, 1, 0};
   const Vec3 along = normalized(guide - plane.normal * dot(guide, plane.normal));
-  const Sheet sheet{camera.to_view(plane.point),
-                    camera.axes * plane.normal,
-                    {camera.axes * along, camera.axes * cross(plane.normal, along)},
-                    bare};
+  Sheet sheet{camera.to_view(plane.point),
+              camera.axes * plane.normal,
+              {camera.axes * along, camera.axes * cross(plane.normal, along)},
+              {},
+              bare};
   if (sheet.normal.z < -least_facing) {
+    for (int way = 0; way < 2; ++way) {
+      const Vec3& axis = sheet.grid_axes.at(way);
+      const double foreshortening = norm(axis - sheet.normal * (axis.z / sheet.normal.z));
+      sheet.line_gaps.at(way) = grid_step_ / (foreshortening * samples_);
+    }
     facing_.push_back(sheet);
   } else if (sheet.normal.z < least_facing && !bare) {
     on_edge_.push_back(sheet);
@@ -69,12 +76,10 @@ Backdrop::Look Backdrop::look(std::uint32_t plane, const Vec3& point) const {
   const double near = std::clamp((2.1 - away) / 1.3, 0.0, 1.0);
   if (near == 0) return {};
   double line = 0;
-  for (const Vec3& axis : sheet.grid_axes) {
-    const double cells = dot(point - sheet.point, axis) / grid_step_;
-    const double off_line = std::abs(cells - std::floor(cells + 0.5)) * grid_step_;
-    // How fast that distance grows from one pixel to the next.
-    const double rate = norm(axis - sheet.normal * (axis.z / sheet.normal.z));
-    line = std::max(line, std::min(1.0, line_width_ / 2 + 0.5 - off_line / rate));
+  for (int way = 0; way < 2; ++way) {
+    const double cells = dot(point - sheet.point, sheet.grid_axes[way]) / grid_step_;
+    const double off_line = std::abs(cells - std::floor(cells + 0.5)) * sheet.line_gaps[way];
+    line = std::max(line, std::min(1.0, line_width_ / 2 + 0.5 - off_line));
   }
   return {mixed(sheet.bare ? background : ground, grid_line, 0.6 * line),
           near * near * (3 - 2 * near) * (sheet.bare ? 0.6 : 1)};
@@ -86,7 +91,7 @@ Colour Backdrop::beyond(double x, double y) const {
     inside = std::max(inside, dot(sheet.point - Vec3{x, y, center_.z}, sheet.normal));
   }
   if (inside < 0) return background;
-  return inside < 1.5 * line_width_ ? grid_line * 0.8 : ground * 0.97;
+  return inside < 1.5 * line_width_ * samples_ ? grid_line * 0.8 : ground * 0.97;
 }
 
 }  // namespace stiction::picture

@@ -12,10 +12,10 @@ constexpr Colour background = rgb(0xfbfcfd);
 
 class Backdrop {
  public:
-  /// With no floor among the planes, a bare grid lies below the bodies. Lines are `line_width`
-  /// pixels of `camera` wide.
+  /// With no floor among the planes, a bare grid lies below the bodies. `camera` has `samples`
+  /// pixels each way for one of the picture's.
   Backdrop(const std::vector<RecordedPlane>& planes, const Staging& staging, const Camera& camera,
-           double line_width);
+           int samples);
 
   /// Puts the planes that face the camera into the raster, as items from `first_item` on.
   void draw(Raster& raster, std::uint32_t first_item) const;
@@ -25,7 +25,7 @@ class Backdrop {
     double opacity = 0;
   };
 
-  /// Of the plane with that number, at a point in view coordinates.
+  /// Of the plane with that number, over the picture's pixel about a point in view coordinates.
   [[nodiscard]] Look look(std::uint32_t plane, const Vec3& point) const;
   /// Of a pixel that sees nothing: a plane seen on edge shows as solid ground.
   [[nodiscard]] Colour beyond(double x, double y) const;
@@ -36,6 +36,7 @@ class Backdrop {
     Vec3 point;
     Vec3 normal;
     std::array<Vec3, 2> grid_axes;
+    std::array<double, 2> line_gaps;  ///< In the picture's pixels.
     bool bare = false;
   };
 
@@ -46,7 +47,8 @@ class Backdrop {
   Vec3 center_;
   double radius_;
   double grid_step_;
-  double line_width_;
+  int samples_;
+  double line_width_;  ///< In the picture's pixels.
 };
 
 }  // namespace stiction::picture

@@ -16,6 +16,7 @@ Light::Light(const Raster& scene, const Raster& shadows, int samples)
       zoom_(shadows.camera.scale / scene.camera.scale),
       origin_(shadows.camera.to_view(scene.camera.to_world({}))),
       sky_reach_(0.03F * static_cast<float>(std::min(scene.camera.width, scene.camera.height))),
+      tiles_across_((scene.camera.width + tile_size - 1) / tile_size),
       taps_(static_cast<std::size_t>(samples) * samples) {
   // A sunflower spiral that is denser in the middle, dealt out to the samples in turn.
   constexpr double golden_angle = 2.399963229728653;
@@ -26,6 +27,34 @@ Light::Light(const Raster& scene, const Raster& shadows, int samples)
     taps_[tap % taps_.size()].at(tap / taps_.size()) = {
         static_cast<int>(std::lround(radius * std::cos(golden_angle * along))),
         static_cast<int>(std::lround(radius * std::sin(golden_angle * along)))};
+  }
+  find_lone_tiles();
+}
+
+void Light::find_lone_tiles() {
+  const int tiles_down = (scene_.camera.height + tile_size - 1) / tile_size;
+  const int spread = static_cast<int>(sky_reach_ + 2) / tile_size + 1;
+  alone_.assign(static_cast<std::size_t>(tiles_across_) * tiles_down, 1);
+  const auto crowd_around = [&](int column, int row) {
+    const int left = std::max(column - spread, 0);
+    const int count = std::min(column + spread + 1, tiles_across_) - left;
+    for (int near = std::max(row - spread, 0); near < std::min(row + spread + 1, tiles_down);
+         ++near) {
+      std::fill_n(alone_.begin() + near * tiles_across_ + left, count, 0);
+    }
+  };
+  const auto item_at = [&](std::size_t pixel) {
+    return scene_.depths[pixel] == far_away ? ~0U : scene_.samples[pixel].item;
+  };
+  // Every other pixel is enough: what slips between them is too thin to hide the sky.
+  for (int y = 2; y < scene_.camera.height; y += 2) {
+    for (int x = 2; x < scene_.camera.width; x += 2) {
+      const std::uint32_t item = item_at(scene_.index(x, y));
+      if (item != item_at(scene_.index(x - 2, y)) || item != item_at(scene_.index(x, y - 2))) {
+        crowd_around(x / tile_size, y / tile_size);
+        x = (x / tile_size + 1) * tile_size - 2;
+      }
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <vector>
 
 #include "io/picture/raster.hpp"
@@ -21,8 +22,15 @@ class Light {
   [[nodiscard]] double sun(const Vec3& point, const Vec3& normal) const;
   /// From about 0.3 deep in a crack to 1, for the surface at that pixel of `scene`.
   [[nodiscard]] double sky(int x, int y, const Vec3& normal) const;
+  /// Whether all that could hide the sky from that pixel is its own item.
+  [[nodiscard]] bool is_alone(int x, int y) const {
+    return alone_[(y / tile_size) * tiles_across_ + x / tile_size] != 0;
+  }
 
  private:
+  void find_lone_tiles();
+
+  static constexpr int tile_size = 16;
   static constexpr int taps_in_a_sample = 8;
   using Taps = std::array<std::array<int, 2>, taps_in_a_sample>;
 
@@ -34,6 +42,8 @@ class Light {
   double zoom_;
   Vec3 origin_;
   float sky_reach_;
+  int tiles_across_;
+  std::vector<std::uint8_t> alone_;
   std::vector<Taps> taps_;  ///< For each sample of a pixel, so that they average out in it.
 };
 

@@ -99,8 +99,7 @@ Image Painter::paint(const RecordedFrame& frame) {
       colours.push_back(colour_of(frame, item));
     }
   }
-  const double line_width = samples_ * std::max(1.0, staging_.camera.height / 900.0);
-  const Backdrop backdrop(cast_.planes(frame), staging_, camera, line_width);
+  const Backdrop backdrop(cast_.planes(frame), staging_, camera, samples_);
   draw_surfaces(solid, camera, raster_);
   backdrop.draw(raster_, solid.size());
   draw_haze(see_through, raster_, haze_);

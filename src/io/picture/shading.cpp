@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "exec/parallel.hpp"
 
@@ -26,31 +27,56 @@ class Shader {
         up_(raster_.camera.axes.column(2)),
         halfway_(normalized(layers.light.direction() + Vec3{0, 0, -1})) {}
 
-  [[nodiscard]] Colour at(int x, int y) const {
-    const std::size_t pixel = raster_.index(x, y);
-    const Vec3 point{x + 0.5, y + 0.5, raster_.depths[pixel]};
-    Colour colour;
-    if (raster_.depths[pixel] == far_away) {
-      colour = layers_.backdrop.beyond(point.x, point.y);
-    } else if (raster_.samples[pixel].item >= layers_.items.size()) {
-      colour = plane_colour(x, y, point, raster_.samples[pixel]);
-    } else {
-      colour = body_colour(x, y, point, raster_.samples[pixel]);
+  /// The mean of a pixel's samples.
+  [[nodiscard]] Colour at(int column, int row) const {
+    const int samples = layers_.samples;
+    Colour sum;
+    // Planes fill most of a picture and vary slowly, so each is shaded once for the whole pixel.
+    Backdrop::Look look;
+    std::uint32_t looked_at = ~0U;
+    for (int y = row * samples; y < (row + 1) * samples; ++y) {
+      for (int x = column * samples; x < (column + 1) * samples; ++x) {
+        const std::size_t pixel = raster_.index(x, y);
+        const Sample& sample = raster_.samples[pixel];
+        const Vec3 point{x + 0.5, y + 0.5, raster_.depths[pixel]};
+        Colour colour;
+        if (raster_.depths[pixel] == far_away) {
+          colour = layers_.backdrop.beyond(point.x, point.y);
+        } else if (sample.item < layers_.items.size()) {
+          colour = body_colour(x, y, point, sample);
+        } else {
+          if (std::exchange(looked_at, sample.item) != sample.item) {
+            look = sunlit_plane(Vec3{column + 0.5, row + 0.5, 0} * samples, point, sample);
+          }
+          colour = plane_colour(x, y, look, sample);
+        }
+        sum += layers_.haze.empty() ? colour : through_glass(x, y, colour);
+      }
     }
-    return layers_.haze.empty() ? colour : through_glass(x, y, colour);
+    return sum / (samples * samples);
   }
 
  private:
-  [[nodiscard]] Colour plane_colour(int x, int y, const Vec3& point, const Sample& sample) const {
-    const Backdrop::Look look = layers_.backdrop.look(sample.item - layers_.items.size(), point);
-    if (look.opacity == 0) return background;
+  /// At the middle of the pixel, where the plane passes through `point`.
+  [[nodiscard]] Backdrop::Look sunlit_plane(Vec3 middle, const Vec3& point,
+                                            const Sample& sample) const {
     const Vec3 normal = widened(sample.normal);
+    middle.z = dot(point - middle, normal) / normal.z;
+    const Backdrop::Look look = layers_.backdrop.look(sample.item - layers_.items.size(), middle);
+    if (look.opacity == 0) return look;
     const bool sunny = dot(normal, layers_.light.direction()) > 0.1;
-    const double sun = sunny ? layers_.light.sun(point, normal) : 0.7;
+    const double sun = sunny ? layers_.light.sun(middle, normal) : 0.7;
+    const Colour light = mixed({0.55, 0.58, 0.64}, {1, 1, 1}, sun) * (0.9 + 0.1 * dot(normal, up_));
+    return {lit(look.colour, light), look.opacity};
+  }
+
+  [[nodiscard]] Colour plane_colour(int x, int y, const Backdrop::Look& look,
+                                    const Sample& sample) const {
+    if (look.opacity == 0) return background;
+    const bool open = layers_.light.is_alone(x, y);
     const double sky =
-        (0.5 + 0.5 * layers_.light.sky(x, y, normal)) * (0.9 + 0.1 * dot(normal, up_));
-    const Colour light = mixed(Colour{0.55, 0.58, 0.64}, {1, 1, 1}, sun) * sky;
-    return mixed(background, lit(look.colour, light), look.opacity);
+        open ? 1 : std::sqrt(0.5 + 0.5 * layers_.light.sky(x, y, widened(sample.normal)));
+    return mixed(background, look.colour * sky, look.opacity);
   }
 
   [[nodiscard]] Colour body_colour(int x, int y, const Vec3& point, const Sample& sample) const {
@@ -59,8 +85,9 @@ class Shader {
     const double facing = dot(normal, layers_.light.direction());
     const double sun = facing > 0 ? layers_.light.sun(point, normal) : 0;
     const double sky = layers_.light.sky(x, y, normal);
-    const Colour light = sun_tint * (0.62 * sun * std::max(facing, 0.0) * (0.6 + 0.4 * sky)) +
-                         sky_tint * (sky * (0.34 + 0.08 * dot(normal, up_) - 0.24 * normal.z));
+    const Colour light =
+        sun_tint * (0.62 * sun * std::max(facing, 0.0) * (0.6 + 0.4 * sky)) +
+        sky_tint * (sky * (0.34 + 0.08 * dot(normal, up_) + 0.06 * normal.x - 0.24 * normal.z));
     double gloss = std::max(0.0, dot(normal, halfway_));
     for (int doubling = 0; doubling < 6; ++doubling) gloss *= gloss;
     const Colour colour = lit(layers_.colours[sample.item], light) * marking(x, y, item, normal);
@@ -125,13 +152,8 @@ Image shade(const Layers& layers) {
   image.pixels.resize(static_cast<std::size_t>(image.width) * image.height);
   const Shader shader(layers);
   for_each_task(image.height, [&](std::size_t row) {
-    const int top = static_cast<int>(row) * samples;
     for (int column = 0; column < image.width; ++column) {
-      Colour sum;
-      for (int y = top; y < top + samples; ++y) {
-        for (int x = column * samples; x < (column + 1) * samples; ++x) sum += shader.at(x, y);
-      }
-      image.pixels[row * image.width + column] = to_pixel(sum / (samples * samples));
+      image.pixels[row * image.width + column] = to_pixel(shader.at(column, static_cast<int>(row)));
     }
   });
   return image;

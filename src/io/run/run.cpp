@@ -33,7 +33,7 @@ class Run {
     totals_.planned_steps = planned_steps(scene);
     totals_.bodies = simulation_.body_count();
     totals_.initial_energy = simulation_.energy();
-    if (!options.summary.empty()) summary_file_.emplace(options.summary);
+    if (!options.summary.empty()) try_summary_file();
     if (options.on_warning) {
       for (const std::string& warning : simulation_.warnings()) options.on_warning(warning);
     }
@@ -53,6 +53,12 @@ class Run {
   }
 
  private:
+  /// A wrong path is found before the run, but a kill must leave no draft behind.
+  void try_summary_file() {
+    summary_file_.emplace(options_.summary);
+    if (summary_file_->draft() != summary_file_->target()) summary_file_.reset();
+  }
+
   void start_recording() {
     const Stopwatch output;
     RecordingStart start{capture_header(SimulationInternals::model(simulation_))};
@@ -127,7 +133,8 @@ class Run {
     totals_.total_seconds = whole_.seconds();
     RunResult result{static_cast<const RunProgress&>(totals_), summary_json(simulation_, totals_)};
     if (writer_) writer_->finish(state, result.summary);
-    if (summary_file_) {
+    if (!options_.summary.empty()) {
+      if (!summary_file_) summary_file_.emplace(options_.summary);
       summary_file_->write(result.summary);
       summary_file_->publish();
     }

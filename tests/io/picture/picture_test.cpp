@@ -77,7 +77,7 @@ TEST(Light, CastsTheEllipseOfASphereOnTheFloor) {
   const std::vector<Item> ball{{.pose = {{0, 0, 1}}, .reach = 0.5}};
   Raster scene;
   Raster shadows;
-  draw_depths({}, {view_axes(0, 90), {}, 40, 300, 300}, scene);
+  draw_surfaces({}, {view_axes(0, 90), {}, 40, 300, 300}, scene);
   draw_depths(ball, {view_axes(70, 30), {0, 0, 1}, 300, 400, 400}, shadows);
   const Light light(scene, shadows, 1);
   double shaded_pixels = 0;
