@@ -27,13 +27,6 @@ endmacro()
 stiction_require_module(yaml yaml-0.1 libyaml-dev)
 stiction_require_module(stb stb libstb-dev)
 
-find_file(STICTION_FONT DejaVuSans.ttf PATHS /usr/share/fonts
-          PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF
-          DOC "The font of pictures, which is built into the library")
-if(NOT STICTION_FONT)
-  message(FATAL_ERROR "DejaVu Sans is missing. Install fonts-dejavu-core, or run `make build`.")
-endif()
-
 set(STICTION_LIBRARIES
   TBB::tbb
   fmt::fmt
