@@ -28,7 +28,11 @@ void ContactBias::close_gaps(const StateData& state, Problem& problem) const {
     const ContactPair& pair = problem.pairs[index];
     const Vec3 belt = belt_velocity(state, pair);
     for (Contact& contact : problem.contacts_of(pair)) {
-      double allowed = contact.gap;
+      // Closing gaps of a hundred-millionth of a body would only set redundant contacts against
+      // each other, and keep a resting structure's impulses changing.
+      const double size_squared =
+          std::min(norm_squared(contact.arm_a), norm_squared(contact.arm_b));
+      double allowed = contact.gap * contact.gap < 1e-16 * size_squared ? 0 : contact.gap;
       if (allowed < 0)
         allowed = -allowed <= shallow_depth(state, pair) ? allowed * TUNE("BETA", 0.3) : 0;
       contact.bias = allowed / model_.time_step - dot(belt, contact.normal);

@@ -26,6 +26,7 @@ struct SolveRequest {
   Problem& problem;
   const SolverSettings& settings;
   const SweepRule& rule;
+  std::int64_t step;  ///< The number of steps taken before this one.
   double share;  ///< Of the default limit on sweeps.
   std::span<std::uint32_t> slot_of_body;
   std::span<Outcome> outcomes;  ///< For each body.

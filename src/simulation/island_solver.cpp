@@ -21,13 +21,14 @@ IslandSolver::IslandSolver(const SolverSettings& settings)
       rule_(settings.method == Method::cone ? cone_rule(settings, chosen_simd_target())
                                             : prox_rule(settings, chosen_simd_target())) {}
 
-void IslandSolver::begin_step(std::size_t body_count) {
+void IslandSolver::begin_step(std::int64_t step, std::size_t body_count) {
+  step_ = step;
   outcomes_.assign(body_count, {});
   resize_with_room(slot_of_body_, body_count);
 }
 
 void IslandSolver::solve(Problem& problem, std::span<std::uint8_t> flags, double share) {
-  const SolveRequest request{problem, settings_, rule_, share, slot_of_body_, outcomes_};
+  const SolveRequest request{problem, settings_, rule_, step_, share, slot_of_body_, outcomes_};
   small_.clear();
   batch_starts_.clear();
   std::size_t links_in_batch = batch_links;

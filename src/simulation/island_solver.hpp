@@ -18,7 +18,7 @@ class IslandSolver {
   explicit IslandSolver(const SolverSettings& settings);
 
   /// Forgets the outcomes of the last step.
-  void begin_step(std::size_t body_count);
+  void begin_step(std::int64_t step, std::size_t body_count);
   /// Call it whenever pairs or joints were added.
   void find_islands(const Problem& problem) { islands_ = finder_.find(problem); }
   /// Solves each island that has a flagged body, and clears the flags. Bulk material gets `share`
@@ -35,6 +35,7 @@ class IslandSolver {
  private:
   const SolverSettings& settings_;
   SweepRule rule_;
+  std::int64_t step_ = 0;
   IslandFinder finder_;
   std::span<const Island> islands_;
   std::vector<Island> small_;

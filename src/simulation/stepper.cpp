@@ -138,7 +138,7 @@ void Stepper::move_to_midpoint(StateData& state) {
 
 void Stepper::solve_motion(const StateData& state) {
   flags_.assign(problem_.bodies.size(), 1);
-  solver_.begin_step(problem_.bodies.size());
+  solver_.begin_step(state.steps, problem_.bodies.size());
   solver_.find_islands(problem_);
   for (int round = 0;; ++round) {
     solver_.solve(problem_, flags_,
