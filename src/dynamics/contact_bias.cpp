@@ -10,12 +10,20 @@
 
 namespace stiction {
 
-/// Mending an overlap through the velocity throws the body. Up to this depth gravity takes that
-/// speed back within the next step. Overlaps in the scene as given are never mended so.
-double ContactBias::shallow_depth(const StateData& state, const ContactPair& pair) const {
-  if (!stabilise_ || state.steps == 0) return 0;
-  return std::min(TUNE("SHALLOW", 0.5) * norm(model_.gravity) * model_.time_step * model_.time_step,
+/// Mending an overlap through the velocity throws the body, but up to this depth gravity takes
+/// that speed back within the next step. In bulk material it would wedge grains against each
+/// other's friction and make a heap creep, and at the start it would add energy to the scene as
+/// given.
+double ContactBias::stabilised_depth(const StateData& state, const ContactPair& pair) const {
+  if (model_.solver.method != Method::cone || state.steps == 0 || in_bulk(pair)) return 0;
+  return std::min(0.5 * norm(model_.gravity) * model_.time_step * model_.time_step,
                   0.02 * pair_size(model_, state, pair));
+}
+
+/// Parting ends at half this depth, so that it leaves a body at rest alone.
+double ContactBias::tolerated_depth(const StateData& state, const ContactPair& pair) const {
+  return (in_bulk(pair) ? TUNE("SLOP", 3e-3) : TUNE("SSLOP", 2e-5)) *
+         pair_size(model_, state, pair);
 }
 
 Vec3 ContactBias::belt_velocity(const StateData& state, const ContactPair& pair) const {
@@ -33,8 +41,7 @@ void ContactBias::close_gaps(const StateData& state, Problem& problem) const {
       const double size_squared =
           std::min(norm_squared(contact.arm_a), norm_squared(contact.arm_b));
       double allowed = contact.gap * contact.gap < 1e-16 * size_squared ? 0 : contact.gap;
-      if (allowed < 0)
-        allowed = -allowed <= shallow_depth(state, pair) ? allowed * TUNE("BETA", 0.3) : 0;
+      if (allowed < 0 && -allowed > stabilised_depth(state, pair)) allowed = 0;
       contact.bias = allowed / model_.time_step - dot(belt, contact.normal);
     }
   });
@@ -86,7 +93,7 @@ bool ContactBias::find_overlaps(const StateData& state, const Problem& problem,
     double depth = 0;
     for (const Contact& contact : problem.contacts_of(pair)) depth = std::max(depth, -contact.gap);
     return depth > 0 &&
-           depth > std::max(shallow_depth(state, pair), 1e-5 * pair_size(model_, state, pair));
+           depth > std::max(stabilised_depth(state, pair), tolerated_depth(state, pair));
   };
   if (largest_of(problem.pairs.size(),
                  [&](std::size_t index) { return is_deep(problem.pairs[index]) ? 1 : 0; }) == 0) {
@@ -109,10 +116,12 @@ void ContactBias::prepare_to_part(const StateData& state, std::span<const Twist>
     const ContactPair& pair = problem.pairs[index];
     // Small moves, so that no body is pushed into something that it has no contact with yet.
     const double longest_move = 0.05 * pair_size(model_, state, pair);
+    const double kept = tolerated_depth(state, pair) / 2;
     for (Contact& contact : problem.contacts_of(pair)) {
+      const double gap = gap_after(contact, travel[pair.a], travel[pair.b]);
       contact.impulse = {};
-      contact.bias = std::max(gap_after(contact, travel[pair.a], travel[pair.b]), -longest_move) /
-                     model_.time_step;
+      contact.bias =
+          (gap > 0 ? gap : std::clamp(gap + kept, -longest_move, 0.0)) / model_.time_step;
     }
   });
 }

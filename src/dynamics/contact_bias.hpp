@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "dynamics/problem.hpp"
 #include "model/model.hpp"
@@ -13,10 +14,12 @@ namespace stiction {
 
 class ContactBias {
  public:
-  /// With `stabilise`, the first solve mends shallow overlaps too, as in Anitescu and Tasora.
-  ContactBias(const Model& model, bool stabilise) : model_(model), stabilise_(stabilise) {}
+  /// `bulk` flags the bodies in islands of bulk material. Its owner keeps it up to date.
+  ContactBias(const Model& model, const std::vector<std::uint8_t>& bulk)
+      : model_(model), bulk_(bulk) {}
 
-  /// Lets each gap close within the step, and no further.
+  /// Lets each gap close within the step, and no further. Under `cone` it opens shallow overlaps
+  /// too.
   void close_gaps(const StateData& state, Problem& problem) const;
 
   /// Newton's impact law for the contacts that the first solve closed at speed. `state` has the
@@ -35,12 +38,16 @@ class ContactBias {
                        Problem& problem) const;
 
  private:
-  [[nodiscard]] double shallow_depth(const StateData& state, const ContactPair& pair) const;
+  [[nodiscard]] bool in_bulk(const ContactPair& pair) const {
+    return (bulk_[pair.a] | bulk_[pair.b]) != 0;
+  }
+  [[nodiscard]] double stabilised_depth(const StateData& state, const ContactPair& pair) const;
+  [[nodiscard]] double tolerated_depth(const StateData& state, const ContactPair& pair) const;
   /// A belt runs along its surface, whichever way that faces.
   [[nodiscard]] Vec3 belt_velocity(const StateData& state, const ContactPair& pair) const;
 
   const Model& model_;
-  bool stabilise_;
+  const std::vector<std::uint8_t>& bulk_;
 };
 
 }  // namespace stiction

@@ -52,16 +52,30 @@ struct Trial {
                  std::sqrt(normal_error * normal_error + norm_squared(friction_error)));
   }
 
-  [[nodiscard]] double error(const ContactPair& pair) const {
+  /// Whether the error is plainly no larger than `bound`: that of an impulse inside the cone is at
+  /// most the shifted velocity, and that of an idle contact that opens is zero.
+  [[nodiscard]] bool is_within(double bound, const Vec3& impulse, const Vec3& slip,
+                               const Vec3& normal, double friction) const {
+    const double pressure = dot(impulse, normal);
+    const bool opens =
+        (dot(slip, normal) >= 0) & (norm_squared(impulse) == 0) & (cone == FrictionCone::exact);
+    const bool inside = (pressure >= 0) &
+                        (norm_squared(impulse) <= (1 + friction * friction) * pressure * pressure);
+    const bool slow = norm_squared(slip) * (1 + friction) * (1 + friction) <= bound * bound;
+    return opens | (inside & slow);
+  }
+
+  /// The larger of `result` and the pair's error.
+  [[nodiscard]] double include(double result, const ContactPair& pair) const {
     const ContactLaw& law = problem.laws[pair.law];
     const bool extended = law.resists_turning() || law.needs_ellipsoid();
-    double result = 0;
     for (std::uint32_t index = pair.first; index < pair.first + pair.count; ++index) {
       const Contact& contact = problem.contacts[index];
       const Vec3 slip = contact_velocity(contact, velocity(pair.a), velocity(pair.b));
       const Vec3 impulse = Idle ? Vec3{} : contact.impulse;
-      if (!extended && impulse == Vec3{} && dot(slip, contact.normal) >= 0 &&
-          cone == FrictionCone::exact) {
+      // With no impulse, the error is at most the speed of approach.
+      if (Idle ? -dot(slip, contact.normal) <= result
+               : !extended && is_within(result, impulse, slip, contact.normal, law.friction)) {
         continue;
       }
       const double weight = mobility(problem.bodies[pair.a], contact.arm_a) +
@@ -89,8 +103,13 @@ struct Trial {
   }
 
   [[nodiscard]] double error(const Island& island) const {
-    return worse(largest_of(island.pairs.size(),
-                            [&](std::size_t i) { return error(problem.pairs[island.pairs[i]]); }),
+    const auto worst_pair = [&](std::size_t begin, std::size_t end) {
+      double result = 0;
+      for (std::size_t i = begin; i < end; ++i)
+        result = include(result, problem.pairs[island.pairs[i]]);
+      return result;
+    };
+    return worse(reduce_chunks(island.pairs.size(), 0.0, worst_pair, worse),
                  largest_of(island.blocks.size(), [&](std::size_t i) {
                    return error(problem.blocks[island.blocks[i]]);
                  }));

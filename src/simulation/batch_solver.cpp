@@ -67,7 +67,10 @@ void BatchSolver::sweep_in_stages(const SolveRequest& request, Sweeper<Real>& sw
   SweepRule rule = request.rule;
   // In a heap few pairs meet face to face, and points in turn are twice as fast.
   if (bulk) rule.options.patches = false;
-  for (int stage = bulk ? 32 : 4; !pending_.empty(); stage = std::min(2 * stage, 256)) {
+  // A bulk island is alone, so the sweeps' own changes can tell when to look.
+  double quiet = bulk ? pending_[0].target() / 2 : 0;
+  for (int stage = bulk ? 1024 : 4; !pending_.empty();
+       stage = std::max(stage, std::min(2 * stage, 256)), quiet /= 2) {
     if (loaded_.size() != pending_.size()) {
       loaded_.clear();
       for (const Progress& progress : pending_) loaded_.push_back(progress.island);
@@ -78,7 +81,7 @@ void BatchSolver::sweep_in_stages(const SolveRequest& request, Sweeper<Real>& sw
       sweeps = std::min(sweeps, progress.effort.most_iterations - progress.iterations);
     }
     if (sweeps == 2 * stage) sweeps = stage;
-    sweeper.sweep(request.problem, sweeps);
+    sweeps = sweeper.sweep(request.problem, sweeps, quiet);
     std::size_t kept = 0;
     for (Progress& progress : pending_) {
       if (advance(request, progress, sweeps)) pending_[kept++] = progress;

@@ -18,6 +18,8 @@ inline std::size_t link_count(const Island& island) {
 /// Up to this many links an island is a structure or a mechanism, and beyond it bulk material.
 constexpr std::size_t most_structure_links = 1000;
 
+inline bool is_bulk(const Island& island) { return link_count(island) > most_structure_links; }
+
 struct Effort {
   double tolerance = 0;
   int most_iterations = 0;

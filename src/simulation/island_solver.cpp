@@ -58,17 +58,13 @@ void IslandSolver::solve(Problem& problem, std::span<std::uint8_t> flags, double
   std::fill(flags.begin(), flags.end(), 0);
 }
 
-bool IslandSolver::flag_unfinished(std::span<std::uint8_t> flags) const {
-  bool any = false;
+void IslandSolver::find_islands(const Problem& problem) {
+  islands_ = finder_.find(problem);
+  bulk_.assign(problem.bodies.size(), 0);
   for (const Island& island : islands_) {
-    const std::uint32_t body = island.bodies.front();
-    if (!settings_.max_iterations && link_count(island) > most_structure_links &&
-        !outcomes_[body].converged) {
-      flags[body] = 1;
-      any = true;
-    }
+    if (!is_bulk(island)) continue;
+    for (const std::uint32_t body : island.bodies) bulk_[body] = 1;
   }
-  return any;
 }
 
 void IslandSolver::summarise(StepReport& report) const {

@@ -20,12 +20,12 @@ class IslandSolver {
   /// Forgets the outcomes of the last step.
   void begin_step(std::int64_t step, std::size_t body_count);
   /// Call it whenever pairs or joints were added.
-  void find_islands(const Problem& problem) { islands_ = finder_.find(problem); }
+  void find_islands(const Problem& problem);
+  /// For each body, whether its island is bulk material.
+  [[nodiscard]] const std::vector<std::uint8_t>& bulk() const { return bulk_; }
   /// Solves each island that has a flagged body, and clears the flags. Bulk material gets `share`
   /// of its default limit on sweeps.
   void solve(Problem& problem, std::span<std::uint8_t> flags, double share);
-  /// Flags the bulk islands that stopped short of their tolerance, and tells whether there are any.
-  bool flag_unfinished(std::span<std::uint8_t> flags) const;
 
   /// Adds the outcomes to the report.
   void summarise(StepReport& report) const;
@@ -38,6 +38,7 @@ class IslandSolver {
   std::int64_t step_ = 0;
   IslandFinder finder_;
   std::span<const Island> islands_;
+  std::vector<std::uint8_t> bulk_;
   std::vector<Island> small_;
   std::vector<std::size_t> batch_starts_;
   std::vector<std::uint32_t> slot_of_body_;

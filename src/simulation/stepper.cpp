@@ -32,9 +32,9 @@ Stepper::Stepper(const Model& model)
     : model_(model),
       midpoint_(model.solver.method == Method::prox),
       finder_(model),
-      bias_(model, !midpoint_),
       joints_(model),
-      solver_(model.solver) {}
+      solver_(model.solver),
+      bias_(model, solver_.bulk()) {}
 
 StepReport Stepper::step(const StateData& now, StateData& next) {
   report_ = {};
@@ -101,9 +101,10 @@ void Stepper::pose_problem(const StateData& now, StateData& next) {
   problem_.laws = model_.laws;
   problem_.torques.assign(has_turning_friction(model_.laws) ? problem_.contacts.size() : 0, {});
   set_bodies(model_, next, problem_);
-  bias_.close_gaps(next, problem_);
   if (model_.solver.warm_start) recall_impulses(now, problem_);
   joints_.build(next, problem_);
+  solver_.find_islands(problem_);
+  bias_.close_gaps(next, problem_);
 }
 
 void Stepper::move_to_midpoint(StateData& state) {
@@ -139,24 +140,20 @@ void Stepper::move_to_midpoint(StateData& state) {
 void Stepper::solve_motion(const StateData& state) {
   flags_.assign(problem_.bodies.size(), 1);
   solver_.begin_step(state.steps, problem_.bodies.size());
-  solver_.find_islands(problem_);
   for (int round = 0;; ++round) {
-    solver_.solve(problem_, flags_,
-                  round == 0   ? TUNE("S0", 0.5)
-                  : round == 1 ? TUNE("S1", 0.5)
-                               : TUNE("S2", 0.15));
+    solver_.solve(problem_, flags_, round == 0 ? 1 : TUNE("S1", 0.25));
     take_solved_travel(state);
     if (round + 1 == most_rounds) break;
     report_.solve_seconds += stopwatch_.lap();
     const bool missed = finder_.add_missed(state, travel_, problem_, flags_);
     report_.collision_seconds += stopwatch_.lap();
     const bool curved = joints_.relinearise(state, problem_, flags_);
-    const bool unfinished = round == 0 && solver_.flag_unfinished(flags_);
+
     if (missed) {
-      bias_.close_gaps(state, problem_);
       solver_.find_islands(problem_);
+      bias_.close_gaps(state, problem_);
     }
-    if (!missed && !curved && !unfinished) break;
+    if (!missed && !curved) break;
   }
 }
 

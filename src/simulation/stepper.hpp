@@ -45,9 +45,9 @@ class Stepper {
   bool midpoint_;  ///< Moreau's rule: contacts are solved half a step ahead of the stored poses.
   Problem problem_;
   ContactFinder finder_;
-  ContactBias bias_;
   JointRows joints_;
   IslandSolver solver_;
+  ContactBias bias_;
   std::vector<Twist> travel_;  ///< For each of the problem's bodies.
   std::vector<Twist> moving_velocities_;
   std::vector<double> head_starts_;

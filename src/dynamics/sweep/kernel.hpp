@@ -109,7 +109,7 @@ struct Gains {
 };
 
 /// Updates every point of one pack of pairs, in turn or, as `Jacobi`, all from the frozen
-/// velocities. Returns the largest squared change of an impulse.
+/// velocities. Returns the largest squared change of an impulse, as a speed.
 template <class Law, FrictionLevel Level, bool Jacobi, class Arms, class Real>
 STICTION_INLINE Pack<Real> update_pack(const SweepTask<Real>& task, const PairBlock<Real>& block,
                                        std::size_t lane, const Law& law,
@@ -159,7 +159,8 @@ STICTION_INLINE Pack<Real> update_pack(const SweepTask<Real>& task, const PairBl
     a.linear += change * a.inverse_mass;
     b.linear -= change * b.inverse_mass;
     arms.push(a, b, change);
-    largest_change = larger(largest_change, norm_squared(change));
+    const T mobility = a.inverse_mass + b.inverse_mass;
+    largest_change = larger(largest_change, norm_squared(change) * (mobility * mobility));
 
     if constexpr (Level != FrictionLevel::sliding) {
       const RollingLanes<Real>& rolling = task.rolling[index];

@@ -121,7 +121,7 @@ struct SweepTask {
   Vec3Of<Lanes<Real>>* torques = nullptr;
 };
 
-/// Returns the largest squared change of an impulse.
+/// Returns the largest squared change of an impulse, as a speed.
 template <class Real>
 using SweepKernel = Real (*)(const SweepTask<Real>&);
 

@@ -122,7 +122,8 @@ double PackedJoints::sweep(const Problem& problem, std::span<Slot<Real>> slots, 
       impulses_[joint.row + row] += values[row];
       on_a += rows[row].on_a * values[row];
       on_b += rows[row].on_b * values[row];
-      largest_change = std::max(largest_change, values[row] * values[row]);
+      const double change = values[row] * (a.inverse_mass + b.inverse_mass);
+      largest_change = std::max(largest_change, change * change);
     }
     if (a.moves()) add(slots[joint.slot_a], a.response(on_a));
     if (b.moves()) add(slots[joint.slot_b], b.response(on_b));

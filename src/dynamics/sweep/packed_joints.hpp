@@ -18,7 +18,7 @@ class PackedJoints {
             std::span<const std::uint32_t> slot_of_body);
   void unpack(Problem& problem) const;
 
-  /// Returns the largest squared change of an impulse.
+  /// Returns the largest squared change of an impulse, as a speed.
   template <class Real>
   double sweep(const Problem& problem, std::span<Slot<Real>> slots, bool backward);
 

@@ -62,34 +62,35 @@ void Sweeper<Real>::load(const Problem& problem, std::span<const Island> islands
 }
 
 template <class Real>
-void Sweeper<Real>::sweep(Problem& problem, int count) {
+int Sweeper<Real>::sweep(Problem& problem, int count, double quiet) {
+  int done = 0;
   const Stopwatch stopwatch;
   crew_.run(schedule_.slab_count() / 2, [&] {
     const FlushDenormals flush;
-    for (int done = 0; done < count; ++done) {
-      if (rule_.rollback < 1 && rule_.options.gain > least_gain_) {
-        sweep_or_roll_back(problem);
-      } else {
-        sweep_once(problem);
-      }
+    while (done < count) {
+      ++done;
+      const bool guarded = rule_.rollback < 1 && rule_.options.gain > least_gain_;
+      if ((guarded ? sweep_or_roll_back(problem) : sweep_once(problem)) < quiet * quiet) break;
     }
   });
   seconds_ += stopwatch.seconds();
   contacts_.unpack(problem, schedule_);
   joints_.unpack(problem);
+  return done;
 }
 
 template <class Real>
-void Sweeper<Real>::sweep_or_roll_back(const Problem& problem) {
+double Sweeper<Real>::sweep_or_roll_back(const Problem& problem) {
   accepted_contacts_ = contacts_.iterate();
   accepted_joints_ = joints_.impulses();
   if (const double change = sweep_once(problem); change <= accepted_change_) {
     accepted_change_ = change;
-    return;
+    return change;
   }
   std::swap(accepted_contacts_, contacts_.iterate());
   std::swap(accepted_joints_, joints_.impulses());
   rule_.options.gain = std::max(least_gain_, rule_.options.gain * rule_.rollback);
+  return infinity;
 }
 
 template <class Real>

@@ -22,17 +22,18 @@ class Sweeper {
   void load(const Problem& problem, std::span<const Island> islands, const SweepRule& rule,
             std::span<std::uint32_t> slot_of_body);
 
-  /// Sweeps `count` times more, and writes the impulses to the problem.
-  void sweep(Problem& problem, int count);
+  /// Sweeps up to `count` times more, writes the impulses to the problem and returns the sweeps
+  /// taken. It stops early after one that changes no speed by `quiet`.
+  int sweep(Problem& problem, int count, double quiet);
 
   /// The time spent in sweeps so far, without packing.
   [[nodiscard]] double seconds() const { return seconds_; }
 
  private:
-  /// Each returns the largest squared change of an impulse.
+  /// Each returns the largest squared change of an impulse, as a speed.
   double sweep_once(const Problem& problem);
   double sweep_contacts(bool backward);
-  void sweep_or_roll_back(const Problem& problem);
+  double sweep_or_roll_back(const Problem& problem);
   void average_hubs();
   void spread_hubs();
 
