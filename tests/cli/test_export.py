@@ -58,12 +58,22 @@ def test_contacts_carry_the_forces_of_a_cube_on_a_slope(stiction, degrees, state
         assert float(row["slip_speed"]) == pytest.approx(speed, rel=1e-2)
 
 
-def test_a_rolling_ball_sticks(stiction):
+@pytest.mark.parametrize("method", ["cone", "prox"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_rolling_ball_sticks(stiction, method, order):
     rolling = ball("ball", 0.1, [0, 0, 0.1], velocity=[2, 0, 0])
-    stiction.run(scene([GROUND, rolling], 0.3, record_contacts=True))
+    stiction.run(scene([GROUND, rolling][::order], 0.3, record_contacts=True), "--method", method)
     rows = stiction.rows("--table", "contacts")
     rolls_at = 2 * 2 / (7 * 0.5 * G)
     assert [row["state"] for row in rows] == ["slip"] * int(rolls_at * 50) + ["stick"] * 10
+
+
+def test_a_cube_sticks_once_it_has_the_speed_of_its_belt(stiction):
+    belt = {**GROUND, "surface_velocity": [0.54, 0, 0]}
+    stiction.run(scene([belt, box("cube", [0.2] * 3, [0, 0, 0.1])], 0.2, record_contacts=True))
+    for row in stiction.rows("--table", "contacts"):
+        lag = max(0, 0.54 - 0.5 * G * float(row["time"]))
+        assert float(row["slip_speed"]) == pytest.approx(lag, rel=1e-2)
 
 
 def test_tables_of_joints_sinks_and_steps(stiction):

@@ -36,6 +36,7 @@ def test_the_documented_layout_gives_the_last_positions(stiction):
         ("DELETE FROM arrays WHERE name = 'velocities' AND key = 3", "damaged"),
         ("DELETE FROM arrays WHERE name = 'vertices'", "damaged"),
         ("UPDATE frames SET bodies = 1e15", "damaged"),
+        ("UPDATE frames SET time = 1e999", "damaged"),
         ("UPDATE kinds SET shape = 9", "damaged"),
         ("UPDATE arrays SET data = zeroblob(length(data)) WHERE name = 'positions'", "checksum"),
     ],

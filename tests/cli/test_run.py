@@ -1,5 +1,6 @@
 import contextlib
 import json
+import math
 import os
 import pty
 import resource
@@ -110,6 +111,13 @@ def test_bad_arguments_change_nothing(stiction, flags, word):
     before = {path: path.read_bytes() for path in stiction.folder.iterdir()}
     assert word in stiction.refuses("run", "scene.json", *flags)
     assert {path: path.read_bytes() for path in stiction.folder.iterdir()} == before
+
+
+def test_a_step_that_fails_leaves_the_run_up_to_there(stiction):
+    rocket = ball("rocket", 1, [0, 0, 0], mass=1e-20, force=[1e29, 0, 0])
+    done = stiction("run", stiction.write(scene([rocket], 1e29, time_step=1e24)), status=1)
+    assert "holds the run up to" in done.stderr
+    assert math.isfinite(float(stiction.rows()[-1]["x"]))
 
 
 def recorded_frames(stiction):

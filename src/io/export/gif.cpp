@@ -89,35 +89,35 @@ class GifEncoder {
 
 }  // namespace
 
-std::string export_gif(const ExportJob& whole) {
-  const PictureOptions options = whole.picture_options(640, 480);
-  const double span = whole.frames.back().time;
+std::string export_gif(const ExportJob& job) {
+  const PictureOptions options = job.picture_options(640, 480);
+  const double span = job.frames.back().time;
   const double playing = std::clamp(span, shortest_seconds, longest_seconds);
-  ExportJob job = whole;
+  ExportJob kept = job;
   if (!job.options.every) {
     const auto most = std::min(most_frames, static_cast<std::size_t>(playing * frames_a_second));
-    job.frames = picture::spread(whole.frames, most + 1);
+    kept.frames = picture::spread(job.frames, most + 1);
   }
   StagedFile staged(job.file);
-  picture::Painter painter(job.reader, job.frames, options);
+  picture::Painter painter(job.reader, kept.frames, options);
   std::vector<picture::Image> trials;
-  for (const FrameInfo& frame : picture::spread(job.frames, 5)) {
+  for (const FrameInfo& frame : picture::spread(kept.frames, 5)) {
     trials.push_back(painter.paint(job.reader.frame(frame.index, {.motion = true})));
   }
   GifEncoder encoder(trials[0], picture::Palette(trials, unchanged));
   long clock = 0;
-  for (std::size_t at = 0; at + 1 < job.frames.size(); ++at) {
-    const long due = std::lround(100 * playing * job.frames[at + 1].time / span);
+  for (std::size_t at = 0; at + 1 < kept.frames.size(); ++at) {
+    const long due = std::lround(100 * playing * kept.frames[at + 1].time / span);
     const long delay = std::max(least_delay, due - clock);
-    encoder.add(painter.paint(job.read(at, {.motion = true})), delay);
+    encoder.add(painter.paint(kept.read(at, {.motion = true})), delay);
     clock += delay;
   }
   encoder.add(trials.back(), last_delay);
   staged.write(encoder.finish());
-  const bool thinned = job.frames.size() < whole.frames.size();
+  const bool thinned = kept.frames.size() < job.frames.size();
   return job.publish(
-      staged, fmt::format("{}{} at {}x{}, showing {:g} s in {:g} s", job.frames_text(),
-                          thinned ? fmt::format(" of {}", whole.frames.size()) : "", *options.width,
+      staged, fmt::format("{}{} at {}x{}, showing {:g} s in {:g} s", kept.frames_text(),
+                          thinned ? fmt::format(" of {}", job.frames.size()) : "", *options.width,
                           *options.height, span, static_cast<double>(clock) / 100));
 }
 

@@ -31,7 +31,9 @@ std::int64_t single_integer(sql::Database& database, const char* query) {
   return statement.next() ? statement.integer(0) : 0;
 }
 
-FrameInfo frame_info_in(const sql::Statement& row) {
+FrameInfo frame_info_in(const sql::Database& database, const sql::Statement& row) {
+  if (!(row.real(2) >= 0 && std::isfinite(row.real(2))))
+    database.refuse_as_damaged("a frame's time is not valid");
   return {row.integer(0), row.integer(1), row.real(2), static_cast<std::size_t>(row.integer(3)),
           row.integer(4)};
 }
@@ -181,7 +183,7 @@ std::vector<FrameInfo> RecordingReader::frame_infos(std::int64_t first) {
                      "SELECT frame, step, time, bodies, roster FROM frames WHERE frame >= ? "
                      "ORDER BY frame");
   for (row.with(first); row.next();) {
-    infos.push_back(frame_info_in(row));
+    infos.push_back(frame_info_in(database_, row));
     expect(std::cmp_equal(infos.back().index - first, infos.size() - 1), "the list of frames");
   }
   return infos;
@@ -196,7 +198,7 @@ FrameInfo RecordingReader::frame_info(std::int64_t index) {
   sql::Statement row(database_,
                      "SELECT frame, step, time, bodies, roster FROM frames WHERE frame = ?");
   expect(row.with(index < 0 ? index + count : index).next(), "the list of frames");
-  return frame_info_in(row);
+  return frame_info_in(database_, row);
 }
 
 RecordedFrame RecordingReader::frame(std::int64_t index, const FrameParts& parts) {
