@@ -119,8 +119,9 @@ bool BatchSolver::advance(const SolveRequest& request, Progress& progress, int s
 /// between its redundant contacts, which takes dozens of factorisations to resolve.
 void BatchSolver::refresh(const SolveRequest& request, Progress& progress) {
   const std::size_t links = link_count(progress.island);
-  const double aim = TUNE("AIM", 1e-3) * progress.target();
-  if (links < TUNE("RLINKS", 2) || links > most_structure_links || progress.error <= aim ||
+  const double aim = TUNE("AIM", 1e-5) * progress.target();
+  const bool due = request.step % int(TUNE("PERIOD", 16)) < 2;
+  if (links < TUNE("RLINKS", 2) || links > most_structure_links || progress.error <= (due ? aim : TUNE("TRIG", 0.1) * progress.target()) ||
       progress.error > TUNE("NEAR", 0.1) * progress.scale ||
       affordable_factorisations(request, progress) == 0) {
     return;
