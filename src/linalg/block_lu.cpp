@@ -113,7 +113,7 @@ void BlockLu::analyse(std::uint32_t nodes, std::span<const Edge> edges) {
   }
   edges_.assign(edges.begin(), edges.end());
   laid_out_ = false;
-  order_for_low_fill(nodes, edges, order_);
+  order_for_low_fill(nodes, edges, order_, ordering_scratch_);
   place_.resize(nodes);
   for (std::uint32_t place = 0; place < nodes; ++place) place_[order_[place]] = place;
   list_earlier_neighbours();

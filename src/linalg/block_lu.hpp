@@ -78,6 +78,7 @@ class BlockLu {
   void eliminate(std::uint32_t pivot);
 
   std::vector<Edge> edges_;
+  std::vector<std::uint64_t> ordering_scratch_;
   std::vector<std::uint32_t> order_;  // Node at each place.
   std::vector<std::uint32_t> place_;  // Place of each node. All below is by place.
   std::vector<std::uint32_t> earlier_start_;

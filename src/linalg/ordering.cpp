@@ -3,42 +3,55 @@
 #define EIGEN_MPL2_ONLY
 #include <Eigen/OrderingMethods>
 #include <Eigen/SparseCore>
+#include <algorithm>
 #include <array>
 #include <bit>
 
 namespace stiction::linalg {
 namespace {
 
-constexpr std::uint32_t word_bits = 64;
+constexpr std::size_t word_bits = 64;
+constexpr std::size_t most_dense_nodes = 1024;
 
-constexpr std::uint64_t bit(std::uint32_t index) { return std::uint64_t{1} << index; }
+constexpr std::uint64_t bit(std::size_t index) { return std::uint64_t{1} << (index % word_bits); }
 
-std::uint32_t lowest(std::uint64_t set) {
-  return static_cast<std::uint32_t>(std::countr_zero(set));
-}
-
-// Most islands are this small, and one thread meets many of them in a step.
-void minimum_degree_in_words(std::span<const Edge> edges, std::span<std::uint32_t> order) {
-  std::array<std::uint64_t, word_bits> neighbours{};
+// Each node's neighbours are a set of bits. Islands are small, and their patterns change with
+// every contact that opens, so this has to be quick and allocate nothing.
+void minimum_degree(std::span<const Edge> edges, std::span<std::uint32_t> order,
+                    std::vector<std::uint64_t>& sets) {
+  const std::size_t words = (order.size() + word_bits - 1) / word_bits;
+  sets.assign(order.size() * words, 0);
+  const auto neighbours = [&](std::size_t node) { return std::span(&sets[node * words], words); };
   for (const Edge& edge : edges) {
-    neighbours[edge.a] |= bit(edge.b);
-    neighbours[edge.b] |= bit(edge.a);
+    neighbours(edge.a)[edge.b / word_bits] |= bit(edge.b);
+    neighbours(edge.b)[edge.a / word_bits] |= bit(edge.a);
   }
-  std::uint64_t left = 0;
-  for (std::uint32_t node = 0; node < order.size(); ++node) left |= bit(node);
-  for (std::uint32_t& pivot : order) {
-    int least = word_bits;
-    for (std::uint64_t set = left; set != 0; set &= set - 1) {
-      const int degree = std::popcount(neighbours[lowest(set)]);
-      if (degree < least) {
-        least = degree;
-        pivot = lowest(set);
-      }
+  std::array<int, most_dense_nodes> degrees;
+  const auto count = [&](std::size_t node) {
+    degrees[node] = 0;
+    for (const std::uint64_t word : neighbours(node)) {
+      if (word != 0) degrees[node] += std::popcount(word);
     }
-    left &= ~bit(pivot);
-    for (std::uint64_t set = neighbours[pivot]; set != 0; set &= set - 1) {
-      const std::uint32_t node = lowest(set);
-      neighbours[node] = (neighbours[node] | neighbours[pivot]) & left & ~bit(node);
+  };
+  for (std::uint32_t node = 0; node < order.size(); ++node) {
+    order[node] = node;
+    count(node);
+  }
+  for (auto next = order.begin(); next != order.end(); ++next) {
+    std::iter_swap(next, std::min_element(next, order.end(), [&](std::uint32_t a, std::uint32_t b) {
+                     return degrees[a] < degrees[b];
+                   }));
+    const std::span<const std::uint64_t> clique = neighbours(*next);
+    for (std::size_t word = 0; word < words; ++word) {
+      for (std::uint64_t left = clique[word]; left != 0; left &= left - 1) {
+        const std::size_t node =
+            word * word_bits + static_cast<std::size_t>(std::countr_zero(left));
+        const std::span<std::uint64_t> own = neighbours(node);
+        for (std::size_t i = 0; i < words; ++i) own[i] |= clique[i];
+        own[word] &= ~bit(node);
+        own[*next / word_bits] &= ~bit(*next);
+        count(node);
+      }
     }
   }
 }
@@ -65,10 +78,10 @@ void approximate_minimum_degree(std::span<const Edge> edges, std::span<std::uint
 }  // namespace
 
 void order_for_low_fill(std::uint32_t nodes, std::span<const Edge> edges,
-                        std::vector<std::uint32_t>& order) {
+                        std::vector<std::uint32_t>& order, std::vector<std::uint64_t>& scratch) {
   order.resize(nodes);
-  if (nodes <= word_bits) {
-    minimum_degree_in_words(edges, order);
+  if (nodes <= most_dense_nodes) {
+    minimum_degree(edges, order, scratch);
   } else {
     approximate_minimum_degree(edges, order);
   }

@@ -14,9 +14,9 @@ struct Edge {
   auto operator<=>(const Edge&) const = default;
 };
 
-/// Lists the nodes in an order of elimination that creates little fill. Allocates nothing for up
-/// to 64 nodes.
+/// Lists the nodes in an order of elimination that creates little fill. For up to 1,024 nodes it
+/// needs no memory but `scratch`.
 void order_for_low_fill(std::uint32_t nodes, std::span<const Edge> edges,
-                        std::vector<std::uint32_t>& order);
+                        std::vector<std::uint32_t>& order, std::vector<std::uint64_t>& scratch);
 
 }  // namespace stiction::linalg

@@ -101,7 +101,7 @@ TEST(BlockLu, ReportsAZeroOrUndefinedPivot) {
 
 // Eliminating the hub first would fill the whole matrix.
 TEST(BlockLu, AStarCostsNoMoreThanAChain) {
-  for (const std::uint32_t nodes : {30U, 300U}) {
+  for (const std::uint32_t nodes : {30U, 300U, 3000U}) {
     std::vector<Edge> star;
     std::vector<Edge> chain;
     for (std::uint32_t node = 1; node < nodes; ++node) {

@@ -15,7 +15,8 @@ void MatrixDelassus::analyse(std::span<const Law> laws) {
   }
   const std::vector<linalg::Edge> coupled = matrix_.edges_between(law_of_row);
   std::vector<std::uint32_t> order;
-  linalg::order_for_low_fill(static_cast<std::uint32_t>(laws.size()), coupled, order);
+  std::vector<std::uint64_t> scratch;
+  linalg::order_for_low_fill(static_cast<std::uint32_t>(laws.size()), coupled, order, scratch);
 
   slots_.resize(matrix_.rows());
   std::uint32_t slot = 0;
