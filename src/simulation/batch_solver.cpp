@@ -114,55 +114,6 @@ bool BatchSolver::advance(const SolveRequest& request, Progress& progress, int s
   return going;
 }
 
-/// A structure whose warm start is nearly right needs a Newton step or two, and no sweeps. It gets
-/// them well before its error reaches the tolerance: errors of that size would add up to a misfit
-/// between its redundant contacts, which takes dozens of factorisations to resolve.
-void BatchSolver::refresh(const SolveRequest& request, Progress& progress) {
-  const std::size_t links = link_count(progress.island);
-  const double aim = TUNE("AIM", 1e-5) * progress.target();
-  const bool due = request.step % int(TUNE("PERIOD", 16)) < 2;
-  if (links < TUNE("RLINKS", 2) || links > most_structure_links || progress.error <= (due ? aim : TUNE("TRIG", 0.1) * progress.target()) ||
-      progress.error > TUNE("NEAR", 0.1) * progress.scale ||
-      affordable_factorisations(request, progress) == 0) {
-    return;
-  }
-  const NewtonOutcome outcome = newton_.solve(request.problem, progress.island, aim, TUNE("RF", 1));
-  progress.error = outcome.error;
-  progress.iterations += outcome.factorisations;
-  if (TUNE("LOG", 0) > 0 && links > TUNE("LOG", 0))
-    std::fprintf(stderr, "  refresh f %d error %.3g\n", outcome.factorisations, outcome.error);
-}
-
-/// Zero where the factors fill in so much that a solve could not be expected to finish.
-int BatchSolver::affordable_factorisations(const SolveRequest& request, const Progress& progress) {
-  const double flops = newton_.factorisation_flops(request.problem, progress.island);
-  const auto links = static_cast<double>(link_count(progress.island));
-  const int affordable =
-      static_cast<int>(std::min(TUNE("MOSTF", 200), TUNE("FLOPS", 2e6) * links / flops));
-  if (affordable < 30) return 0;
-  if (!request.settings.max_iterations) return affordable;
-  return std::clamp(*request.settings.max_iterations - progress.iterations, 0, affordable);
-}
-
-/// Tells whether the Newton solver took the island.
-bool BatchSolver::try_newton(const SolveRequest& request, Progress& progress,
-                             double sweeps_needed) {
-  const std::size_t links = link_count(progress.island);
-  if (sweeps_needed < TUNE("NEED", 30) || links > most_structure_links) return false;
-  progress.newton_tried = true;
-  const int affordable = affordable_factorisations(request, progress);
-  if (affordable == 0) return false;
-  const NewtonOutcome outcome =
-      newton_.solve(request.problem, progress.island, progress.target(), affordable);
-  if (TUNE("LOG", 0) > 0 && links > TUNE("LOG", 0))
-    std::fprintf(stderr, "  newton links %zu f %d error %.3g\n", links, outcome.factorisations,
-                 outcome.error / progress.scale);
-  progress.error = outcome.error;
-  progress.iterations += outcome.factorisations;
-  progress.hopeless = outcome.error > 0.1 * progress.scale;
-  return true;
-}
-
 void BatchSolver::finish(const SolveRequest& request, const Progress& progress) {
   Outcome outcome{
       progress.scale,   progress.error, progress.error, 0, progress.error <= progress.target(),

@@ -57,6 +57,7 @@ class BatchSolver {
   void sweep_in_stages(const SolveRequest& request, Sweeper<Real>& sweeper);
   /// After `sweeps` more sweeps. Tells whether the island needs further ones.
   bool advance(const SolveRequest& request, Progress& progress, int sweeps);
+  // These three are in hand_over.cpp.
   void refresh(const SolveRequest& request, Progress& progress);
   int affordable_factorisations(const SolveRequest& request, const Progress& progress);
   bool try_newton(const SolveRequest& request, Progress& progress, double sweeps_needed);

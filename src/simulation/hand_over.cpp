@@ -1,0 +1,98 @@
+// When `auto` gives an island to the Newton solver, and for how long. See docs/newton.md.
+#include <algorithm>
+
+#include "simulation/batch_solver.hpp"
+
+namespace stiction {
+namespace {
+
+// Below this, sweeps finish sooner than the Newton solver.
+constexpr double least_sweeps_needed = 30;
+constexpr double most_factorisations = 200;
+// A hard problem takes about this many, so a smaller budget would mostly be wasted.
+constexpr double least_factorisations = 25;
+constexpr double flops_per_structure_link = 1.5e6;
+// For a whole heap: a few times the limit on its sweeps.
+constexpr double flops_per_heap = 2.5e7;
+constexpr double most_heap_links = 100;
+// Sweeps pass an impulse through a light body to a heavy one in about as many sweeps as this.
+constexpr double stubborn_mass_ratio = 300;
+constexpr double face_points = 3;
+// A heap with a residual below this has been solved before, and has not moved since.
+constexpr double nearly_solved = 1e-5;
+
+constexpr int refresh_period = 16;
+// Shares of the target: what a refresh aims at, and what brings one on before it is due.
+constexpr double refresh_aim = 1e-5;
+constexpr double refresh_trigger = 0.1;
+// Beyond this residual a warm start has too many contacts in the wrong state for one step.
+constexpr double nearly_right = 0.1;
+constexpr int refresh_factorisations = 1;
+
+/// Loose bodies of like mass that meet at points. Sweeps hold such a heap well enough, while its
+/// many contacts at the edge of slipping take the Newton solver dozens of steps.
+bool is_heap(const Problem& problem, const Island& island) {
+  if (!island.blocks.empty()) return false;
+  double points = 0;
+  for (const std::uint32_t pair : island.pairs) points += problem.pairs[pair].count;
+  if (points >= face_points * static_cast<double>(island.pairs.size())) return false;
+  const auto [heaviest, lightest] = std::minmax_element(
+      island.bodies.begin(), island.bodies.end(), [&](std::uint32_t a, std::uint32_t b) {
+        return problem.bodies[a].inverse_mass < problem.bodies[b].inverse_mass;
+      });
+  return problem.bodies[*lightest].inverse_mass <
+         stubborn_mass_ratio * problem.bodies[*heaviest].inverse_mass;
+}
+
+}  // namespace
+
+/// Zero where a solve could not be expected to finish.
+int BatchSolver::affordable_factorisations(const SolveRequest& request, const Progress& progress) {
+  if (is_bulk(progress.island)) return 0;
+  const auto links = static_cast<double>(link_count(progress.island));
+  // A scene that states its tolerance wants it met, and one that starts at rest should stay so.
+  const bool thrifty = !request.settings.tolerance && request.step > 0 &&
+                       progress.error > nearly_solved * progress.scale &&
+                       is_heap(request.problem, progress.island);
+  if (thrifty && links > most_heap_links) return 0;
+  const double allowed = thrifty ? flops_per_heap : flops_per_structure_link * links;
+  const double count = allowed / newton_.factorisation_flops(request.problem, progress.island);
+  if (count < least_factorisations) return 0;
+  const int affordable = static_cast<int>(std::min(most_factorisations, count));
+  if (!request.settings.max_iterations) return affordable;
+  return std::clamp(*request.settings.max_iterations - progress.iterations, 0, affordable);
+}
+
+/// A structure whose warm start is nearly right needs one Newton step, and no sweeps. It gets it
+/// before its error reaches the tolerance, since errors of that size add up to a misfit between
+/// redundant contacts. Refreshes fall due in pairs: the first stops the creep with an extra
+/// impulse that the warm start would repeat, and the second takes that impulse out.
+void BatchSolver::refresh(const SolveRequest& request, Progress& progress) {
+  const bool due = request.step % refresh_period < 2;
+  if (link_count(progress.island) < 2 || progress.error > nearly_right * progress.scale ||
+      progress.error <= (due ? refresh_aim : refresh_trigger) * progress.target() ||
+      affordable_factorisations(request, progress) == 0) {
+    return;
+  }
+  const NewtonOutcome outcome = newton_.solve(
+      request.problem, progress.island, refresh_aim * progress.target(), refresh_factorisations);
+  progress.error = outcome.error;
+  progress.iterations += outcome.factorisations;
+}
+
+/// Tells whether the Newton solver took the island.
+bool BatchSolver::try_newton(const SolveRequest& request, Progress& progress,
+                             double sweeps_needed) {
+  if (sweeps_needed < least_sweeps_needed) return false;
+  progress.newton_tried = true;
+  const int affordable = affordable_factorisations(request, progress);
+  if (affordable == 0) return false;
+  const NewtonOutcome outcome =
+      newton_.solve(request.problem, progress.island, progress.target(), affordable);
+  progress.error = outcome.error;
+  progress.iterations += outcome.factorisations;
+  progress.hopeless = outcome.error > 0.1 * progress.scale;
+  return true;
+}
+
+}  // namespace stiction
