@@ -17,7 +17,9 @@ constexpr double flops_per_heap = 2.5e7;
 constexpr double most_heap_links = 100;
 // Sweeps pass an impulse through a light body to a heavy one in about as many sweeps as this.
 constexpr double stubborn_mass_ratio = 300;
+// Bodies that lie face to face touch at this many points.
 constexpr double face_points = 3;
+constexpr double roughness = 1e-3;  // The gap, over a body's size, at which a point still counts.
 // A heap with a residual below this has been solved before, and has not moved since.
 constexpr double nearly_solved = 1e-5;
 
@@ -29,13 +31,25 @@ constexpr double refresh_trigger = 0.1;
 constexpr double nearly_right = 0.1;
 constexpr int refresh_factorisations = 1;
 
+bool touches(const Contact& contact) {
+  return contact.impulse != Vec3{} ||
+         contact.gap < roughness * std::min(norm(contact.arm_a), norm(contact.arm_b));
+}
+
 /// Loose bodies of like mass that meet at points. Sweeps hold such a heap well enough, while its
 /// many contacts at the edge of slipping take the Newton solver dozens of steps.
 bool is_heap(const Problem& problem, const Island& island) {
   if (!island.blocks.empty()) return false;
   double points = 0;
-  for (const std::uint32_t pair : island.pairs) points += problem.pairs[pair].count;
-  if (points >= face_points * static_cast<double>(island.pairs.size())) return false;
+  double pairs = 0;
+  for (const std::uint32_t pair : island.pairs) {
+    const double before = points;
+    for (const Contact& contact : problem.contacts_of(problem.pairs[pair])) {
+      if (touches(contact)) ++points;
+    }
+    if (points > before) ++pairs;
+  }
+  if (points >= face_points * pairs) return false;
   const auto [heaviest, lightest] = std::minmax_element(
       island.bodies.begin(), island.bodies.end(), [&](std::uint32_t a, std::uint32_t b) {
         return problem.bodies[a].inverse_mass < problem.bodies[b].inverse_mass;
