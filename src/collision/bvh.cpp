@@ -20,7 +20,25 @@ void Bvh::build(std::span<const Aabb> boxes) {
     const Vec3 center = boxes[index].center();
     items_.push_back({rounded({center, center}).low, index});
   }
-  build_node(items_, 0);
+  const Aabb whole = build_node(items_, 0);
+  rounding_ = 4e-7 * largest(whole.size()) + 1e-30;
+}
+
+bool Bvh::nears(const Aabb& box, const Vec3& travel) const {
+  const Sweep sweep = sweep_of(box, travel);
+  const Vec3 size = box.size();
+  const auto girth = static_cast<float>(size.x + size.y + size.z) / 2;
+  bool found = false;
+  walk(
+      [&](const Node& node) {
+        const Mask4 hits = found ? Mask4{} : sweep(node);
+        const Vec3Of<Float4> sizes = node.high - node.low;
+        found =
+            found || (lanes_set(hits & (sizes.x + sizes.y + sizes.z <= girth)) & node.used) != 0;
+        return found ? Mask4{} : hits;
+      },
+      [&](std::uint32_t /*index*/) { found = true; });
+  return found;
 }
 
 // Orders the items into two runs and returns the first one's length.

@@ -48,7 +48,34 @@ class Bvh {
         });
   }
 
-  /// The children's boxes are relative to `origin()`.
+  /// The same for a box that moves by `travel`. It may also visit boxes that are only just missed.
+  template <class Visit>
+  void query(const Aabb& box, const Vec3& travel, Visit&& visit) const {
+    walk(sweep_of(box, travel), visit);
+  }
+
+  /// Whether that query would find anything, or else a cluster of boxes no larger than `box`.
+  [[nodiscard]] bool nears(const Aabb& box, const Vec3& travel) const;
+
+  /// Visits the boxes of every cluster that passes `test(box)`, as do the clusters that hold it.
+  template <class Test, class Visit>
+  void descend(Test&& test, Visit&& visit) const {
+    walk(
+        [&](const Node& node) {
+          Mask4 passed = Mask4{} - 1;
+          for (unsigned inner = node.used & ~node.leaves; inner != 0; inner &= inner - 1) {
+            const int lane = std::countr_zero(inner);
+            passed[lane] = test(box_of(node, lane)) ? -1 : 0;
+          }
+          return passed;
+        },
+        visit);
+  }
+
+ private:
+  static constexpr std::size_t max_depth = 48;
+
+  /// The children's boxes are relative to `origin_`.
   struct Node {
     Vec3Of<Float4> low;
     Vec3Of<Float4> high;
@@ -56,6 +83,48 @@ class Bvh {
     unsigned used = 0;                     ///< A bit for each child.
     unsigned leaves = 0;                   ///< A bit for each child that is a leaf.
   };
+
+  struct Rounded {
+    Vec3Of<float> low;
+    Vec3Of<float> high;
+  };
+
+  /// Tests whether the times at which a moving box overlaps a child along each axis have any in
+  /// common.
+  struct Sweep {
+    Rounded box;
+    Vec3Of<float> slowness;
+
+    STICTION_INLINE Mask4 operator()(const Node& node) const {
+      Float4 enter{};
+      Float4 leave = enter + 1;
+      const auto narrow = [&](Float4 p, Float4 q) {
+        const Float4 early = p < q ? p : q;
+        const Float4 late = p > q ? p : q;
+        enter = enter > early ? enter : early;
+        leave = leave < late ? leave : late;
+      };
+      narrow((node.low.x - box.high.x) * slowness.x, (node.high.x - box.low.x) * slowness.x);
+      narrow((node.low.y - box.high.y) * slowness.y, (node.high.y - box.low.y) * slowness.y);
+      narrow((node.low.z - box.high.z) * slowness.z, (node.high.z - box.low.z) * slowness.z);
+      return enter <= leave;
+    }
+  };
+
+  [[nodiscard]] Sweep sweep_of(const Aabb& box, const Vec3& travel) const {
+    const double rounding = rounding_ + 1e-6 * largest(abs(travel));
+    const auto slowness = [rounding](double way) {
+      return static_cast<float>(1 / (std::abs(way) > 1e-3 * rounding ? way : 1e-3 * rounding));
+    };
+    return {rounded(box.grown(rounding)),
+            {slowness(travel.x), slowness(travel.y), slowness(travel.z)}};
+  }
+
+  [[nodiscard]] Aabb box_of(const Node& node, int lane) const {
+    return Aabb{origin_ + Vec3{node.low.x[lane], node.low.y[lane], node.low.z[lane]},
+                origin_ + Vec3{node.high.x[lane], node.high.y[lane], node.high.z[lane]}}
+        .grown(rounding_);
+  }
 
   /// Descends into the lanes that `enter(node)` returns, and visits the leaves among them.
   template <class Enter, class Visit>
@@ -74,20 +143,9 @@ class Bvh {
     }
   }
 
-  [[nodiscard]] const Vec3& origin() const { return origin_; }
-  [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
-
- private:
-  static constexpr std::size_t max_depth = 48;
-
   struct Item {
     Vec3Of<float> center;
     std::uint32_t index = 0;
-  };
-
-  struct Rounded {
-    Vec3Of<float> low;
-    Vec3Of<float> high;
   };
 
   /// Rounding is monotonic, so boxes that overlap still do.
@@ -103,6 +161,7 @@ class Bvh {
   Aabb build_node(std::span<Item> items, std::size_t depth);
 
   Vec3 origin_;
+  double rounding_ = 1;  ///< More than single precision can move any face of a box.
   std::vector<Node> nodes_;
   std::vector<Aabb> boxes_;
   std::vector<Item> items_;

@@ -41,20 +41,29 @@ class MeshPair {
  public:
   MeshPair(const PairFrame& frame, const PairFrame& mirror, const PolygonMesh& a,
            const PolygonMesh& b)
-      : frame_(frame), mirror_(mirror), a_(a), b_(b), loose_(loose_fit(frame)) {}
+      : frame_(frame),
+        mirror_(mirror),
+        a_(a),
+        b_(b),
+        loose_(loose_fit(frame)),
+        turn_(norm(frame.relative.angular)),
+        spread_{abs(frame.axes_a.x), abs(frame.axes_a.y), abs(frame.axes_a.z)} {}
 
   void collide() {
     const std::size_t first = frame_.points->size();
 
-    a_.tree.query(reach_of_b(),
-                  [this](std::uint32_t index) { collide_polygon(a_.polygons[index]); });
+    a_.tree.descend([this](const Aabb& box) { return nears_b(box); },
+                    [this](std::uint32_t index) { collide_polygon(a_.polygons[index]); });
     frame_.use_last_resort(first, 0);
   }
 
  private:
-  [[nodiscard]] Aabb reach_of_b() const {
-    const Convex box = mirror_.place(box_round(b_.bounds));
-    return path_at(mirror_, box).swept(box.bounds());
+  [[nodiscard]] bool nears_b(const Aabb& box_of_a) const {
+    const Vec3 center = frame_.place(box_of_a.center());
+    const Vec3 half = spread_.transposed_times(box_of_a.size() * 0.5);
+    const double range = frame_.margin + frame_.slack + turn_ * norm(half);
+    return b_.tree.nears(Aabb{center - half, center + half}.grown(range),
+                         frame_.relative.at(center));
   }
 
   void collide_polygon(const Polygon& polygon) {
@@ -62,17 +71,27 @@ class MeshPair {
     for (std::uint32_t i = 0; i < polygon.count; ++i) {
       corners_[i] = frame_.place(a_.corners[polygon.first + i]);
       box.include(corners_[i]);
-      box.include(corners_[i] + frame_.relative.at(corners_[i]));
     }
     normal_ = frame_.axes_a.transposed_times(polygon.normal);
-    path_ = {frame_.relative.at(frame_.place(polygon.center)),
-             frame_.margin + frame_.slack + norm(frame_.relative.angular) * polygon.radius};
+    center_ = frame_.place(polygon.center);
+    path_ = {frame_.relative.at(center_), frame_.margin + frame_.slack + turn_ * polygon.radius};
     ridges_placed_ = false;
-    b_.tree.query(box.grown(frame_.margin + frame_.slack),
+    b_.tree.query(box.grown(path_.range), path_.travel,
                   [&](std::uint32_t index) { collide_polygons(polygon, b_.polygons[index]); });
   }
 
+  // False if nothing that the polygons own can share a normal.
+  [[nodiscard]] bool may_face(const Polygon& of_a, const Polygon& of_b) const {
+    const double angle = of_a.spread + of_b.spread + 2 * loose_;
+    return -dot(normal_, of_b.normal) >= 1 - angle * angle / 2;  // At most the cosine.
+  }
+
   void collide_polygons(const Polygon& of_a, const Polygon& of_b) {
+    const bool facing = may_face(of_a, of_b);
+    const double reach = of_a.radius + of_b.radius;
+    if (!facing && norm_squared(center_ - of_b.center) > reach * reach) {
+      return;
+    }
     const Heights over_b({corners_.data(), of_a.count}, of_b.normal, of_b.offset);
     if (over_b.out_of_range(dot(of_b.normal, path_.travel), path_.range)) {
       return;
@@ -86,6 +105,9 @@ class MeshPair {
                           std::min(over_a.straddle(), over_b.straddle()) >= -frame_.slack;
     const double length = straddle ? cut_length(of_a, of_b, over_a, over_b) : 0;
     cut_ = length > frame_.flush;
+    if (!facing && !cut_) {
+      return;
+    }
     way_out_ = 2 * std::min(length, most_through);  // Polygons that barely meet prove little.
     const std::size_t first = frame_.points->size();
     add_tips(frame_, a_, of_a, b_, of_b, over_b);
@@ -169,7 +191,7 @@ class MeshPair {
       const Vec3 travel = frame.relative.at(tip);
       const double end_gap = gap + dot(up, travel);
       // A tip that slides along a lower edge never arrives: that edge is in the way.
-      const bool shielded = dip > exact_fit + loose_ - 0.15 && gap > 0 && end_gap < 0 &&
+      const bool shielded = dip > exact_fit + turn_ && gap > 0 && end_gap < 0 &&
                             2 * dip * dot(spoke, frame.axes_a * travel) > gap;
       if ((deep ? vertex.tip : side.owns_tip) && !shielded) {
         if (const auto time = lands_on(frame, other, onto, up, tip, travel, gap, end_gap)) {
@@ -212,9 +234,12 @@ class MeshPair {
   const PolygonMesh& a_;
   const PolygonMesh& b_;
   double loose_;
+  double turn_;
+  Mat3 spread_;  // Takes the size of a box of a to that of a box round it.
 
   // The present polygon of a, in b's frame.
   std::array<Vec3, PolygonMesh::most_corners> corners_;
+  Vec3 center_;
   Vec3 normal_;
   Path path_;
   std::array<Ridge, PolygonMesh::most_corners> ridges_;

@@ -14,6 +14,7 @@ namespace {
 
 // Straight paths stand in for a turn of up to this many radians.
 constexpr double straight_turn = 0.35;
+constexpr double slight_turn = 0.1;  // Below this they need no second look.
 constexpr double most_stages = 16;
 
 double radius_of(const MovingShape& shape) { return shape.collider->sphere_radius() * shape.scale; }
@@ -50,30 +51,37 @@ struct NarrowPhase::Scratch {
     }
   }
 
-  // A body that spins fast can strike with a part that faced away at the start. This follows it
-  // in stages up to the first strike, unless a contact from `first` on will already stop it.
+  // A body that turns can strike with a part that faced away at the start, and its points leave
+  // their straight paths. This follows the true poses in stages up to the first strike that the
+  // contacts from `first` on do not prevent, and adds that one as seen from its own pose.
   void collide_turning(const MovingShape& a, const MovingShape& b, double margin, double turn,
                        std::size_t first, std::vector<ContactPoint>& points) {
     const int stages = static_cast<int>(std::min(most_stages, std::ceil(turn / straight_turn)));
-    const double length = 1.0 / stages;
-    const auto closes = [&](const ContactPoint& point) {
-      return point.gap + length * change_of_gap(point, a.travel, b.travel) <= 0;
+    const double flush = tolerances_of(a, b, margin).flush;
+    const auto gap_after = [&](const ContactPoint& point, double span) {
+      return point.gap + span * change_of_gap(point, a.travel, b.travel);
     };
-    if (std::any_of(points.begin() + static_cast<std::ptrdiff_t>(first), points.end(), closes)) {
-      return;
-    }
     const std::size_t known = points.size();
-    for (int stage = 1; stage < stages; ++stage) {
-      const double time = stage * length;
-      collide_straight(stage_of(a, time, length), stage_of(b, time, length), margin, points);
-      const std::span<ContactPoint> found = std::span(points).subspan(known);
-      if (std::any_of(found.begin(), found.end(), closes)) {
-        for (ContactPoint& point : found) {
-          point.gap = std::max(0.0, point.gap - time * change_of_gap(point, a.travel, b.travel));
-        }
-        return;
+    for (int stage = 1; stage <= stages && points.size() == known; ++stage) {
+      const double time = static_cast<double>(stage) / stages;
+      const double span = stage < stages ? 1.0 / stages : 0;
+      double foreseen = 0;
+      for (const ContactPoint& point : std::span(points).subspan(first)) {
+        foreseen = std::min(foreseen, gap_after(point, time));
       }
-      points.resize(known);
+      if (foreseen < -8 * margin - flush) {
+        return;  // The bodies will never get to this pose.
+      }
+      collide_straight(stage_of(a, time, span), stage_of(b, time, span), margin, points);
+      const auto needless = [&](const ContactPoint& point) {
+        return gap_after(point, span) >= foreseen - margin / 4 - flush;
+      };
+      points.erase(std::remove_if(points.begin() + static_cast<std::ptrdiff_t>(known), points.end(),
+                                  needless),
+                   points.end());
+      for (ContactPoint& point : std::span(points).subspan(known)) {
+        point.gap = std::max(0.0, point.gap - time * change_of_gap(point, a.travel, b.travel));
+      }
     }
   }
 };
@@ -98,7 +106,7 @@ void NarrowPhase::collide(const MovingShape& a, const MovingShape& b, double mar
   const std::size_t first = points.size();
   scratch_->collide_straight(a, b, margin, points);
   const double turn = std::max(turn_squared(a), turn_squared(b));
-  if (turn > straight_turn * straight_turn) {
+  if (turn > slight_turn * slight_turn) {
     scratch_->collide_turning(a, b, margin, std::sqrt(turn), first, points);
   }
   if (radius_a > 0 || radius_b > 0) {

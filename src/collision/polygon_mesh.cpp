@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 #include <utility>
 
@@ -186,6 +187,33 @@ void link_polygons(PolygonMesh& mesh) {
   }
 }
 
+// Such a normal is a blend of those of the faces that meet there.
+void measure_spreads(PolygonMesh& mesh) {
+  std::vector<std::uint32_t> owner(mesh.vertices.size());
+  for (std::uint32_t p = 0; p < mesh.polygons.size(); ++p) {
+    for (const PolygonMesh::Side& side :
+         std::span(mesh.sides).subspan(mesh.polygons[p].first, mesh.polygons[p].count)) {
+      owner[side.vertex] = side.owns_tip ? p : owner[side.vertex];
+    }
+  }
+  const auto widen = [&mesh](PolygonMesh::Polygon& polygon, const Vec3& normal) {
+    const double cosine = std::min(1.0, dot(polygon.normal, normal));
+    polygon.spread = std::max(polygon.spread,
+                              mesh.solid && cosine > -1e-9 ? std::acos(cosine) : std::numbers::pi);
+  };
+  for (PolygonMesh::Polygon& polygon : mesh.polygons) {
+    for (const PolygonMesh::Side& side :
+         std::span(mesh.sides).subspan(polygon.first, polygon.count)) {
+      widen(polygon,
+            side.owns_edge ? PolygonMesh::normal_beyond(side, polygon.normal) : polygon.normal);
+      if (mesh.vertices[side.vertex].tip) {
+        widen(mesh.polygons[owner[side.vertex]],
+              side.fold == Fold::rim ? -polygon.normal : polygon.normal);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 PolygonMesh::PolygonMesh(const Surface& surface, const Pose& pose)
@@ -207,6 +235,7 @@ PolygonMesh::PolygonMesh(const Surface& surface, const Pose& pose)
       tips.push_back(points[side.vertex]);
     }
   }
+  measure_spreads(*this);
   std::vector<Aabb> boxes;
   for (const Polygon& polygon : polygons) {
     boxes.push_back(bounds_of(corners_of(polygon)));

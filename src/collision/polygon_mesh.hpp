@@ -34,6 +34,8 @@ struct PolygonMesh {
     double offset = 0;
     Vec3 center;
     double radius = 0;
+    double spread = 0;  ///< Of a solid: the largest angle from the normal to one that an edge or a
+                        ///< tip which it owns can have.
     std::uint32_t first = 0;
     std::uint32_t count = 0;
 

@@ -130,7 +130,8 @@ class ShapePair {
     if (b_.convex.size() == 1) {
       collide_with(b_.convex[0]);
     } else if (!b_.convex.empty()) {
-      b_.pieces.tree.query(path_at(frame_, piece).swept(piece.bounds()),
+      const Path path = path_at(frame_, piece);
+      b_.pieces.tree.query(piece.bounds().grown(path.range), path.travel,
                            [&](std::uint32_t index) { collide_with(b_.convex[index]); });
     }
     for (const PolygonMesh& mesh : b_.pieces.meshes) {

@@ -12,11 +12,6 @@ namespace stiction {
 struct Path {
   Vec3 travel;
   double range = 0;  ///< m: the margin and that bound.
-
-  /// Holds all that a piece inside `box` can come in range of.
-  [[nodiscard]] Aabb swept(const Aabb& box) const {
-    return Aabb{box.low + min(travel, {}), box.high + max(travel, {})}.grown(range);
-  }
 };
 
 /// The translation is taken at the centre of `piece`, which should be the smaller one.
