@@ -15,7 +15,7 @@ from bench import ours, peers, races
 from bench.peers import Settings
 from bench.races import Race, Trial
 from bench.search_spaces import CPU_LIMITS, SMALLER, SPACES
-from bench.session import FailedError, Session, note
+from bench.session import FailedError, Session, TooSlowError, note
 from bench.world import World
 
 FINALISTS = 2
@@ -43,8 +43,10 @@ def climb(
             try:
                 run = peers.prepare(session, peer)(world, settings, math.ceil(allowance))
             except FailedError as failure:
-                note(f"{label}: {failure}")
-                break
+                note(f"{label}: {str(failure).splitlines()[-1]}")
+                if isinstance(failure, TooSlowError):
+                    break
+                continue  # A run that blew up may be stable with more substeps.
             cost, error = run.process.cpu_seconds, race.condition.error(world, run.poses)
             note(f"{label}: {cost:.3g} s, {race.condition.describe(error)}")
             trials.append(Trial(settings, float(f"{cost:.3g}"), float(f"{error:.3g}")))

@@ -53,7 +53,6 @@ JOLT_TUMBLED: Choices = {
     "manifold_tolerance": [1e-4],
     "manifold_reduction": [0],
 }
-JOLT_STACKED: Choices = {"slop": [0], "baumgarte": [0.8], "convex_radius": [0]}
 BULLET: Choices = {"erp": [0.8], "breaking_threshold": [0.001], "margin": [1e-4]}
 # The margin lets MuJoCo see contacts between boxes that start exactly touching.
 MUJOCO: Choices = {"impedance": [0.9999], "margin": [1e-7], "cone": ["pyramidal", "elliptic"]}
@@ -63,10 +62,11 @@ FEW = [1, 2, 3, 4, 6, 8, 12, 16]
 SPACES = {
     ("pile", "LIGGGHTS"): Space(
         combinations(model=["hooke", "hertz"], young=[1e9, 1.5e9, 2e9], skin=[0.006]),
-        [50, 63, 80, 100, 125, 160, 200, 250],
+        [63, 80, 100, 125, 160, 200, 250],
     ),
     ("pile", "Jolt"): Space(
-        combinations(slop=[1e-5], baumgarte=[0.8], speculative=[0.001, 0.005]), FEW[1:]
+        combinations(slop=[1e-5], baumgarte=[0.8], speculative=[0.001, 0.005], iterations=[10, 6]),
+        FEW,
     ),
     ("crates", "Jolt"): Space(
         combinations(**JOLT_TUMBLED, speculative=[2e-4], pair_cache=[1, 0], iterations=[20, 10]),
@@ -81,7 +81,7 @@ SPACES = {
         FEW[1:],
     ),
     ("jacks", "Bullet"): Space(combinations(**BULLET, iterations=[30, 10]), FEW[1:]),
-    ("wall", "Jolt"): Space(combinations(**JOLT_STACKED, iterations=[10, 40]), [2, 4, 8, 16]),
+    ("wall", "Jolt"): Space(combinations(slop=[1e-5], convex_radius=[0.05, 0]), [4, 8, 16]),
     ("wall", "MuJoCo"): Space(combinations(**MUJOCO, solver=["CG"]), [1, 2]),
     ("wall", "Bullet"): Space(
         combinations(**BULLET, warm_start=[0.85, 1], iterations=[50]), [1, 2, 4, 8]
@@ -93,7 +93,8 @@ SPACES = {
         combinations(**MUJOCO, solver=["Newton", "CG", "PGS"]), [1, 2, 3, 4, 5]
     ),
     ("heavy_top", "Jolt"): Space(
-        combinations(**JOLT_STACKED, iterations=[10, 40]), [25, 50, 100, 200, 400]
+        combinations(slop=[0], baumgarte=[0.8], convex_radius=[0], iterations=[10, 40]),
+        [25, 50, 100, 200, 400],
     ),
     ("heavy_top", "Chrono"): Space(
         combinations(**CHRONO, solver=["ADMM"], iterations=[20, 200], rho=[0.1, 0.001]), [1, 2]

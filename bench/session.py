@@ -26,6 +26,10 @@ class FailedError(Exception):
     """A program ended with an error."""
 
 
+class TooSlowError(FailedError):
+    """A program was stopped at its limit of CPU time."""
+
+
 @dataclass(frozen=True)
 class Session:
     program: Path
@@ -65,7 +69,7 @@ def execute(
     words = [str(word) for word in command]
     with (
         tempfile.TemporaryFile("w+") as given,
-        tempfile.TemporaryFile("w+") as output,
+        tempfile.TemporaryFile("w+", errors="replace") as output,
         tempfile.TemporaryFile("w+", errors="replace") as errors,
     ):
         given.write(text)
@@ -84,7 +88,7 @@ def execute(
         output.seek(0)
         errors.seek(0)
         if cpu_limit is not None and child.returncode == -signal.SIGKILL:
-            raise FailedError(f"stopped after {cpu_limit} s")
+            raise TooSlowError(f"stopped after {cpu_limit} s")
         if child.returncode != 0:
             last_words = (errors.read() or output.read())[-2000:].strip()
             raise FailedError(f"{words[0]} ended with status {child.returncode}: {last_words}")
