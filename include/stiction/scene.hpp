@@ -16,10 +16,12 @@
 
 namespace stiction {
 
-enum class Method { automatic, cone, prox };
+enum class Method { automatic, cone, prox, quasi_newton };
 enum class SweepOrder { gauss_seidel, symmetric, jacobi };
 enum class FrictionCone { exact, relaxed };
 enum class RFactor { local, global, blocked };
+enum class Descent { lbfgs, projective, chebyshev, newton };
+enum class Integrator { implicit_euler, bdf2 };
 
 struct SolverSettings {
   Method method = Method::automatic;
@@ -31,7 +33,30 @@ struct SolverSettings {
   std::optional<double> blend;           ///< cone: share of each update that is kept, in (0, 1].
   std::optional<FrictionCone> friction;  ///< cone.
   std::optional<RFactor> r_factor;       ///< prox.
+  std::optional<int> iterations;         ///< quasi_newton: a fixed count, in place of a tolerance.
+  std::optional<Descent> descent;        ///< quasi_newton.
+  std::optional<int> history;            ///< quasi_newton: the pairs that L-BFGS keeps.
+  std::optional<Integrator> integrator;  ///< quasi_newton.
   std::string origin;
+};
+
+/// The last two are for cloth, and the others for solids.
+enum class MaterialModel {
+  stable_neo_hookean,
+  neo_hookean,
+  corotated,
+  stvk,
+  mooney_rivlin,
+  polynomial,
+  spline,
+  shell,
+  mass_spring,
+};
+
+/// Extra stiffness along one direction of a solid.
+struct Fibre {
+  Vector3 direction{};  ///< In the shape's frame.
+  double young = 0;     ///< Pa.
 };
 
 struct Material {
@@ -41,8 +66,14 @@ struct Material {
   double restitution = 0;
   double rolling_friction = 0;   ///< m: the largest resisting torque over the normal force.
   double spinning_friction = 0;  ///< m: the same, about the normal.
-  std::optional<double> young;   ///< Pa. Like `poisson`, it has no effect on a rigid body.
+  std::optional<double> young;   ///< Pa. It and the members below are for soft bodies and cloth.
   std::optional<double> poisson;
+  std::optional<MaterialModel> model;
+  double damping = 0;                        ///< s: viscosity over stiffness.
+  std::optional<double> stiffening;          ///< polynomial: the weight of the quartic term.
+  std::optional<double> second_invariant;    ///< mooney_rivlin: C01 / (C10 + C01).
+  std::vector<std::array<double, 2>> curve;  ///< spline: pairs of stretch and stress.
+  std::optional<Fibre> fibre;
   std::string origin;
 };
 
@@ -60,6 +91,13 @@ struct MaterialPair {
 struct Triangles {
   std::vector<Vector3> vertices;
   std::vector<std::array<std::uint32_t, 3>> faces;
+};
+
+/// Corners may come in any order.
+struct Tetrahedra {
+  std::vector<Vector3> vertices;
+  std::vector<std::array<std::uint32_t, 4>> cells;
+  std::vector<std::int64_t> numbers;  ///< Empty, or each cell's number in its file, for messages.
 };
 
 /// Primitives are centred on the origin, with their axis along z.
@@ -91,13 +129,20 @@ struct Mesh {
   Vector3 scale{1, 1, 1};
   bool convex = false;  ///< Use the convex hull in place of the surface.
   bool hollow = false;  ///< A closed mesh is a thin vessel, not a solid. Not for rigid bodies.
+  std::shared_ptr<const Tetrahedra> tetrahedra;  ///< In place of `triangles`.
+  std::vector<std::string> notes;  ///< What reading the file changed. They become warnings.
+};
+/// A sheet in x and y.
+struct Grid {
+  std::array<double, 2> size{};
+  std::array<std::int64_t, 2> cells{1, 1};
 };
 struct Part;
 struct Compound {
   std::vector<Part> parts;
 };
 
-using Any = std::variant<Sphere, Plane, Box, Capsule, Cylinder, Hull, Mesh, Compound>;
+using Any = std::variant<Sphere, Plane, Box, Capsule, Cylinder, Hull, Mesh, Compound, Grid>;
 
 struct Part {
   Any shape;
@@ -152,7 +197,16 @@ struct Emitter {
   std::uint64_t seed = 0;
 };
 
-enum class BodyType { rigid, fixed, kinematic };
+/// Holds the vertices that start inside a box of the world.
+struct Pin {
+  Vector3 min{};
+  Vector3 max{};
+  Vector3 velocity{};
+  Vector3 angular_velocity{};  ///< About the centroid of those vertices.
+  std::string body;            ///< Empty, or a body that they follow.
+};
+
+enum class BodyType { rigid, fixed, kinematic, soft, cloth };
 
 struct Body {
   std::string name;
@@ -170,6 +224,9 @@ struct Body {
   std::optional<Vector3> friction_axis;  ///< In the shape's frame.
   std::optional<Motion> motion;
   std::optional<std::variant<Lattice, CopyList, Emitter>> copies;
+  std::optional<double> thickness;  ///< Cloth.
+  std::optional<int> resolution;    ///< Soft bodies that are meshed: cells along the longest side.
+  std::vector<Pin> pins;
   std::string origin;
 };
 

@@ -36,6 +36,8 @@ struct BodyState {
   Vector3 angular_velocity{};
   Vector3 contact_force{};       ///< Summed over the last step's contacts, friction included.
   std::optional<Bounds> bounds;  ///< Absent for a plane.
+  std::optional<double> volume;  ///< Soft bodies and cloth, which have no orientation.
+  std::optional<std::size_t> inverted;  ///< Their elements that are inside out.
 };
 
 struct JointState {

@@ -163,19 +163,6 @@ void dissolve_slivers(TriangleMesh& mesh) {
   std::erase_if(mesh.triangles, sliver);
 }
 
-void drop_unused_vertices(TriangleMesh& mesh) {
-  std::vector<std::uint32_t> number(mesh.vertices.size());
-  for (const IndexTriangle& triangle : mesh.triangles) {
-    for (const std::uint32_t corner : triangle) number[corner] = 1;
-  }
-  std::uint32_t kept = 0;
-  for (std::size_t i = 0; i < number.size(); ++i) {
-    if (number[i] == 0) continue;
-    mesh.vertices[kept] = mesh.vertices[i];
-    number[i] = kept++;
-  }
-  mesh.vertices.resize(kept);
-  renumber(mesh, number);
-}
+void drop_unused_vertices(TriangleMesh& mesh) { keep_used_vertices(mesh.vertices, mesh.triangles); }
 
 }  // namespace stiction

@@ -9,6 +9,7 @@
 #include "model/motion.hpp"
 #include "model/population.hpp"
 #include "model/shape_library.hpp"
+#include "model/soft_bodies.hpp"
 #include "model/spelling.hpp"
 
 namespace stiction {
@@ -23,14 +24,23 @@ void check_keys_fit_type(const Item& item, const Body& body) {
         "a fixed body has no `velocity` or `angular_velocity`. Use `type: kinematic` to move it, "
         "or `surface_velocity` for a conveyor.");
   }
-  if (body.type != BodyType::rigid && (is_set(body.force) || is_set(body.torque))) {
-    item.refuse("`force` and `torque` move only a rigid body. Remove them, or the `type`.");
+  if (body.type != BodyType::rigid && !deforms(body.type) &&
+      (is_set(body.force) || is_set(body.torque))) {
+    item.refuse(
+        "`force` and `torque` cannot move a fixed or kinematic body. Remove them, or the `type`.");
   }
   if (body.type != BodyType::fixed && is_set(body.surface_velocity)) {
     item.refuse("`surface_velocity` needs `type: fixed`.");
   }
   if (body.type != BodyType::kinematic && body.motion) {
     item.refuse("`motion` needs `type: kinematic`.");
+  }
+  if (body.type != BodyType::cloth && body.thickness)
+    item.refuse("`thickness` needs `type: cloth`.");
+  if (body.type != BodyType::soft && body.resolution)
+    item.refuse("`resolution` needs `type: soft`.");
+  if (!deforms(body.type) && !body.pins.empty()) {
+    item.refuse("`pins` need `type: soft` or `type: cloth`. A joint holds a rigid body.");
   }
   if (body.motion && !body.motion->keyframes.empty() && moves) {
     item.refuse("`keyframes` set the whole path. Remove `velocity` and `angular_velocity`.");
@@ -108,15 +118,16 @@ BodyKind build_kind(const Item& item, const Body& body, const BodyMaterial& mate
   kind.surface_velocity = item.vector("surface_velocity", body.surface_velocity);
   if (body.friction_axis) kind.friction_axis = item.direction("friction_axis", *body.friction_axis);
   if (body.motion) kind.motion = check_motion(item, *body.motion);
+  kind.copied = body.copies.has_value();
+  if (deforms(body.type)) return kind;
 
   const ShapeLibrary::Entry shape = shapes.add(item, body.shape, body.type);
   kind.shape = shape.index;
   if (shape.mass) {
-    set_mass(item, body, *shape.mass, material.density, kind);
+    set_mass(item, body, *shape.mass, material.given->density, kind);
   } else if (body.mass) {
     item.refuse("a plane or a sheet has no `mass`. Remove it.");
   }
-  kind.copied = body.copies.has_value();
   if (body.copies && std::holds_alternative<Emitter>(*body.copies)) {
     kind.emitter = std::get<Emitter>(*body.copies);
   }
@@ -147,6 +158,7 @@ void build_bodies(const Scene& scene, World& world) {
   Model& model = world.model;
   const std::vector<BodyMaterial> materials = build_materials(scene, model);
   ShapeLibrary shapes(model);
+  std::map<std::uint32_t, SoftBody> shaped;
   std::size_t count = 0;
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
     const Body& body = scene.bodies[i];
@@ -155,6 +167,10 @@ void build_bodies(const Scene& scene, World& world) {
     kind.name = name_or_default(item, body.name, "body", i);
     warn_of_motion(item, kind, model);
     count += check_copies(item, body, count);
+    if (deforms(body.type)) {
+      shaped[static_cast<std::uint32_t>(i)] =
+          shape_soft_body(item, body, *materials[i].given, shapes, kind, model);
+    }
   }
   check_names(scene, model);
 
@@ -164,6 +180,7 @@ void build_bodies(const Scene& scene, World& world) {
   for (std::uint32_t kind = 0; kind < model.kinds.size(); ++kind) {
     place_copies(model, kind, scene.bodies[kind], world.state);
   }
+  if (!shaped.empty()) place_soft_bodies(scene, shaped, world);
 }
 
 }  // namespace stiction

@@ -5,6 +5,7 @@
 #include "model/bodies.hpp"
 #include "model/item.hpp"
 #include "model/joints.hpp"
+#include "model/soft_bodies.hpp"
 #include "model/units.hpp"
 
 namespace stiction {
@@ -24,7 +25,24 @@ void check_solver(const SolverSettings& solver) {
   only_for(cone, solver.blend.has_value(), "blend", "`method: cone`");
   only_for(cone, solver.friction.has_value(), "friction", "`method: cone`");
   only_for(prox, solver.r_factor.has_value(), "r_factor", "`method: prox`");
+  const bool quasi_newton = solver.method == Method::quasi_newton;
+  only_for(quasi_newton, solver.iterations.has_value(), "iterations", "`method: quasi_newton`");
+  only_for(quasi_newton, solver.descent.has_value(), "descent", "`method: quasi_newton`");
+  only_for(quasi_newton, solver.history.has_value(), "history", "`method: quasi_newton`");
+  only_for(quasi_newton, solver.integrator.has_value(), "integrator", "`method: quasi_newton`");
 
+  if (solver.iterations && *solver.iterations < 1) {
+    item.refuse("`iterations` must be 1 or more, not {}.", *solver.iterations);
+  }
+  if (solver.iterations && solver.max_iterations) {
+    item.refuse("`iterations` fixes the count, so `max_iterations` has no effect. Remove one.");
+  }
+  if (solver.history && (*solver.history < 0 || *solver.history > 50)) {
+    item.refuse("`history` must be from 0 to 50, not {}.", *solver.history);
+  }
+  if (solver.history && solver.descent.value_or(Descent::lbfgs) != Descent::lbfgs) {
+    item.refuse("`history` needs `descent: lbfgs`.");
+  }
   if (solver.tolerance) item.not_negative("tolerance", *solver.tolerance);
   if (solver.max_iterations && *solver.max_iterations < 1) {
     item.refuse("`max_iterations` must be 1 or more, not {}.", *solver.max_iterations);
@@ -37,10 +55,11 @@ void check_solver(const SolverSettings& solver) {
 
 void build_settings(const Scene& scene, Model& model) {
   check_top_level(scene, [&](std::string_view /*key*/) { return scene.origin; });
-  check_solver(scene.solver);
   model.gravity = to_vec3(scene.gravity);
   model.time_step = scene.time_step;
   model.solver = scene.solver;
+  match_method_to_bodies(scene, model);
+  check_solver(model.solver);
 }
 
 void build_sinks(const Scene& scene, World& world) {

@@ -44,6 +44,9 @@ struct CopyCheck {
     if (!list.radii.empty() && !std::holds_alternative<shapes::Sphere>(body.shape)) {
       item.refuse("{} gives a `radius`, but the shape is not a sphere.", file);
     }
+    if (!list.radii.empty() && deforms(body.type)) {
+      item.refuse("{} gives a `radius`, but the copies of a soft body are all one size.", file);
+    }
     if (!list.radii.empty() && list.radii.size() != list.positions.size()) {
       item.refuse("{} has {} radii for {} positions.", file, list.radii.size(),
                   list.positions.size());

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "model/item.hpp"
+#include "model/soft_materials.hpp"
 #include "model/spelling.hpp"
 
 namespace stiction {
@@ -84,14 +85,6 @@ void check_axes(const Scene& scene) {
 
 }  // namespace
 
-void check_elasticity(const Item& item, const Material& material) {
-  if (material.young) item.positive("young", *material.young);
-  if (material.poisson && !(*material.poisson > -1 && *material.poisson < 0.5)) {
-    item.refuse("`poisson` must be above -1 and below 0.5, not {}. For rubber, use 0.49.",
-                *material.poisson);
-  }
-}
-
 std::vector<BodyMaterial> build_materials(const Scene& scene, Model& model) {
   for (const auto& [name, material] : scene.materials) {
     const Item item = item_of(name, material);
@@ -99,14 +92,15 @@ std::vector<BodyMaterial> build_materials(const Scene& scene, Model& model) {
     item.positive("density", material.density);
     check_coefficients(item, material, scene);
     check_elasticity(item, material);
-    if (material.young || material.poisson) {
-      model.warnings.push_back(item.say("`young` and `poisson` have no effect on rigid bodies."));
+    if (has_elasticity(material) && model.solver.method != Method::quasi_newton) {
+      model.warnings.push_back(item.say(
+          "elastic keys such as `young` have no effect on rigid bodies. Add `type: soft` to one."));
     }
   }
   const std::map<Names, const MaterialPair*> pairs = check_pairs(scene);
   check_axes(scene);
 
-  const Material standard;
+  static const Material standard;
   std::map<std::string, std::uint32_t> numbers;
   std::vector<std::pair<std::string, const Material*>> used;
   std::vector<BodyMaterial> of_bodies;
@@ -122,7 +116,7 @@ std::vector<BodyMaterial> build_materials(const Scene& scene, Model& model) {
       used.emplace_back(body.material,
                         body.material.empty() ? &standard : &scene.materials.at(body.material));
     }
-    of_bodies.push_back({number->second, used[number->second].second->density});
+    of_bodies.push_back({number->second, used[number->second].second});
   }
 
   const MaterialPair no_pair;
@@ -136,6 +130,13 @@ std::vector<BodyMaterial> build_materials(const Scene& scene, Model& model) {
         item_of(name, *material)
             .refuse("method `cone` cannot simulate `{}`. Use `method: prox`, or `auto`.",
                     law.spinning > 0 ? "spinning_friction" : "friction_across");
+      }
+      if (model.solver.method == Method::quasi_newton &&
+          (law.needs_ellipsoid() || law.rolling > 0)) {
+        item_of(name, *material)
+            .refuse(
+                "`rolling_friction`, `spinning_friction` and `friction_across` are for rigid "
+                "bodies. Remove them.");
       }
     }
   }

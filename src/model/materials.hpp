@@ -10,13 +10,10 @@ namespace stiction {
 
 struct BodyMaterial {
   std::uint32_t index = 0;
-  double density = 0;
+  const Material* given = nullptr;
 };
 
 /// Fills the model's contact laws, for the materials that bodies use. Returns each body's material.
 [[nodiscard]] std::vector<BodyMaterial> build_materials(const Scene& scene, Model& model);
-
-/// Refuses `young` and `poisson` that no material can have.
-void check_elasticity(const Item& item, const Material& material);
 
 }  // namespace stiction

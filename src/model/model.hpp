@@ -15,6 +15,7 @@
 #include "math/mat3.hpp"
 #include "math/pose.hpp"
 #include "model/contact_law.hpp"
+#include "model/soft_body.hpp"
 #include "stiction/scene.hpp"
 
 namespace stiction {
@@ -81,6 +82,7 @@ struct Model {
   std::vector<ContactLaw> laws;  ///< For each ordered pair of materials.
   std::vector<JointModel> joints;
   std::vector<SinkModel> sinks;
+  std::vector<SoftBody> soft_bodies;  ///< Cloth too, in order of id.
   std::vector<std::string> warnings;
 
   [[nodiscard]] std::uint32_t law_index(const BodyKind& a, const BodyKind& b) const {

@@ -1,9 +1,12 @@
 #include "model/shape_library.hpp"
 
+#include <algorithm>
 #include <functional>
 #include <span>
 
 #include "geometry/convex_hull.hpp"
+#include "geometry/regular_grids.hpp"
+#include "model/meshing/mesher.hpp"
 
 namespace stiction {
 namespace {
@@ -15,29 +18,27 @@ void append_bytes(std::string& key, const Value& value) {
   }
 }
 
-std::string file_of(const shapes::Mesh& mesh) { return mesh.file.empty() ? "the mesh" : mesh.file; }
-
 TriangleMesh scaled_mesh(const Item& body, const shapes::Mesh& mesh) {
   if (!mesh.triangles || mesh.triangles->faces.empty()) {
     body.refuse("{} has no triangles.", file_of(mesh));
   }
-  const Vec3 scale = body.vector("scale", mesh.scale);
-  if (scale.x * scale.y * scale.z == 0) body.refuse("`scale` cannot be zero along any axis.");
-  TriangleMesh result{{}, mesh.triangles->faces};
-  const std::string key = "a vertex of " + file_of(mesh);
-  for (const Vector3& vertex : mesh.triangles->vertices) {
-    result.vertices.push_back(body.vector(key, to_array(scaled(to_vec3(vertex), scale))));
-  }
-  for (auto& triangle : result.triangles) {
-    for (const std::uint32_t corner : triangle) {
-      if (corner < result.vertices.size()) continue;
-      body.refuse("{} has {} vertices, but a face uses index {}.", file_of(mesh),
-                  result.vertices.size(), corner);
-    }
-    if (scale.x * scale.y * scale.z < 0) std::swap(triangle[1], triangle[2]);
+  const Triangles& given = *mesh.triangles;
+  TriangleMesh result{scaled_vertices(body, mesh, given.vertices, given.faces), given.faces};
+  if (mesh.scale[0] * mesh.scale[1] * mesh.scale[2] < 0) {
+    for (IndexTriangle& triangle : result.triangles) std::swap(triangle[1], triangle[2]);
   }
   return result;
 }
+
+std::string key_of(const shapes::Mesh& mesh) {
+  std::string key;
+  append_bytes(key, static_cast<const void*>(mesh.triangles.get()));
+  append_bytes(key, static_cast<const void*>(mesh.tetrahedra.get()));
+  append_bytes(key, mesh.scale);
+  return key;
+}
+
+bool needs_volume(BodyType type) { return type == BodyType::rigid || type == BodyType::soft; }
 
 /// In the file's own coordinates, where the user will look for them.
 std::string describe_open_edges(const RepairedMesh& repaired, const Vector3& scale) {
@@ -76,7 +77,7 @@ class ShapeLibrary::Flattener {
       : library_(library), body_(body), type_(type) {}
 
   void operator()(const shapes::Plane& plane) {
-    if (type_ == BodyType::rigid) {
+    if (needs_volume(type_)) {
       body_.refuse("a plane has no finite mass. Add `type: fixed` or `type: kinematic`.");
     }
     add('p', Plane{body_.direction("normal", plane.normal)});
@@ -111,7 +112,7 @@ class ShapeLibrary::Flattener {
   }
 
   void operator()(const shapes::Mesh& mesh) {
-    if (mesh.hollow && (mesh.convex || type_ == BodyType::rigid)) {
+    if (mesh.hollow && (mesh.convex || needs_volume(type_) || deforms(type_))) {
       body_.refuse("`hollow` is for the true surface of a fixed or kinematic body. Remove it.");
     }
     if (mesh.convex) {
@@ -123,6 +124,21 @@ class ShapeLibrary::Flattener {
       append_bytes(key_ += mesh.hollow ? 'o' : 'm', static_cast<const void*>(&surface));
       defer([&surface, &mesh] { return Surface{surface.mesh, surface.solid && !mesh.hollow}; });
     }
+  }
+
+  void operator()(const shapes::Grid& grid) {
+    if (needs_volume(type_))
+      body_.refuse("a `grid` has no volume. Add `type: cloth`, or use a `box`.");
+    for (const double edge : grid.size) body_.positive("size", edge);
+    const auto [across, along] = grid.cells;
+    if (across < 1 || along < 1 ||
+        2 * static_cast<double>(across) * static_cast<double>(along) > most_elements) {
+      body_.refuse("`cells` must be 1 or more each way, and make at most {:g} triangles.",
+                   most_elements);
+    }
+    append_bytes(key_ += 'g', grid);
+    const std::array cells{static_cast<std::uint32_t>(across), static_cast<std::uint32_t>(along)};
+    defer([&grid, cells] { return Surface{sheet_grid(grid.size, cells), false}; });
   }
 
   void operator()(const shapes::Compound& compound) {  // NOLINT(misc-no-recursion)
@@ -174,14 +190,34 @@ class ShapeLibrary::Flattener {
   std::vector<std::pair<Pose, MakeGeometry>> parts_;
 };
 
+void ShapeLibrary::pass_on_notes(const shapes::Mesh& mesh) {
+  for (const std::string& note : mesh.notes) {
+    std::string warning = fmt::format("{}: {}.", file_of(mesh), note);
+    std::vector<std::string>& warnings = model_.warnings;
+    if (std::find(warnings.begin(), warnings.end(), warning) != warnings.end()) continue;
+    warnings.push_back(std::move(warning));
+  }
+}
+
+const SolidMesh& ShapeLibrary::solid(const Item& body, const shapes::Mesh& mesh) {
+  const std::string key = key_of(mesh);
+  if (const auto known = solids_.find(key); known != solids_.end()) return known->second;
+  if (mesh.triangles) body.refuse("{} has `triangles` and `tetrahedra`. Give one.", file_of(mesh));
+  pass_on_notes(mesh);
+  return solids_[key] = repair_tetrahedra(body, mesh, model_.warnings);
+}
+
 const RepairedMesh& ShapeLibrary::repair(const Item& body, const shapes::Mesh& mesh, Holes holes) {
-  std::string key;
-  append_bytes(key, static_cast<const void*>(mesh.triangles.get()));
-  append_bytes(key, mesh.scale);
+  std::string key = key_of(mesh);
   append_bytes(key, holes);
   if (const auto known = repairs_.find(key); known != repairs_.end()) return known->second;
 
-  const RepairedMesh& repaired = repairs_[key] = repair_mesh(scaled_mesh(body, mesh), holes);
+  pass_on_notes(mesh);
+  const auto boundary = [&](const SolidMesh& s) {
+    return TriangleMesh{s.mesh.vertices, s.boundary};
+  };
+  const RepairedMesh& repaired = repairs_[key] =
+      repair_mesh(mesh.tetrahedra ? boundary(solid(body, mesh)) : scaled_mesh(body, mesh), holes);
   if (repaired.surface.mesh.triangles.empty()) {
     body.refuse("no triangle of {} has an area.", file_of(mesh));
   }
@@ -194,16 +230,39 @@ const RepairedMesh& ShapeLibrary::repair(const Item& body, const shapes::Mesh& m
 
 const Surface& ShapeLibrary::surface(const Item& body, const shapes::Mesh& mesh, BodyType type) {
   const Surface& as_drawn = repair(body, mesh, Holes::keep).surface;
-  if (as_drawn.solid || type != BodyType::rigid) return as_drawn;
+  if (type == BodyType::cloth && mesh.triangles) {
+    const std::size_t faces = mesh.triangles->faces.size();
+    const std::size_t vertices = mesh.triangles->vertices.size();
+    if (as_drawn.mesh.triangles.size() != faces || as_drawn.mesh.vertices.size() != vertices) {
+      model_.warnings.push_back(fmt::format(
+          "repaired {}: with what was repeated, flat or unused gone, it has {} of {} vertices and "
+          "{} of {} triangles.",
+          file_of(mesh), as_drawn.mesh.vertices.size(), vertices, as_drawn.mesh.triangles.size(),
+          faces));
+    }
+  }
+  if (as_drawn.solid || !needs_volume(type)) return as_drawn;
   const RepairedMesh& capped = repair(body, mesh, Holes::cap);
   if (!capped.surface.solid) {
     body.refuse(
-        "{} encloses no volume, so a rigid body made of it has no mass. It {}. Close the mesh or "
-        "give it thickness, use its hull with `convex: true`, or make the body fixed or kinematic.",
-        file_of(mesh),
-        capped.open_edges.empty() ? "is flat" : "has " + describe_open_edges(capped, mesh.scale));
+        "{} encloses no volume, so a {} body made of it has no mass. It {}. Close the mesh or "
+        "give it thickness, use its hull with `convex: true`, or make the body {}.",
+        file_of(mesh), type == BodyType::soft ? "soft" : "rigid",
+        capped.open_edges.empty() ? "is flat" : "has " + describe_open_edges(capped, mesh.scale),
+        type == BodyType::soft ? "cloth" : "fixed or kinematic");
   }
   return capped.surface;
+}
+
+Shape ShapeLibrary::make(const Item& body, const shapes::Any& shape, BodyType type) {
+  Flattener flat(*this, body, type);
+  std::visit(flat, shape);
+  return flat.make();
+}
+
+std::uint32_t ShapeLibrary::add_empty() {
+  model_.colliders.emplace_back(model_.shapes.emplace_back());
+  return static_cast<std::uint32_t>(model_.shapes.size() - 1);
 }
 
 ShapeLibrary::Entry ShapeLibrary::add(const Item& body, const shapes::Any& shape, BodyType type) {

@@ -7,6 +7,7 @@
 #include "geometry/mass.hpp"
 #include "geometry/repair.hpp"
 #include "model/item.hpp"
+#include "model/meshing/tet_repair.hpp"
 #include "model/model.hpp"
 
 namespace stiction {
@@ -25,15 +26,23 @@ class ShapeLibrary {
   /// A rigid body's shape is refused unless it is solid, so it always has a mass.
   Entry add(const Item& body, const shapes::Any& shape, BodyType type);
 
+  /// For bodies that deform, whose geometry is their own: a shape that is not added, a mesh's
+  /// tetrahedra, and an entry with no parts.
+  [[nodiscard]] Shape make(const Item& body, const shapes::Any& shape, BodyType type);
+  const SolidMesh& solid(const Item& body, const shapes::Mesh& mesh);
+  std::uint32_t add_empty();
+
  private:
   class Flattener;
 
+  void pass_on_notes(const shapes::Mesh& mesh);
   const RepairedMesh& repair(const Item& body, const shapes::Mesh& mesh, Holes holes);
   const Surface& surface(const Item& body, const shapes::Mesh& mesh, BodyType type);
 
   Model& model_;
   std::map<std::string, Entry> entries_;
   std::map<std::string, RepairedMesh> repairs_;
+  std::map<std::string, SolidMesh> solids_;
 };
 
 }  // namespace stiction

@@ -43,6 +43,14 @@ struct SinkTally {
   double mass = 0;
 };
 
+/// A vertex that a body pushed on in the last step, kept to warm-start the next.
+struct VertexContact {
+  std::uint32_t vertex = 0;
+  std::uint32_t body = 0;  ///< An id.
+  Vec3 normal;
+  Vec3 force;
+};
+
 struct StateData {
   std::int64_t steps = 0;  ///< The time is this times the time step.
   std::uint64_t next_id = 0;
@@ -58,6 +66,14 @@ struct StateData {
   std::vector<JointMemory> joints;
   std::vector<std::uint64_t> emitted;  ///< For each kind, the copies made so far.
   std::vector<SinkTally> sinks;
+
+  /// Of all soft bodies and cloth, one body after another.
+  std::vector<Vec3> vertex_positions;
+  std::vector<Vec3> vertex_velocities;
+  /// Those of the step before, for BDF2. Empty until a step has been taken.
+  std::vector<Vec3> past_positions;
+  std::vector<Vec3> past_velocities;
+  std::vector<VertexContact> vertex_contacts;
 
   [[nodiscard]] std::size_t body_count() const { return tags.size(); }
   /// Empty if a sink has taken the body.
@@ -84,6 +100,11 @@ void for_each_field(Data& state, Visit&& visit) {
   visit("joints", state.joints);
   visit("emitted", state.emitted);
   visit("sinks", state.sinks);
+  visit("vertex_positions", state.vertex_positions);
+  visit("vertex_velocities", state.vertex_velocities);
+  visit("past_positions", state.past_positions);
+  visit("past_velocities", state.past_velocities);
+  visit("vertex_contacts", state.vertex_contacts);
 }
 
 [[nodiscard]] std::uint64_t hash_state(const StateData& state);

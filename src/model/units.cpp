@@ -14,7 +14,8 @@ namespace {
 constexpr double longest_moving_mesh = 10;
 constexpr double longest_fixed_mesh = 100;
 
-constexpr double densest_in_grams = 23;  // Osmium, in g/cm^3.
+constexpr double densest_in_grams = 23;     // Osmium, in g/cm^3.
+constexpr double softest_in_pascals = 500;  // Softer than brain tissue.
 
 const shapes::Mesh* unscaled_mesh(const shapes::Any& shape) {  // NOLINT(misc-no-recursion)
   if (const auto* mesh = std::get_if<shapes::Mesh>(&shape)) {
@@ -38,15 +39,19 @@ std::string readable_mass(double kilograms) {
 
 void warn_of_size(const shapes::Mesh& mesh, const BodyKind& kind, Model& model) {
   Aabb box;
-  for (const auto& face : mesh.triangles->faces) {
-    for (const std::uint32_t corner : face) box.include(to_vec3(mesh.triangles->vertices[corner]));
-  }
+  const auto include = [&](const std::vector<Vector3>& vertices, const auto& cells) {
+    for (const auto& cell : cells) {
+      for (const std::uint32_t corner : cell) box.include(to_vec3(vertices[corner]));
+    }
+  };
+  if (mesh.triangles) include(mesh.triangles->vertices, mesh.triangles->faces);
+  if (mesh.tetrahedra) include(mesh.tetrahedra->vertices, mesh.tetrahedra->cells);
   const double length = largest(box.size());
-  const bool rigid = kind.type == BodyType::rigid;
-  if (length <= (rigid ? longest_moving_mesh : longest_fixed_mesh)) return;
+  const bool moves = moves_freely(kind.type);
+  if (length <= (moves ? longest_moving_mesh : longest_fixed_mesh)) return;
   model.warnings.push_back(fmt::format(
       "{} is {:.4g} m long{}. If {} is in millimetres, add `scale: 0.001`.", quoted_text(kind.name),
-      length, rigid ? " and weighs " + readable_mass(kind.mass) : "",
+      length, moves ? " and weighs " + readable_mass(kind.mass) : "",
       mesh.file.empty() ? "its mesh" : mesh.file));
 }
 
@@ -66,13 +71,19 @@ void warn_of_units(const Scene& scene, Model& model) {
     if (mesh != nullptr && seen_shapes.emplace(model.kinds[i].shape, body.type).second) {
       warn_of_size(*mesh, model.kinds[i], model);
     }
-    if (body.type != BodyType::rigid || body.mass) continue;
+    if (!moves_freely(body.type) || body.mass) continue;
     if (!seen_materials.insert(body.material).second) continue;
     const double density = scene.materials.at(body.material).density;
     if (density < densest_in_grams) {
       model.warnings.push_back(fmt::format(
           "material {} has a density of {} kg/m^3. If that is in g/cm^3, write `density: {:g}`.",
           quoted_text(body.material), density, 1000 * density));
+    }
+    const double young = scene.materials.at(body.material).young.value_or(infinity);
+    if (deforms(body.type) && young < softest_in_pascals) {
+      model.warnings.push_back(
+          fmt::format("material {} has a `young` of {} Pa. If that is in MPa, write `young: {:g}`.",
+                      quoted_text(body.material), young, 1e6 * young));
     }
   }
 }

@@ -127,7 +127,7 @@ TEST(MeshFiles, MistakesNameTheFileAndLine) {
       {"a.ply", replaced(pyramid_ply, "face 7", "face 4000000000"), "the file ends here"},
       {"a.ply", replaced(pyramid_ply, "face 7", "face 6"), "more data than the header"},
       {"a.ply", replaced(pyramid_ply, "3 5 0 6", "3 5 0 7"), "a.ply:24: \"face\" 7 of 7"},
-      {"a.msh", "$MeshFormat", "not supported by this version"}};
+      {"a.fbx", "Kaydara", "not supported by this version"}};
   for (const auto& mistake : mistakes) {
     EXPECT_TRUE(refuses([&] { return read_mesh(mistake[1], mistake[0]); }, mistake[2]));
   }

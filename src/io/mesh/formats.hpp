@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "math/vec3.hpp"
+#include "stiction/scene.hpp"
 
 namespace stiction {
 
@@ -26,6 +27,9 @@ struct Polygons {
 [[nodiscard]] Polygons read_obj(std::string_view bytes, const std::string& name);
 [[nodiscard]] Polygons read_stl(std::string_view bytes, const std::string& name);
 [[nodiscard]] Polygons read_ply(std::string_view bytes, const std::string& name);
+
+/// Refuses a file with no faces.
+[[nodiscard]] Triangles triangulated(const Polygons& polygons, const std::string& name);
 
 /// Takes three numbers from the front of `words`, or refuses that line of the file.
 [[nodiscard]] Vec3 take_vertex(std::string_view& words, const std::string& name, std::size_t line);

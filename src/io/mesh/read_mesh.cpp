@@ -2,6 +2,7 @@
 
 #include "base/errors.hpp"
 #include "geometry/polygon.hpp"
+#include "io/mesh/cell_list.hpp"
 #include "io/mesh/formats.hpp"
 #include "io/text/text.hpp"
 #include "model/spelling.hpp"
@@ -11,18 +12,35 @@ namespace {
 
 constexpr std::size_t most_corners = 20'000;  // Triangulation takes the square of this.
 
-Polygons read_polygons(std::string_view bytes, const std::string& name) {
-  const std::string extension = lower_case(std::filesystem::path(name).extension().string());
+std::string extension_of(const std::string& name) {
+  return lower_case(std::filesystem::path(name).extension().string());
+}
+
+void check_has_content(std::string_view bytes, const std::string& name) {
   if (bytes.empty()) refuse("{}: the file is empty.", name);
   if (bytes.starts_with("version https://git-lfs")) {
     refuse("{}: this is a Git LFS pointer, not the mesh. Run `git lfs pull`.", name);
   }
+}
+
+Polygons read_polygons(std::string_view bytes, const std::string& name) {
+  const std::string extension = extension_of(name);
+  check_has_content(bytes, name);
   if (extension == ".obj") return read_obj(bytes, name);
   if (extension == ".stl") return read_stl(bytes, name);
   if (extension == ".ply") return read_ply(bytes, name);
   refuse(
-      "{}: this kind of mesh file is not supported by this version. Save it as .obj, .stl or .ply.",
+      "{}: this kind of mesh file is not supported by this version. Save a surface as .obj, .stl "
+      "or .ply, and tetrahedra as .msh, .mesh, .vtk, .vtu, or .node with .ele.",
       name);
+}
+
+/// Decodes a file that is all text, and leaves one with binary parts, which hold zeros, alone.
+std::string text_or_binary(std::string bytes, const std::string& name) {
+  check_has_content(bytes, name);
+  const bool wide = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+  if (!wide && bytes.find('\0') != std::string::npos) return bytes;
+  return try_decode_text(bytes).value_or(bytes);
 }
 
 }  // namespace
@@ -40,7 +58,17 @@ Vec3 take_vertex(std::string_view& words, const std::string& name, std::size_t l
 }
 
 Triangles read_mesh(std::string_view bytes, const std::string& name) {
-  const Polygons polygons = read_polygons(bytes, name);
+  return triangulated(read_polygons(bytes, name), name);
+}
+
+void load_mesh(shapes::Mesh& mesh, const std::function<std::string(const std::string&)>& read) {
+  const std::string extension = extension_of(mesh.file);
+  const auto content = [&](const std::string& file) { return text_or_binary(read(file), file); };
+  if (extension == ".msh") return read_gmsh(content(mesh.file), mesh.file).finish(mesh);
+  mesh.triangles = std::make_shared<Triangles>(read_mesh(read(mesh.file), mesh.file));
+}
+
+Triangles triangulated(const Polygons& polygons, const std::string& name) {
   if (polygons.ends.empty()) {
     refuse("{}: the file has {} vertices and no faces. Export it as a surface.", name,
            polygons.vertices.size());

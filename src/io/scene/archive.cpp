@@ -106,9 +106,12 @@ class Writer {
   std::string write(const shapes::Compound& compound) { return write(compound.parts); }
 
   std::string write(const shapes::Mesh& mesh) {
-    if (!mesh.triangles) refuse("a mesh of the scene has no triangles.");
-    std::string& name = mesh_names_[mesh.triangles.get()];
-    if (name.empty()) name = attach("mesh", ".ply", write_ply(*mesh.triangles));
+    if (!mesh.triangles && !mesh.tetrahedra) refuse("a mesh of the scene has no triangles.");
+    std::string& name = mesh_names_[{mesh.triangles.get(), mesh.tetrahedra.get()}];
+    if (name.empty()) {
+      name = mesh.tetrahedra ? attach("mesh", ".msh", write_gmsh(*mesh.tetrahedra))
+                             : attach("mesh", ".ply", write_ply(*mesh.triangles));
+    }
     shapes::Mesh attached = mesh;
     attached.file = name;
     return write_keys(attached);
@@ -128,7 +131,7 @@ class Writer {
   }
 
   SceneArchive& archive_;
-  std::map<const Triangles*, std::string> mesh_names_;
+  std::map<std::pair<const void*, const void*>, std::string> mesh_names_;
 };
 
 }  // namespace

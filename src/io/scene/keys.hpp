@@ -91,14 +91,21 @@ template <> inline constexpr auto keys<SolverSettings> = std::tuple{
     Key{"relaxation", &SolverSettings::relaxation},
     Key{"blend", &SolverSettings::blend},
     Key{"friction", &SolverSettings::friction},
-    Key{"r_factor", &SolverSettings::r_factor}};
-template <> inline constexpr auto words<Method> = word_list("auto", "cone", "prox");
+    Key{"r_factor", &SolverSettings::r_factor},
+    Key{"iterations", &SolverSettings::iterations},
+    Key{"descent", &SolverSettings::descent},
+    Key{"history", &SolverSettings::history},
+    Key{"integrator", &SolverSettings::integrator}};
+template <> inline constexpr auto words<Method> = word_list("auto", "cone", "prox", "quasi_newton");
 template <> inline constexpr auto reserved<Method> =
-    word_list("conjugate_residual", "quasi_newton", "augmented_lagrangian");
+    word_list("conjugate_residual", "augmented_lagrangian");
 template <> inline constexpr auto words<SweepOrder> =
     word_list("gauss_seidel", "symmetric", "jacobi");
 template <> inline constexpr auto words<FrictionCone> = word_list("exact", "relaxed");
 template <> inline constexpr auto words<RFactor> = word_list("local", "global", "blocked");
+template <> inline constexpr auto words<Descent> =
+    word_list("lbfgs", "projective", "chebyshev", "newton");
+template <> inline constexpr auto words<Integrator> = word_list("implicit_euler", "bdf2");
 
 template <> inline constexpr auto keys<Material> = std::tuple{
     Key{"density", &Material::density},
@@ -108,8 +115,19 @@ template <> inline constexpr auto keys<Material> = std::tuple{
     Key{"rolling_friction", &Material::rolling_friction},
     Key{"spinning_friction", &Material::spinning_friction},
     Key{"young", &Material::young},
-    Key{"poisson", &Material::poisson}};
-template <> inline constexpr auto reserved<Material> = word_list("model", "damping");
+    Key{"poisson", &Material::poisson},
+    Key{"model", &Material::model},
+    Key{"damping", &Material::damping},
+    Key{"stiffening", &Material::stiffening},
+    Key{"second_invariant", &Material::second_invariant},
+    Key{"curve", &Material::curve},
+    Key{"fibre", &Material::fibre}};
+template <> inline constexpr auto words<MaterialModel> =
+    word_list("stable_neo_hookean", "neo_hookean", "corotated", "stvk", "mooney_rivlin",
+              "polynomial", "spline", "shell", "mass_spring");
+template <> inline constexpr auto keys<Fibre> = std::tuple{
+    Key{"direction", &Fibre::direction, KeyRule::required},
+    Key{"young", &Fibre::young, KeyRule::required}};
 
 template <> inline constexpr auto keys<MaterialPair> = std::tuple{
     Key{"materials", &MaterialPair::materials, KeyRule::required},
@@ -134,10 +152,18 @@ template <> inline constexpr auto keys<Body> = std::tuple{
     Key{"surface_velocity", &Body::surface_velocity},
     Key{"friction_axis", &Body::friction_axis},
     Key{"motion", &Body::motion},
-    Key{"copies", &Body::copies}};
-template <> inline constexpr auto reserved<Body> = word_list("thickness", "pins");
-template <> inline constexpr auto words<BodyType> = word_list("rigid", "fixed", "kinematic");
-template <> inline constexpr auto reserved<BodyType> = word_list("soft", "cloth");
+    Key{"copies", &Body::copies},
+    Key{"thickness", &Body::thickness},
+    Key{"resolution", &Body::resolution},
+    Key{"pins", &Body::pins}};
+template <> inline constexpr auto words<BodyType> =
+    word_list("rigid", "fixed", "kinematic", "soft", "cloth");
+template <> inline constexpr auto keys<Pin> = std::tuple{
+    Key{"min", &Pin::min, KeyRule::required},
+    Key{"max", &Pin::max, KeyRule::required},
+    Key{"velocity", &Pin::velocity},
+    Key{"angular_velocity", &Pin::angular_velocity},
+    Key{"body", &Pin::body}};
 
 template <> inline constexpr auto keys<RotationKeys> = std::tuple{
     Key{"axis", &RotationKeys::axis},
@@ -146,8 +172,10 @@ template <> inline constexpr auto keys<RotationKeys> = std::tuple{
     Key{"quaternion", &RotationKeys::quaternion}};
 
 template <> inline constexpr auto words<shapes::Any> =
-    word_list("sphere", "plane", "box", "capsule", "cylinder", "hull", "mesh", "compound");
-template <> inline constexpr auto reserved<shapes::Any> = word_list("grid");
+    word_list("sphere", "plane", "box", "capsule", "cylinder", "hull", "mesh", "compound", "grid");
+template <> inline constexpr auto keys<shapes::Grid> = std::tuple{
+    Key{"size", &shapes::Grid::size, KeyRule::required},
+    Key{"cells", &shapes::Grid::cells, KeyRule::required}};
 template <> inline constexpr auto keys<shapes::Plane> = std::tuple{
     Key{"normal", &shapes::Plane::normal}};
 template <> inline constexpr auto keys<shapes::Sphere> = std::tuple{

@@ -10,7 +10,6 @@
 #include "io/text/read_file.hpp"
 #include "io/text/text.hpp"
 #include "model/build.hpp"
-#include "model/materials.hpp"
 #include "model/spelling.hpp"
 
 namespace stiction {
@@ -71,10 +70,7 @@ class Reader {
     for (std::size_t i = 0; i < entries.size(); i += 2) {
       const std::string& name = field.with(entries[i]).text();
       const std::string owner = "material " + quoted_text(name);
-      const Field material{entries[i + 1], name, owner};
-      read_keys(material, materials[name]);
-      // A soft body is refused before `build_world` could name the fault in its material.
-      check_elasticity(material.item(), materials[name]);
+      read_keys({entries[i + 1], name, owner}, materials[name]);
     }
   }
 
@@ -130,9 +126,11 @@ class Reader {
   void read(const Field& field, shapes::Mesh& mesh) {
     read_keys(field, mesh);
     load(field, mesh.file, [&] {
-      std::shared_ptr<const Triangles>& known = meshes_[mesh.file];
-      if (!known) known = std::make_shared<Triangles>(read_mesh(files_.read(mesh.file), mesh.file));
-      mesh.triangles = known;
+      const auto [known, fresh] = meshes_.try_emplace(mesh.file, mesh);
+      if (fresh) load_mesh(known->second, files_.read);
+      mesh.triangles = known->second.triangles;
+      mesh.tetrahedra = known->second.tetrahedra;
+      mesh.notes = known->second.notes;
     });
   }
 
@@ -195,7 +193,7 @@ class Reader {
       "{axis: [x, y, z], degrees: d}, {axis: [x, y, z], radians: r} or {quaternion: [w, x, y, z]}";
 
   const SceneFiles& files_;
-  std::map<std::string, std::shared_ptr<const Triangles>> meshes_;
+  std::map<std::string, shapes::Mesh> meshes_;
 };
 
 }  // namespace

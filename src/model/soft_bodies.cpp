@@ -1,0 +1,243 @@
+#include "model/soft_bodies.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "geometry/mesh_cleanup.hpp"
+#include "geometry/tessellate.hpp"
+#include "model/meshing/mesher.hpp"
+#include "model/population.hpp"
+#include "model/soft_materials.hpp"
+#include "model/spelling.hpp"
+
+namespace stiction {
+namespace {
+
+Item item_of(const Scene& scene, std::size_t kind) {
+  return {scene.bodies[kind].origin, "bodies", kind, scene.bodies[kind].name};
+}
+
+/// Leaves each vertex's share of the volume in `masses`.
+void shape_solid(const Item& item, const Body& body, ShapeLibrary& shapes, SoftBody& soft,
+                 std::vector<std::string>& warnings) {
+  if (body.resolution && *body.resolution < 1) {
+    item.refuse("`resolution` must be 1 or more, not {}.", *body.resolution);
+  }
+  const auto* mesh = std::get_if<shapes::Mesh>(&body.shape);
+  MeshedSolid meshed;
+  if (mesh != nullptr && mesh->tetrahedra && !mesh->convex && !mesh->hollow && !body.resolution) {
+    meshed.solid = shapes.solid(item, *mesh);
+  } else {
+    meshed = mesh_solid(item, shapes.make(item, body.shape, body.type), body.resolution, warnings);
+  }
+  soft.rest = std::move(meshed.solid.mesh.vertices);
+  soft.tetrahedra = std::move(meshed.solid.mesh.tetrahedra);
+  soft.triangles = std::move(meshed.solid.boundary);
+  soft.skin = std::move(meshed.skin);
+  soft.masses.resize(soft.rest.size());
+  for (const IndexTetrahedron& tet : soft.tetrahedra) {
+    for (const std::uint32_t corner : tet) soft.masses[corner] += tet_volume(soft.rest, tet) / 4;
+  }
+}
+
+void shape_cloth(const Item& item, const Body& body, ShapeLibrary& shapes, SoftBody& soft) {
+  if (!std::holds_alternative<shapes::Grid>(body.shape) &&
+      !std::holds_alternative<shapes::Mesh>(body.shape)) {
+    item.refuse("the `shape` of cloth is a `grid` or a `mesh`.");
+  }
+  if (!body.thickness) item.refuse("cloth needs a `thickness`, such as 0.001.");
+  soft.thickness = item.positive("thickness", *body.thickness);
+  TriangleMesh mesh = tessellate(shapes.make(item, body.shape, body.type));
+  soft.rest = std::move(mesh.vertices);
+  soft.triangles = std::move(mesh.triangles);
+  soft.masses.resize(soft.rest.size());
+  for (const IndexTriangle& triangle : soft.triangles) {
+    const double share = norm(vector_area(soft.rest, triangle)) * soft.thickness / 3;
+    for (const std::uint32_t corner : triangle) soft.masses[corner] += share;
+  }
+}
+
+void follow_body(const Item& item, const Pin& pin, const World& world, PinModel& model) {
+  if (pin.body.empty() || pin.body == "world") return;
+  model.body = find_body(world.model, world.state, pin.body);
+  if (!model.body) {
+    std::vector<std::string> known;
+    for (const BodyKind& kind : world.model.kinds) known.push_back(kind.name);
+    item.refuse("a pin follows the unknown body {}. {}", quoted_text(pin.body),
+                suggest(pin.body, known));
+  }
+  if (deforms(world.model.kinds[world.state.tags[*model.body].kind].type)) {
+    item.refuse("a pin cannot follow {}, which deforms.", quoted_text(pin.body));
+  }
+  if (pin.velocity != Vector3{} || pin.angular_velocity != Vector3{}) {
+    item.refuse("a pin that follows a `body` has no `velocity` or `angular_velocity` of its own.");
+  }
+  model.body_start = world.state.poses[*model.body];
+}
+
+bool same_motion(const PinModel& a, const PinModel& b) {
+  return a.body == b.body && a.velocity.linear == b.velocity.linear &&
+         a.velocity.angular == Vec3{} && b.velocity.angular == Vec3{};
+}
+
+void pin_vertices(const Item& item, const std::vector<Pin>& pins, const World& world,
+                  SoftBody& soft) {
+  const Aabb extent = bounds_of(soft.rest);
+  std::vector<std::optional<std::size_t>> holders(soft.rest.size());
+  for (const Pin& pin : pins) {
+    const std::size_t number = soft.pins.size();
+    PinModel& model = soft.pins.emplace_back();
+    model.velocity = {item.vector("velocity", pin.velocity),
+                      item.vector("angular_velocity", pin.angular_velocity)};
+    follow_body(item, pin, world, model);
+    // A box that ends on a face holds it, whichever way placing it was rounded.
+    const Aabb box = Aabb{item.vector("min", pin.min), item.vector("max", pin.max)}.grown(
+        1e-9 * largest(extent.size()));
+    std::size_t inside = 0;
+    for (std::uint32_t vertex = 0; vertex < soft.rest.size(); ++vertex) {
+      if (!box.contains(soft.rest[vertex])) continue;
+      model.centroid += soft.rest[vertex];
+      ++inside;
+      std::optional<std::size_t>& holder = holders[vertex];
+      if (!holder) {
+        holder = number;
+        model.vertices.push_back(vertex);
+      } else if (!same_motion(soft.pins[*holder], model)) {
+        item.refuse("pins[{}] and pins[{}] move one vertex in two ways. Part their boxes.", *holder,
+                    number);
+      }
+    }
+    if (inside == 0) {
+      const auto point = [](const Vec3& p) {
+        return fmt::format("[{:.6g}, {:.6g}, {:.6g}]", p.x, p.y, p.z);
+      };
+      item.refuse(
+          "pins[{}] holds no vertex. Its box is in the world, where the body spans {} to {}.",
+          number, point(extent.low), point(extent.high));
+    }
+    model.centroid = model.centroid / static_cast<double>(inside);
+  }
+  std::erase_if(soft.pins, [](const PinModel& pin) { return pin.vertices.empty(); });
+}
+
+void append_vertices(const SoftBody& soft, StateData& state) {
+  const Vec3 center = state.poses[soft.id].position;
+  for (const Vec3& point : soft.rest) {
+    state.vertex_positions.push_back(point);
+    state.vertex_velocities.push_back(state.velocities[soft.id].at(point - center));
+  }
+  for (const PinModel& pin : soft.pins) {
+    const Twist& motion = pin.body ? state.velocities[*pin.body] : pin.velocity;
+    const Vec3& pivot = pin.body ? pin.body_start.position : pin.centroid;
+    for (const std::uint32_t vertex : pin.vertices) {
+      soft.own(state.vertex_velocities)[vertex] = motion.at(soft.rest[vertex] - pivot);
+    }
+  }
+}
+
+}  // namespace
+
+SoftBody shape_soft_body(const Item& item, const Body& body, const Material& material,
+                         ShapeLibrary& shapes, BodyKind& kind, Model& model) {
+  SoftBody soft;
+  soft.material = complete_material(item, body.type, material);
+  if (body.type == BodyType::cloth) {
+    shape_cloth(item, body, shapes, soft);
+  } else {
+    shape_solid(item, body, shapes, soft, model.warnings);
+  }
+  const double volume = std::accumulate(soft.masses.begin(), soft.masses.end(), 0.0);
+  if (!(*std::min_element(soft.masses.begin(), soft.masses.end()) > 0)) {
+    item.refuse("`shape` is too thin, or too small for its place, to have a volume.");
+  }
+  if (body.mass) soft.material.density = item.positive("mass", *body.mass) / volume;
+  kind.mass = body.mass.value_or(soft.material.density * volume);
+  for (std::size_t i = 0; i < soft.rest.size(); ++i) {
+    kind.center += soft.rest[i] * (soft.masses[i] / volume);
+    soft.masses[i] *= soft.material.density;
+  }
+  kind.shape = shapes.add_empty();
+  if (material.restitution > 0) {
+    model.warnings.push_back(
+        item.say("`restitution` has no effect on it: it bounces by its elasticity and `damping`."));
+  }
+  return soft;
+}
+
+void place_soft_bodies(const Scene& scene, const std::map<std::uint32_t, SoftBody>& shaped,
+                       World& world) {
+  StateData& state = world.state;
+  double elements = 0;
+  for (const auto& [kind, soft] : shaped) {
+    elements += static_cast<double>(state.emitted[kind] * soft.element_count());
+    if (elements <= most_elements) continue;
+    item_of(scene, kind)
+        .refuse("it brings the scene to {:.3g} elements, and the most is {:g}. Use fewer `copies`.",
+                elements, most_elements);
+  }
+  for (const BodyTag& tag : state.tags) {
+    const auto found = shaped.find(tag.kind);
+    if (found == shaped.end()) continue;
+    SoftBody soft = found->second;
+    soft.id = tag.id;
+    soft.kind = tag.kind;
+    soft.first_vertex = static_cast<std::uint32_t>(state.vertex_positions.size());
+    Pose& pose = state.poses[tag.id];
+    const Pose frame = pose * Pose{-world.model.kinds[tag.kind].center, {}};
+    for (Vec3& point : soft.rest) point = frame * point;
+    if (std::optional<Fibre>& fibre = soft.material.fibre) {
+      fibre->direction = to_array(pose.rotation * normalized(to_vec3(fibre->direction)));
+    }
+    pose.rotation = {};
+    const Item item = item_of(scene, tag.kind);
+    if (largest(abs(pose.position)) > 1e9 * largest(bounds_of(soft.rest).size())) {
+      item.refuse("it is too small for its `position`: rounding would crush it.");
+    }
+    pin_vertices(item, scene.bodies[tag.kind].pins, world, soft);
+    append_vertices(soft, state);
+    world.model.soft_bodies.push_back(std::move(soft));
+  }
+}
+
+void match_method_to_bodies(const Scene& scene, Model& model) {
+  const auto first = [&](const auto& has_type) -> std::optional<std::size_t> {
+    for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+      if (has_type(scene.bodies[i].type)) return i;
+    }
+    return std::nullopt;
+  };
+  const std::optional<std::size_t> soft = first(deforms);
+  const std::optional<std::size_t> rigid = first([](BodyType t) { return t == BodyType::rigid; });
+  const Item solver(scene.solver.origin.empty() ? scene.origin : scene.solver.origin, "solver");
+  Method& method = model.solver.method;
+  if (!soft) {
+    if (method != Method::quasi_newton) return;
+    solver.refuse(
+        "method `quasi_newton` is for soft bodies and cloth, and there are none. Use "
+        "`method: prox`, `cone` or `auto`.");
+  }
+  if (rigid) {
+    item_of(scene, *rigid)
+        .refuse(
+            "no method of this version moves rigid bodies beside soft ones. Make it `fixed`, "
+            "`kinematic` or `soft`.");
+  }
+  if (method == Method::cone || method == Method::prox) {
+    item_of(scene, *soft)
+        .refuse(
+            "method `{}` cannot simulate a body that deforms. Use `method: quasi_newton`, or "
+            "`auto`.",
+            method == Method::cone ? "cone" : "prox");
+  }
+  if (!scene.joints.empty()) {
+    Item(scene.joints[0].origin, "joints", 0, scene.joints[0].name)
+        .refuse("joints are for rigid bodies. Hold a soft body or a cloth with `pins`.");
+  }
+  if (!scene.sinks.empty()) {
+    Item(scene.sinks[0].origin, "sinks", 0, scene.sinks[0].name)
+        .refuse("a sink takes only rigid bodies, and there are none. Remove it.");
+  }
+  method = Method::quasi_newton;
+}
+
+}  // namespace stiction
