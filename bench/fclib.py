@@ -72,6 +72,8 @@ class Siconos:
                 run = self.run(settings)
             except FailedError:
                 return
+            if run.solved:  # One slow run must not cost a solver its place.
+                run = min(run, self.run(settings), self.run(settings), key=lambda r: r.seconds)
             yield run, settings
             if run.solved or run.iterations >= most or run.seconds > to_beat:
                 return

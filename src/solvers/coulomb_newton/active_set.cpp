@@ -8,12 +8,14 @@ namespace {
 
 // Beyond this, rounding swamps the bodies' inertia in the factors.
 constexpr double stiffest = 1e11;
+// Penalties to start from, in units of a contact's own mass.
 constexpr double soft_start = 10;
 constexpr double stiff_start = 1e4;
 // Old factors are kept while each step cuts the error by this much.
 constexpr double fast_rate = 0.1;
 // Steps that need no factorisation go on to this share of the target.
 constexpr double overshoot = 1e-4;
+// The penalty grows by a leap after one factorisation, and by a stride after a few.
 constexpr double leap = 100;
 constexpr double stride = 4;
 constexpr int soft_patience = 4;

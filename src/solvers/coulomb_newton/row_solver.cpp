@@ -13,22 +13,38 @@ constexpr int most_restarts = 3;
 // A step shorter than this shows that the guess has strayed too close to the bounds.
 constexpr double stalled_share = 0.05;
 constexpr double restart_widening = 10;
-constexpr double start_gap = 1;
+constexpr double trace_share = 0.01;
 
 }  // namespace
 
 void RowSolver::follow_path(double load) {
   search_.go_to(search_.best());
+  // The path is shortest from impulses that are too large, so it starts near the stiff step's.
   for (const Law& law : search_.problem.laws) {
     load += search_.error / law.mobility / static_cast<double>(search_.problem.laws.size());
   }
-  path_.start(search_, search_.error, start_gap * load * search_.error);
+  path_.start(search_, search_.error, load * search_.error);
   int restarts = 0;
   for (int step = 0; step < most_path_steps && !search_.solved() && !search_.spent(); ++step) {
     if (path_.advance(search_) >= stalled_share) continue;
     if (++restarts > most_restarts || !std::isfinite(search_.error)) return;
     path_.start(search_, search_.error, restart_widening * path_.gap());
   }
+}
+
+// The path leaves a trace of impulse across every gap, which would pass for a touch.
+void RowSolver::release_open_contacts(double worst_error) {
+  search_.go_to(search_.best());
+  for (const Law& law : search_.problem.laws) {
+    double* const impulse = &search_.impulses[law.first];
+    const double speed = search_.velocities[law.first];
+    if ((speed > 0 ? law.low : law.high) == 0 && law.compliance == 0 &&
+        std::abs(*impulse) * law.mobility < trace_share * std::abs(speed)) {
+      std::fill_n(impulse, law.size(), 0.0);
+    }
+  }
+  search_.measure();
+  if (search_.error <= worst_error) search_.keep();
 }
 
 Outcome RowSolver::solve(const RowProblem& problem, const SearchLimits& limits,
@@ -39,8 +55,10 @@ Outcome RowSolver::solve(const RowProblem& problem, const SearchLimits& limits,
   };
   if (open()) active_set_.run_stiff(search_, first_patience);
   if (open()) {
+    const double before = search_.best_error;
     follow_path(active_set_.first_load());
-    // Even at the target: the path leaves a trace of impulse on contacts that are open.
+    release_open_contacts(before);
+    // Even at the target, since one step often takes the error down to rounding.
     search_.go_to(search_.best());
     active_set_.run_stiff(search_, last_patience);
   }

@@ -22,6 +22,7 @@ class RowSolver {
 
  private:
   void follow_path(double load);
+  void release_open_contacts(double worst_error);
 
   Search search_;
   ActiveSet active_set_;

@@ -69,14 +69,17 @@ class Search {
     for (std::size_t row = 0; row < impulses.size(); ++row) impulses[row] += share * change[row];
     measure();
     if (limits.history != nullptr) limits.history->back() = error;
-    keep_if_best();
+    // Where there is no solution, impulses grow without bound for ever smaller gains.
+    if (error < 0.9 * best_error || error <= limits.target_error) keep_if_best();
   }
 
   void keep_if_best() {
-    if (error < best_error) {
-      best_error = error;
-      std::copy(impulses.begin(), impulses.end(), best_.begin());
-    }
+    if (error < best_error) keep();
+  }
+
+  void keep() {
+    best_error = error;
+    std::copy(impulses.begin(), impulses.end(), best_.begin());
   }
 
  private:

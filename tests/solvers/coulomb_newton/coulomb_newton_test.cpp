@@ -135,6 +135,15 @@ TEST(CoulombNewton, SolvesRandomSystems) {
   }
 }
 
+TEST(CoulombNewton, NoImpulseActsAcrossAGap) {
+  for (const int budget : {15, 25, 200}) {
+    HandMade made = wall(10, 1e3, 2);
+    made.touch(1, 0, {{-edge / 2, 0, edge / 2}}, {1, 0, 0}, 10);
+    solve(made, 1e-3, budget);
+    EXPECT_EQ(made.problem.contacts.back().impulse, Vec3{}) << budget;
+  }
+}
+
 TEST(CoulombNewton, ASolutionCostsNothingToConfirm) {
   HandMade made = wall(5, 10, 1);
   ASSERT_LE(residual(made), 1e-8);
