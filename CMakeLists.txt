@@ -14,6 +14,7 @@ endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/library.cmake)
+include(cmake/viewer.cmake)
 set_source_files_properties(src/io/recording/writer.cpp PROPERTIES
                             COMPILE_DEFINITIONS STICTION_VERSION="${PROJECT_VERSION}")
 

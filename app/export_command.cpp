@@ -65,6 +65,7 @@ int export_recording(const ExportArguments& given) {
 constexpr const char* formats = R"(Formats:
   .csv   a table, with a row for each body and frame unless --table says otherwise
   .obj   the triangles of one frame
+  .html  the viewer, as one file that needs no server
   .png   a picture of one frame; with --every, a numbered picture of each
   .gif   an animation
   .svg   plots of energy, residual, iterations, penetration and contacts
@@ -77,29 +78,32 @@ Command export_command() {
   const auto given = std::make_shared<ExportArguments>();
   ExportOptions& options = given->options;
   PictureOptions& picture = options.picture;
-  return {"export",
-          "Convert a recording to a table, a mesh, a picture or an animation",
-          {
-              {"RECORDING", "", "What `stiction run` wrote", &given->recording},
-              {"OUT", "", "The file to write; its extension picks the format", &given->file},
-              {"--frame", "N", "This frame alone; 0 is the start and -1 the last", &options.frame},
-              {"--every", "N", "Every Nth frame, and the last", &options.every},
-              {"--table", "T", "For .csv: bodies (the default), contacts, joints, sinks or steps",
-               &given->table, tables()},
-              {"--size", "WxH", "Of a picture, in pixels", &given->size},
-              {"--azimuth", "DEGREES", "Of the camera, anticlockwise from +x; -60 by default",
-               &picture.azimuth_degrees},
-              {"--elevation", "DEGREES", "Of the camera, above the horizon; 22 by default",
-               &picture.elevation_degrees},
-              {"--zoom", "FACTOR", "Above 1 to move closer", &picture.zoom},
-              {"--colour,--color", "BY", "auto (the default), body, speed or force",
-               &given->colouring, colourings()},
-              {"--cut", "", "Leave out the nearer half of the moving bodies", &picture.cut},
-              {"--hide", "BODY", "Leave a body and its copies out of a picture; may be repeated",
-               &picture.hidden},
-          },
-          [given] { return export_recording(*given); },
-          formats};
+  return {
+      "export",
+      "Convert a recording to a table, a mesh, a picture or an animation",
+      {
+          {"RECORDING", "", "What `stiction run` wrote", &given->recording},
+          {"OUT", "", "The file to write; its extension picks the format", &given->file},
+          {"--frame", "N", "This frame alone; 0 is the start and -1 the last", &options.frame},
+          {"--every", "N", "Every Nth frame, and the last", &options.every},
+          {"--table", "T", "For .csv: bodies (the default), contacts, joints, sinks or steps",
+           &given->table, tables()},
+          {"--max-size", "MB", "For .html: frames are left out to stay within it; 50 by default",
+           &options.max_megabytes},
+          {"--size", "WxH", "Of a picture, in pixels", &given->size},
+          {"--azimuth", "DEGREES", "Of the camera, anticlockwise from +x; -60 by default",
+           &picture.azimuth_degrees},
+          {"--elevation", "DEGREES", "Of the camera, above the horizon; 22 by default",
+           &picture.elevation_degrees},
+          {"--zoom", "FACTOR", "Above 1 to move closer", &picture.zoom},
+          {"--colour,--color", "BY", "auto (the default), body, speed or force", &given->colouring,
+           colourings()},
+          {"--cut", "", "Leave out the nearer half of the moving bodies", &picture.cut},
+          {"--hide", "BODY", "Leave a body and its copies out of a picture; may be repeated",
+           &picture.hidden},
+      },
+      [given] { return export_recording(*given); },
+      formats};
 }
 
 }  // namespace stiction::app

@@ -8,13 +8,14 @@
 #include "run_command.hpp"
 #include "solve_command.hpp"
 #include "stiction/error.hpp"
+#include "view_command.hpp"
 
 int main(int argc, char** argv) {
   using namespace stiction::app;  // NOLINT(google-build-using-namespace)
   try {
     const std::vector<Command> commands{
         run_command(),  //
-        check_command(), export_command(), solve_command(), extract_command(),
+        check_command(), view_command(), export_command(), solve_command(), extract_command(),
     };
     return dispatch(commands, argc, argv);
   } catch (const stiction::Error& error) {

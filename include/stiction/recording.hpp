@@ -29,9 +29,10 @@ struct PictureOptions {
 };
 
 struct ExportOptions {
-  std::optional<std::int64_t> frame;  ///< This frame alone. -1 is the last.
-  std::optional<std::int64_t> every;  ///< Every so many frames, from the first, and the last.
-  Table table = Table::bodies;        ///< What a .csv holds.
+  std::optional<std::int64_t> frame;    ///< This frame alone. -1 is the last.
+  std::optional<std::int64_t> every;    ///< Every so many frames, from the first, and the last.
+  Table table = Table::bodies;          ///< What a .csv holds.
+  std::optional<double> max_megabytes;  ///< Of an .html, which is thinned to fit. 50 by default.
   PictureOptions picture;
   /// Called before each frame with the share that is done. Returning false abandons the export.
   std::function<bool(double)> on_progress;

@@ -20,6 +20,7 @@ enum Takes : unsigned {
   takes_every = 1U << 1U,
   takes_table = 1U << 2U,
   takes_picture = 1U << 3U,
+  takes_max_size = 1U << 4U,
 };
 
 enum class ByDefault { all_frames, last_frame };
@@ -34,6 +35,8 @@ struct Exporter {
 constexpr std::array exporters{
     Exporter{".csv", export_csv, ByDefault::all_frames, takes_frame | takes_every | takes_table},
     Exporter{".obj", export_obj, ByDefault::last_frame, takes_frame},
+    Exporter{".html", export_html, ByDefault::all_frames,
+             takes_frame | takes_every | takes_max_size},
     Exporter{".png", export_png, ByDefault::last_frame, takes_frame | takes_every | takes_picture},
     Exporter{".gif", export_gif, ByDefault::all_frames, takes_every | takes_picture},
     Exporter{".svg", export_svg, ByDefault::last_frame, 0},
@@ -67,6 +70,7 @@ void check_options(const Exporter& exporter, const ExportOptions& options) {
   check(takes_frame, options.frame.has_value(), "--frame");
   check(takes_every, options.every.has_value(), "--every");
   check(takes_table, options.table != Table::bodies, "--table");
+  check(takes_max_size, options.max_megabytes.has_value(), "--max-size");
   check(takes_picture, options.picture != PictureOptions{}, "the options of a picture");
   if (options.frame && options.every) refuse("give --frame or --every, not both.");
   if (options.every && *options.every < 1) {

@@ -40,6 +40,7 @@ struct ExportJob {
 std::string export_csv(const ExportJob& job);
 std::string export_gif(const ExportJob& job);
 std::string export_gltf(const ExportJob& job);
+std::string export_html(const ExportJob& job);
 std::string export_obj(const ExportJob& job);
 std::string export_paraview(const ExportJob& job);
 std::string export_png(const ExportJob& job);
