@@ -8,7 +8,8 @@ import { add, rotated, subtract } from "./vectors.js";
 /**
  * @typedef {import("./frame_decoder.js").Frame} Frame
  * @typedef {import("./settings.js").Settings} Settings
- * @typedef {{kind: number, first: number, count: number, radius: number, solid: boolean, mesh: Mesh | null}} Batch
+ * @typedef {{kind: number, first: number, count: number, radius: number, solid: boolean, mesh: Mesh
+ *   | null}} Batch
  * @typedef {{kind: number, body: number, point: number[], normal: number[]}} Plane
  */
 
@@ -27,7 +28,10 @@ export class Bodies {
   #shapes;
   #meshes;
 
-  /** @param {WebGL2RenderingContext} gl @param {import("./recording.js").Recording} recording */
+  /**
+   * @param {WebGL2RenderingContext} gl
+   * @param {import("./recording.js").Recording} recording
+   */
   constructor(gl, { run, shapes }) {
     this.#run = run;
     this.#shapes = shapes;
@@ -37,7 +41,11 @@ export class Bodies {
     this.table = new Table(gl);
   }
 
-  /** @param {Frame} frame @param {Settings} settings @param {number[]} origin */
+  /**
+   * @param {Frame} frame
+   * @param {Settings} settings
+   * @param {number[]} origin
+   */
   set(frame, settings, origin) {
     this.#makeBatches(frame);
     const { kinds, ramp } = this.#run;
@@ -82,7 +90,11 @@ export class Bodies {
     this.batches.reduce((first, batch) => (batch.first = first) + batch.count, 0);
   }
 
-  /** @param {Frame} frame @param {number} body @param {number[]} origin */
+  /**
+   * @param {Frame} frame
+   * @param {number} body
+   * @param {number[]} origin
+   */
   #placePlanes(frame, body, origin) {
     const kind = frame.kinds[body];
     const centre = subtract(vectorAt(frame.position, body), origin);

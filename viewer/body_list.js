@@ -7,7 +7,10 @@ const MOST_ROWS = 200;
 const LEAST_TO_FILTER = 12;
 
 export class BodyList {
-  /** For each kind in the list, the element with its count. @type {Map<number, HTMLElement>} */
+  /**
+   * For each kind in the list, the element with its count.
+   * @type {Map<number, HTMLElement>}
+   */
   #counts = new Map();
   /** @type {import("./frame_decoder.js").Frame | null} */
   #frame = null;

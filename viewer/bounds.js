@@ -4,7 +4,10 @@ import { add, rotated } from "./vectors.js";
 
 /** @typedef {{low: number[], high: number[]}} Bounds */
 
-/** The corners of each shape's own box. @type {WeakMap<object, number[][]>} */
+/**
+ * The corners of each shape's own box.
+ * @type {WeakMap<object, number[][]>}
+ */
 const boxes = new WeakMap();
 
 /** @param {import("./recording.js").Shape} shape */
@@ -15,7 +18,10 @@ function cornersOf(shape) {
       ends[0][at % 3] = Math.min(ends[0][at % 3], value);
       ends[1][at % 3] = Math.max(ends[1][at % 3], value);
     });
-    /** @param {unknown} _ @param {number} bits */
+    /**
+     * @param {unknown} _
+     * @param {number} bits
+     */
     const corner = (_, bits) => [0, 1, 2].map((axis) => ends[(bits >> axis) & 1][axis]);
     boxes.set(shape, Array.from({ length: shape.vertices.length > 0 ? 8 : 0 }, corner));
   }

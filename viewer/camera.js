@@ -10,7 +10,10 @@ const DEGREE = Math.PI / 180;
 /** The tangent of half the vertical field of view. */
 const OPENING = Math.tan(13 * DEGREE);
 
-/** By columns, from rows that each measure along an axis from `from`, and add a constant. @type {(from: Vector, rows: [Vector, number][]) => number[]} */
+/**
+ * By columns, from rows that each measure along an axis from `from`, and add a constant.
+ * @type {(from: Vector, rows: [Vector, number][]) => number[]}
+ */
 function matrix(from, rows) {
   const full = rows.map(([axis, constant]) => [...axis, constant - dot(axis, from)]);
   return [0, 1, 2, 3].flatMap((column) => full.map((row) => row[column]));
@@ -40,32 +43,49 @@ export class Camera {
     return scaled(direction(this.azimuth, this.elevation), -1);
   }
 
-  /** In radians. @param {number} round @param {number} upward */
+  /**
+   * In radians.
+   * @param {number} round
+   * @param {number} upward
+   */
   orbit(round, upward) {
     this.azimuth += round;
     this.elevation = clamp(this.elevation + upward, -89.99 * DEGREE, 89.99 * DEGREE);
   }
 
-  /** @param {number} azimuth @param {number} elevation Both in degrees. */
+  /**
+   * @param {number} azimuth
+   * @param {number} elevation Both in degrees.
+   */
   lookFrom(azimuth, elevation) {
     [this.azimuth, this.elevation] = [0, 0];
     this.orbit(azimuth * DEGREE, elevation * DEGREE);
   }
 
-  /** In half heights of the picture. @param {number} across @param {number} upward */
+  /**
+   * In half heights of the picture.
+   * @param {number} across
+   * @param {number} upward
+   */
   pan(across, upward) {
     const [right, up] = axesAcross(this.forward);
     this.target = add(add(this.target, right, across * this.span), up, upward * this.span);
   }
 
-  /** Keeps the point at `across`, `upward` where it is. @param {number} factor */
+  /**
+   * Keeps the point at `across`, `upward` where it is.
+   * @param {number} factor
+   */
   zoom(factor, across = 0, upward = 0) {
     const ratio = clamp(this.span / factor, 1e-9, 1e9) / this.span;
     this.pan(across * (1 - ratio), upward * (1 - ratio));
     this.span *= ratio;
   }
 
-  /** Moves as close as it can with the whole box in view. @type {(low: Vector, high: Vector, aspect: number) => void} */
+  /**
+   * Moves as close as it can with the whole box in view.
+   * @type {(low: Vector, high: Vector, aspect: number) => void}
+   */
   fit(low, high, aspect) {
     const half = scaled(subtract(high, low), 0.5);
     const [right, up] = axesAcross(this.forward);

@@ -17,7 +17,10 @@ export class ContactMarks {
   least = 0;
   top = 1;
 
-  /** @param {WebGL2RenderingContext} gl @param {import("./recording.js").Run} run */
+  /**
+   * @param {WebGL2RenderingContext} gl
+   * @param {import("./recording.js").Run} run
+   */
   constructor(gl, run) {
     this.table = new Table(gl);
     this.run = run;
@@ -36,7 +39,10 @@ export class ContactMarks {
     this.#chooseRange(normalForce);
     const numbers = this.table.resize(3 * count);
     const places = frame.position.map((column) => column.values);
-    /** From the contact to a body's centre, or a dot if `body` is -1. @type {(contact: number, body: number, width: number, colour: number[]) => void} */
+    /**
+     * From the contact to a body's centre, or a dot if `body` is -1.
+     * @type {(contact: number, body: number, width: number, colour: number[]) => void}
+     */
     const stroke = (contact, body, width, colour) => {
       const at = 12 * (this.chains + this.points);
       for (let axis = 0; axis < 3; axis++) {
@@ -51,7 +57,7 @@ export class ContactMarks {
     const isShown = (body) =>
       settings.looks[frame.kinds[body]] !== "hidden" &&
       this.run.kinds[frame.kinds[body]].type === "rigid";
-    const widest = Math.max(0.003, Math.min(0.007, 0.05 / Math.cbrt(count)));
+    const widest = Math.max(0.0025, Math.min(0.007, 0.04 / Math.cbrt(count)));
     for (let contact = 0; settings.forceChains && contact < count; contact++) {
       if (normalForce[contact] < this.least) continue;
       const share = Math.min(normalForce[contact] / this.top, 1);
@@ -62,7 +68,7 @@ export class ContactMarks {
     }
     for (let contact = 0; settings.contactPoints && contact < count; contact++) {
       if (!isShown(first[contact]) && !isShown(second[contact])) continue;
-      stroke(contact, -1, 0.9 * widest, slips[contact] ? SLIPS : STICKS);
+      stroke(contact, -1, 0.7 * widest, slips[contact] ? SLIPS : STICKS);
       this.points++;
       this.slipping += slips[contact];
     }

@@ -3,12 +3,17 @@
 /** @type {(id: string) => HTMLElement} */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** An input, a button or a select. @type {(id: string) => HTMLInputElement} */
+/**
+ * An input, a button or a select.
+ * @type {(id: string) => HTMLInputElement}
+ */
 export const control = (id) => /** @type {HTMLInputElement} */ (byId(id));
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {Partial<HTMLElementTagNameMap[Tag]>} properties @param {(Node | string)[]} children
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
  */
 export function make(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -16,7 +21,10 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
-/** Clears a canvas and fits it to its box. Its pen then draws in CSS pixels. @param {HTMLCanvasElement} canvas */
+/**
+ * Clears a canvas and fits it to its box. Its pen then draws in CSS pixels.
+ * @param {HTMLCanvasElement} canvas
+ */
 export function freshPen(canvas) {
   const { clientWidth: width, clientHeight: height } = canvas;
   canvas.width = Math.round(width * devicePixelRatio);
@@ -26,7 +34,10 @@ export function freshPen(canvas) {
   return { pen, width, height };
 }
 
-/** @param {unknown} error */
+/**
+ * Shows it over the picture. An empty text takes it away.
+ * @param {unknown} error
+ */
 export function report(error) {
   byId("problem").textContent = error instanceof Error ? error.message : String(error);
 }

@@ -27,7 +27,10 @@ import { Stream, inSteps } from "./stream.js";
 /** @param {ArrayBuffer} buffer */
 export const isKeyFrame = (buffer) => new Stream(buffer).integer() === 1;
 
-/** Each id's index among `before`, or -1. @type {(ids: Uint32Array, before: ArrayLike<number>) => Int32Array} */
+/**
+ * Each id's index among `before`, or -1.
+ * @type {(ids: Uint32Array, before: ArrayLike<number>) => Int32Array}
+ */
 function matchIds(ids, before) {
   const earlier = new Int32Array(ids.length);
   for (let body = 0, at = 0; body < ids.length; body++) {
@@ -111,7 +114,10 @@ export function decodeContacts(buffer) {
   };
 }
 
-/** -1 if the body is not in the frame. @type {(frame: Frame, id: number) => number} */
+/**
+ * -1 if the body is not in the frame.
+ * @type {(frame: Frame, id: number) => number}
+ */
 export const indexOfId = (frame, id) => frame.ids.indexOf(id);
 
 /** @type {(columns: Column[], body: number) => number[]} */

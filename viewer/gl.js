@@ -11,7 +11,10 @@ export class Program {
   /** @type {Map<string, (value: any) => void>} */
   #setters = new Map();
 
-  /** @param {WebGL2RenderingContext} gl @param {{vertex: string, fragment: string}} sources */
+  /**
+   * @param {WebGL2RenderingContext} gl
+   * @param {{vertex: string, fragment: string}} sources
+   */
   constructor(gl, { vertex, fragment }) {
     this.#gl = gl;
     const program = (this.#program = gl.createProgram());
@@ -38,7 +41,10 @@ export class Program {
     }
   }
 
-  /** Sets those of the values that the program has a use for. @param {Uniforms[]} sets */
+  /**
+   * Sets those of the values that the program has a use for.
+   * @param {Uniforms[]} sets
+   */
   use(...sets) {
     this.#gl.useProgram(this.#program);
     for (const values of sets) {
@@ -47,7 +53,10 @@ export class Program {
   }
 }
 
-/** @type {(gl: WebGL2RenderingContext, type: number, place: WebGLUniformLocation | null, unit: number) => (value: any) => void} */
+/**
+ * @type {(gl: WebGL2RenderingContext, type: number, place: WebGLUniformLocation | null, unit:
+ *   number) => (value: any) => void}
+ */
 function setter(gl, type, place, unit) {
   if (type === gl.FLOAT) return (value) => gl.uniform1f(place, value);
   if (type === gl.INT || type === gl.BOOL) return (value) => gl.uniform1i(place, value);
@@ -62,7 +71,10 @@ function setter(gl, type, place, unit) {
   };
 }
 
-/** Leaves it bound. @type {(gl: WebGL2RenderingContext, filter: number) => WebGLTexture} */
+/**
+ * Leaves it bound.
+ * @type {(gl: WebGL2RenderingContext, filter: number) => WebGLTexture}
+ */
 function makeTexture(gl, filter) {
   const texture = gl.createTexture();
   gl.bindTexture(gl.TEXTURE_2D, texture);
@@ -84,7 +96,10 @@ export class Table {
     this.texture = makeTexture(gl, gl.NEAREST);
   }
 
-  /** Makes room in `numbers`. @param {number} records */
+  /**
+   * Makes room in `numbers`.
+   * @param {number} records
+   */
   resize(records) {
     this.#rows = Math.max(1, Math.ceil((3 * records) / TABLE_WIDTH));
     const size = 4 * TABLE_WIDTH * this.#rows;
@@ -95,13 +110,21 @@ export class Table {
   upload() {
     const { gl, numbers } = this;
     gl.bindTexture(gl.TEXTURE_2D, this.texture);
-    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, TABLE_WIDTH, this.#rows, 0, gl.RGBA, gl.FLOAT, numbers);
+    const [width, height] = [TABLE_WIDTH, this.#rows];
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, width, height, 0, gl.RGBA, gl.FLOAT, numbers);
   }
 }
 
-/** A place to draw, off the screen. It has colours if it is given their format, and always depths. */
+/**
+ * A place to draw, off the screen. It has colours if it is given their format, and always depths.
+ */
 export class Target {
-  /** @param {WebGL2RenderingContext} gl @param {number} width @param {number} height @param {number} [format] */
+  /**
+   * @param {WebGL2RenderingContext} gl
+   * @param {number} width
+   * @param {number} height
+   * @param {number} [format]
+   */
   constructor(gl, width, height, format) {
     this.gl = gl;
     this.width = width;
@@ -114,7 +137,11 @@ export class Target {
     if (!format) gl.drawBuffers([gl.NONE]);
   }
 
-  /** @param {number} attachment @param {number} format @param {number} filter */
+  /**
+   * @param {number} attachment
+   * @param {number} format
+   * @param {number} filter
+   */
   #attach(attachment, format, filter) {
     const { gl } = this;
     const texture = makeTexture(gl, filter);
@@ -130,13 +157,20 @@ export class Target {
   }
 }
 
-/** The canvas, if `target` is null. @type {(gl: WebGL2RenderingContext, target: Target | null) => void} */
+/**
+ * The canvas, if `target` is null.
+ * @type {(gl: WebGL2RenderingContext, target: Target | null) => void}
+ */
 export function drawTo(gl, target) {
   gl.bindFramebuffer(gl.FRAMEBUFFER, target?.framebuffer ?? null);
-  gl.viewport(0, 0, target?.width ?? gl.drawingBufferWidth, target?.height ?? gl.drawingBufferHeight);
+  if (target) gl.viewport(0, 0, target.width, target.height);
+  else gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
 }
 
-/** Whether the browser draws with no graphics card. @param {WebGL2RenderingContext} gl */
+/**
+ * Whether the browser draws with no graphics card.
+ * @param {WebGL2RenderingContext} gl
+ */
 export function isSoftware(gl) {
   const masked = gl.getParameter(gl.RENDERER);
   const info = masked.startsWith("WebKit") && gl.getExtension("WEBGL_debug_renderer_info");

@@ -5,7 +5,9 @@ import { byId } from "./dom.js";
 const CLICK = 4;
 const RADIANS_PER_PIXEL = 0.007;
 
-/** @type {(picture: import("./picture.js").Picture, select: (id: number | null) => void) => void} */
+/**
+ * @type {(picture: import("./picture.js").Picture, select: (id: number | null) => void) => void}
+ */
 export function watchPointer(picture, select) {
   const { canvas, camera } = picture;
   /** @type {Map<number, PointerEvent>} */
@@ -52,14 +54,20 @@ export function watchPointer(picture, select) {
   };
 }
 
-/** Whether the control with the focus has its own use for the key. @param {KeyboardEvent} event */
+/**
+ * Whether the control with the focus has its own use for the key.
+ * @param {KeyboardEvent} event
+ */
 function belongsToControl({ target, key }) {
   if (target instanceof HTMLSelectElement) return true;
   if (target instanceof HTMLInputElement && target.type !== "checkbox") return key !== "Escape";
   return key === " " && target instanceof Element && target.matches("button, input, summary");
 }
 
-/** @type {(picture: import("./picture.js").Picture, player: import("./player.js").Player, select: (id: null) => void) => void} */
+/**
+ * @type {(picture: import("./picture.js").Picture, player: import("./player.js").Player, select:
+ *   (id: null) => void) => void}
+ */
 export function watchKeys(picture, player, select) {
   const { camera } = picture;
   /** @type {(across: number, upward: number) => (shift: boolean) => void} */
@@ -80,7 +88,7 @@ export function watchKeys(picture, player, select) {
     "=": () => camera.zoom(1.25),
     "-": () => camera.zoom(0.8),
     f: () => picture.fit(),
-    0: () => picture.fitScene(),
+    0: () => picture.resetCamera(),
     1: () => byId("from-front").click(),
     2: () => byId("from-side").click(),
     3: () => byId("from-top").click(),
@@ -88,7 +96,8 @@ export function watchKeys(picture, player, select) {
   };
   document.onkeydown = (event) => {
     const action = actions[event.key.toLowerCase()];
-    if (!action || event.ctrlKey || event.metaKey || event.altKey || belongsToControl(event)) return;
+    const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
+    if (!action || isShortcut || belongsToControl(event)) return;
     event.preventDefault();
     action(event.shiftKey);
     picture.redraw();

@@ -16,14 +16,20 @@ export const VECTORS = /** @type {const} */ ([
 const row = (title, ...cells) =>
   make("div", {}, make("dt", {}, title), ...cells.map((cell) => make("dd", {}, cell)));
 
-/** With no digit finer than what the number was rounded to. @type {(value: number, step: number) => string} */
+/**
+ * With no digit finer than what the number was rounded to.
+ * @type {(value: number, step: number) => string}
+ */
 function digitsOf(value, step) {
   if (step === 0) return "–";
   const unit = 10 ** Math.round(Math.log10(step));
   return format.number(Math.round(value / unit) * unit, 5);
 }
 
-/** @param {import("./frame_decoder.js").Contacts} contacts @param {number} body */
+/**
+ * @param {import("./frame_decoder.js").Contacts} contacts
+ * @param {number} body
+ */
 function contactRows({ count, first, second, normalForce, frictionForce, slips }, body) {
   let [found, slipping, normal, friction] = [0, 0, 0, 0];
   for (let at = 0; at < count; at++) {
@@ -40,7 +46,10 @@ function contactRows({ count, first, second, normalForce, frictionForce, slips }
   ];
 }
 
-/** @type {(run: import("./recording.js").Run, shown: import("./player.js").Shown, id: number | null) => void} */
+/**
+ * @type {(run: import("./recording.js").Run, shown: import("./player.js").Shown, id: number | null)
+ *   => void}
+ */
 export function inspect(run, { frame, contacts }, id) {
   byId("selection").hidden = id === null;
   byId("hint").hidden = id !== null;

@@ -9,11 +9,18 @@ const MARGIN = 16;
 const KEY_WIDTH = 168;
 
 class Legend {
-  /** All that was written, for those who cannot see it. @type {string[]} */
+  /**
+   * All that was written, for those who cannot see it.
+   * @type {string[]}
+   */
   words = [];
   #y = MARGIN + 6;
 
-  /** @param {CanvasRenderingContext2D} pen @param {number} width @param {number} height */
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {number} width
+   * @param {number} height
+   */
   constructor(pen, width, height) {
     this.pen = pen;
     this.width = width;
@@ -24,7 +31,10 @@ class Legend {
     pen.lineJoin = "round";
   }
 
-  /** With a pale rim, so that it reads on any body. @type {(words: string, x: number, y: number, align?: CanvasTextAlign) => void} */
+  /**
+   * With a pale rim, so that it reads on any body.
+   * @type {(words: string, x: number, y: number, align?: CanvasTextAlign) => void}
+   */
   text(words, x, y, align = "left") {
     const { pen } = this;
     Object.assign(pen, { textAlign: align, lineWidth: 3, strokeStyle: "#fffc", fillStyle: INK });
@@ -33,12 +43,17 @@ class Legend {
     this.words.push(words);
   }
 
-  /** @param {string} title @param {number[][]} colours @param {number} top */
+  /**
+   * @param {string} title
+   * @param {number[][]} colours
+   * @param {number} top
+   */
   ramp(title, colours, top) {
     const { pen, left } = this;
     this.text(title, left, this.#y);
     const fill = pen.createLinearGradient(left, 0, left + KEY_WIDTH, 0);
-    colours.forEach((colour, at) => fill.addColorStop(at / (colours.length - 1), format.css(colour)));
+    const last = colours.length - 1;
+    colours.map(format.css).forEach((stop, at) => fill.addColorStop(at / last, stop));
     pen.fillStyle = fill;
     pen.fillRect(left, this.#y + 11, KEY_WIDTH, 10);
     this.text("0", left, this.#y + 32);
@@ -64,7 +79,10 @@ class Legend {
     this.#y += 8;
   }
 
-  /** True at the camera's target, and everywhere with no perspective. @param {import("./renderer.js").Shot} shot */
+  /**
+   * True at the camera's target, and everywhere with no perspective.
+   * @param {import("./renderer.js").Shot} shot
+   */
   scale({ camera, gridStep, settings }) {
     const { pen } = this;
     const metres = format.roundUp((120 * camera.span) / this.height);

@@ -1,10 +1,13 @@
-// Shadow maps for the sun and for one direction of the sky. Each sample moves both, so that the mean
-// of many has soft shadows and dark hollows.
+// Shadow maps for the sun and for one direction of the sky. Each sample moves both, so that the
+// mean of many has soft shadows and dark hollows.
 import { parallelView } from "./camera.js";
 import { Target, drawTo } from "./gl.js";
 import { direction, length, scaled, subtract } from "./vectors.js";
 
-/** From 0 to 1, evenly spread whatever their number (Halton's sequence). @type {(index: number, base: number) => number} */
+/**
+ * From 0 to 1, evenly spread whatever their number (Halton's sequence).
+ * @type {(index: number, base: number) => number}
+ */
 export function spread(index, base) {
   let value = 0;
   for (let rest = index, weight = 1 / base; rest > 0; weight /= base) {
@@ -19,7 +22,10 @@ export class Lights {
   #sun;
   #sky;
 
-  /** @param {WebGL2RenderingContext} gl @param {number} texels Along a side of the sun's map. */
+  /**
+   * @param {WebGL2RenderingContext} gl
+   * @param {number} texels Along a side of the sun's map.
+   */
   constructor(gl, texels) {
     this.#gl = gl;
     this.#sun = new Target(gl, texels, texels);

@@ -43,7 +43,7 @@ class Page {
       this.plots.showCursor();
     };
     this.player.onShow = (shown) => {
-      byId("problem").textContent = "";
+      report("");
       this.list.showCounts(shown.frame);
       this.picture.show(shown);
       inspect(recording.run, shown, settings.selected);
@@ -67,10 +67,23 @@ class Page {
     else this.player.seek(0);
     await this.#showNews();
     this.timeline.chooseRate();
-    while (!isPacked) {
+    if (!isPacked) await this.#keepLooking();
+  }
+
+  async #keepLooking() {
+    for (let hasFailed = false; ; ) {
       const pause = MILLISECONDS_BETWEEN_LOOKS[this.recording.isLive ? "live" : "ended"];
       await new Promise((resolve) => setTimeout(resolve, pause));
-      if (!document.hidden) await this.#lookForNews().catch(report);
+      if (document.hidden) continue;
+      try {
+        await this.#lookForNews();
+        // A forwarded port can drop and come back.
+        if (hasFailed) report("");
+        hasFailed = false;
+      } catch (error) {
+        report(error);
+        hasFailed = true;
+      }
     }
   }
 
@@ -84,13 +97,12 @@ class Page {
   async #stage() {
     const isFirst = this.#framesAtStaging === 0;
     this.#framesAtStaging = this.recording.times.length;
-    const { low, high, seeThrough, colouring, tops } = await this.recording.staging();
+    const staging = await this.recording.staging();
+    const { seeThrough, colouring, tops } = staging;
     if (this.#isTouched && !isFirst) return;
     const looks = seeThrough.map((glass) => (glass ? "see-through" : "solid"));
     Object.assign(this.settings, { looks, colouring, tops });
-    this.picture.bounds = { low, high };
-    this.picture.fitScene();
-    this.picture.rebuild();
+    this.picture.stage(staging);
     this.list.fill();
     this.options.show();
   }

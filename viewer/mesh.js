@@ -1,11 +1,14 @@
-// A triangle mesh on the graphics card: smooth where it is gently curved, with a line on each crease.
+// A triangle mesh on the graphics card: smooth where gently curved, with a line on each crease.
 
 /** The cosine of the angle between two faces, below which their edge is a crease. */
 const SMOOTH = Math.cos((32 * Math.PI) / 180);
 /** Faces around one vertex that are looked at, so that the tip of a fan costs little. */
 const MOST_NEIGHBOURS = 64;
 
-/** For each triangle, the unit normal and twice the area. @type {(vertices: ArrayLike<number>, corners: Uint32Array) => Float64Array} */
+/**
+ * For each triangle, the unit normal and twice the area.
+ * @type {(vertices: ArrayLike<number>, corners: Uint32Array) => Float64Array}
+ */
 function faceNormals(vertices, corners) {
   const faces = new Float64Array((corners.length / 3) * 4);
   for (let face = 0; 3 * face < corners.length; face++) {
@@ -28,7 +31,8 @@ const along = (corner, by) => corner - (corner % 3) + ((corner + by) % 3);
 
 /**
  * A position and a normal for each corner, and the corners that each crease joins.
- * @param {ArrayLike<number>} vertices @param {Uint32Array} corners
+ * @param {ArrayLike<number>} vertices
+ * @param {Uint32Array} corners
  */
 function shade(vertices, corners) {
   const faces = faceNormals(vertices, corners);
@@ -75,7 +79,10 @@ export class Mesh {
   #buffers;
   #creaseEnds = 0;
 
-  /** @param {WebGL2RenderingContext} gl @param {Uint32Array} corners Three for each triangle. */
+  /**
+   * @param {WebGL2RenderingContext} gl
+   * @param {Uint32Array} corners Three for each triangle.
+   */
   constructor(gl, corners) {
     this.#gl = gl;
     this.#corners = corners;
@@ -83,7 +90,10 @@ export class Mesh {
     this.#buffers = [gl.createBuffer(), gl.createBuffer()];
   }
 
-  /** Once for a rigid shape. A mesh that deforms can call it for each frame. @param {ArrayLike<number>} vertices */
+  /**
+   * Once for a rigid shape. A mesh that deforms can call it for each frame.
+   * @param {ArrayLike<number>} vertices
+   */
   setVertices(vertices) {
     const gl = this.#gl;
     const { numbers, creases } = shade(vertices, this.#corners);

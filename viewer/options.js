@@ -3,12 +3,16 @@ import { byId, control, make } from "./dom.js";
 import * as format from "./format.js";
 import { add, dot, scaled, subtract } from "./vectors.js";
 
-const SWITCHES = /** @type {const} */ (["contactPoints", "forceChains", "grid", "shadows", "refine"]);
+/** @type {("contactPoints" | "forceChains" | "grid" | "shadows" | "refine")[]} */
+const SWITCHES = ["contactPoints", "forceChains", "grid", "shadows", "refine"];
 /** Azimuth and elevation, in degrees. */
 const DIRECTIONS = { front: [-90, 0], side: [0, 0], top: [-90, 90] };
 
 export class Options {
-  /** @param {import("./picture.js").Picture} picture @param {() => void} changed */
+  /**
+   * @param {import("./picture.js").Picture} picture
+   * @param {() => void} changed
+   */
   constructor(picture, changed) {
     this.picture = picture;
     const { settings, camera, recording, renderer } = picture;
@@ -43,8 +47,9 @@ export class Options {
     byId("fit").onclick = () => picture.fit();
     byId("save").onclick = () => this.#save();
     control("refine").disabled = !renderer.canRefine;
-    control("contactPoints").disabled = control("forceChains").disabled = !recording.run.hasContacts;
-    byId("noContacts").hidden = recording.run.hasContacts;
+    const { hasContacts } = recording.run;
+    control("contactPoints").disabled = control("forceChains").disabled = !hasContacts;
+    byId("noContacts").hidden = hasContacts;
   }
 
   /** Makes the controls agree with the settings. */
@@ -62,7 +67,8 @@ export class Options {
     byId("clipping").hidden = axis < 0;
     settings.clip = null;
     if (axis < 0) return;
-    const point = add(bounds.low, subtract(bounds.high, bounds.low), Number(control("clipAt").value));
+    const share = Number(control("clipAt").value);
+    const point = add(bounds.low, subtract(bounds.high, bounds.low), share);
     const along = [0, 1, 2].map((each) => (each === axis ? 1 : 0));
     const normal = scaled(along, control("clipFlip").checked ? -1 : 1);
     settings.clip = { normal, at: dot(normal, point) };

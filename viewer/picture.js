@@ -11,22 +11,30 @@ import { add, length, scaled, subtract } from "./vectors.js";
 /** @typedef {import("./player.js").Shown} Shown */
 
 const MILLISECONDS_BEFORE_REFINING = 200;
-/** Of a saved picture, in pixels. */
-const SAVED_WIDTH = 2400;
+/** Of the long side of a saved picture, in pixels. */
+const SAVED_SIZE = 2400;
 
 export class Picture {
   camera = new Camera();
-  /** Of the scene. @type {import("./bounds.js").Bounds} */
+  /**
+   * Of the scene.
+   * @type {import("./bounds.js").Bounds}
+   */
   bounds = { low: [-1, -1, -1], high: [1, 1, 1] };
   canvas = /** @type {HTMLCanvasElement} */ (byId("scene"));
   #overlay = /** @type {HTMLCanvasElement} */ (byId("legend"));
   /** @type {Shown | null} */
   #shown = null;
+  /** @type {import("./recording.js").Staging | null} */
+  #staging = null;
   #isStale = true;
   #isAsked = false;
   #refining = 0;
 
-  /** @param {import("./recording.js").Recording} recording @param {import("./settings.js").Settings} settings */
+  /**
+   * @param {import("./recording.js").Recording} recording
+   * @param {import("./settings.js").Settings} settings
+   */
   constructor(recording, settings) {
     this.recording = recording;
     this.settings = settings;
@@ -71,8 +79,20 @@ export class Picture {
     });
   }
 
-  fitScene() {
-    this.camera.fit(this.bounds.low, this.bounds.high, this.aspect);
+  /** @param {import("./recording.js").Staging} staging */
+  stage(staging) {
+    this.bounds = this.#staging = staging;
+    this.resetCamera();
+    this.rebuild();
+  }
+
+  resetCamera() {
+    if (!this.#staging) return;
+    const { target, halfWidth, halfHeight, azimuth, elevation } = this.#staging;
+    this.camera.lookFrom(azimuth, elevation);
+    this.camera.target = target;
+    // Perspective makes the nearer parts a little larger.
+    this.camera.span = 1.08 * Math.max(halfHeight, halfWidth / this.aspect);
     this.redraw();
   }
 
@@ -91,7 +111,11 @@ export class Picture {
     this.redraw();
   }
 
-  /** The id of the body at a point of the canvas. @param {number} x @param {number} y In CSS pixels. */
+  /**
+   * The id of the body at a point of the canvas.
+   * @param {number} x
+   * @param {number} y In CSS pixels.
+   */
   pick(x, y) {
     if (!this.#shown) return null;
     const { width, height, clientHeight } = this.canvas;
@@ -101,11 +125,15 @@ export class Picture {
     return this.#shown.frame.ids[this.renderer.pick(this.#shot(this.#shown), column, row)] ?? null;
   }
 
-  /** A large, refined picture with its legend, as a PNG. @returns {Promise<Blob | null>} */
+  /**
+   * A large, refined picture with its legend, as a PNG.
+   * @returns {Promise<Blob | null>}
+   */
   save() {
     if (!this.#shown) return Promise.resolve(null);
     const { clientWidth: width, clientHeight: height } = this.canvas;
-    const scale = this.renderer.isSoftware ? devicePixelRatio : SAVED_WIDTH / Math.max(width, height);
+    const large = SAVED_SIZE / Math.max(width, height);
+    const scale = this.renderer.isSoftware ? devicePixelRatio : large;
     const shot = this.#shot(this.#shown);
     this.#resize(scale);
     if (this.renderer.canRefine && this.settings.refine) {
@@ -123,7 +151,11 @@ export class Picture {
     return new Promise((resolve) => sheet.toBlob(resolve));
   }
 
-  /** Brings the graphics card up to date. @param {Shown} shown @returns {import("./renderer.js").Shot} */
+  /**
+   * Brings the graphics card up to date.
+   * @param {Shown} shown
+   * @returns {import("./renderer.js").Shot}
+   */
   #shot({ frame, contacts }) {
     const { camera, settings, aspect } = this;
     const halfSizes = scaled(subtract(this.bounds.high, this.bounds.low), 0.5);
@@ -144,7 +176,8 @@ export class Picture {
     const { canvas } = this;
     const width = Math.max(1, Math.round(canvas.clientWidth * scale));
     const height = Math.max(1, Math.round(canvas.clientHeight * scale));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (canvas.width !== width) canvas.width = width;
+    if (canvas.height !== height) canvas.height = height;
   }
 
   #draw() {
@@ -162,7 +195,10 @@ export class Picture {
     }
   }
 
-  /** One sample for each refresh of the screen, so that the page stays quick to answer. @type {(shot: import("./renderer.js").Shot, sample: number) => void} */
+  /**
+   * One sample for each refresh of the screen, so that the page stays quick to answer.
+   * @type {(shot: import("./renderer.js").Shot, sample: number) => void}
+   */
   #refine(shot, sample) {
     const turn = this.#refining;
     requestAnimationFrame(() => {

@@ -7,7 +7,8 @@ const SELECTED_GROUND = [0.97, 0.91, 0.95];
 
 /**
  * The uniforms of the plane shader, for each patch. A floor reaches far and fades out. A wall is as
- * large as the scene, and see-through. A scene with no floor gets a grid below it, which hides nothing.
+ * large as the scene, and see-through. A scene with no floor gets a grid below it, which hides
+ * nothing.
  * @param {import("./bodies.js").Plane[]} planes
  * @param {import("./renderer.js").Shot} shot
  */
@@ -25,7 +26,10 @@ export function patches(planes, { origin, radius, halfSizes, settings, gridStep,
       const middle = scaled(normal, dot(normal, point));
       /** @param {number[]} axis */
       const reach = (axis) => (floor ? 5 * radius : dot(axis.map(Math.abs), halfSizes));
-      /** The grid's lines go through the world's origin. @param {number[]} axis */
+      /**
+       * The grid's lines go through the world's origin.
+       * @param {number[]} axis
+       */
       const shift = (axis) => dot(axis, add(middle, origin)) % (5 * gridStep);
       const solid = floor && settings.looks[plane.kind] !== "see-through";
       const colour = body >= 0 && body === selectedBody ? SELECTED_GROUND : floor ? GROUND : WALL;

@@ -28,13 +28,19 @@ export class Player {
   #isLoading = false;
   #ticking = 0;
 
-  /** @param {import("./recording.js").Recording} recording @param {() => boolean} wantsContacts */
+  /**
+   * @param {import("./recording.js").Recording} recording
+   * @param {() => boolean} wantsContacts
+   */
   constructor(recording, wantsContacts) {
     this.recording = recording;
     this.wantsContacts = wantsContacts;
   }
 
-  /** Pauses there. @param {number} index */
+  /**
+   * Pauses there.
+   * @param {number} index
+   */
   seek(index) {
     this.playing = this.following = false;
     this.#go(index);
@@ -61,7 +67,10 @@ export class Player {
     this.#go(this.recording.last);
   }
 
-  /** @param {number} now @param {number} before In milliseconds. */
+  /**
+   * @param {number} now
+   * @param {number} before In milliseconds.
+   */
   #tick(now, before) {
     if (!this.playing) return;
     const { recording } = this;

@@ -11,7 +11,10 @@ import { endTime, scrubWith } from "./timeline.js";
 
 const PAD = 6;
 
-/** The ends of the axis, once `lift` has made it linear. @type {(data: Data, lift: (value: number) => number) => number[]} */
+/**
+ * The ends of the axis, once `lift` has made it linear.
+ * @type {(data: Data, lift: (value: number) => number) => number[]}
+ */
 function rangeOf({ curves, logarithmic }, lift) {
   let [low, high] = [Infinity, -Infinity];
   for (const value of curves.flatMap((curve) => curve.values).map(lift)) {
@@ -33,10 +36,15 @@ export class Plot {
   /** @type {Data} */
   #data = { times: [], curves: [] };
 
-  /** @param {string} name @param {Node | string} title @param {import("./player.js").Player} player */
+  /**
+   * @param {string} name
+   * @param {Node | string} title
+   * @param {import("./player.js").Player} player
+   */
   constructor(name, title, player) {
     this.player = player;
-    const area = make("div", { className: "area" }, this.#canvas, make("i", { className: "cursor" }));
+    const cursor = make("i", { className: "cursor" });
+    const area = make("div", { className: "area" }, this.#canvas, cursor);
     this.element = make(
       "figure",
       { id: `plot-${name}` },
@@ -57,10 +65,14 @@ export class Plot {
     const [low, high] = rangeOf(data, lift);
     const digits = 3 + Math.max(0, Math.floor(Math.log10(Math.abs(high) / (high - low))));
     [high, low].forEach((end, at) => {
-      this.#labels[at].textContent = data.logarithmic ? `1e${end}` : format.number(end, digits);
+      this.#labels[at].textContent = format.number(data.logarithmic ? 10 ** end : end, digits);
     });
-    /** A logarithmic plot has zero at its foot. @param {number} value */
-    const y = (value) => PAD + (height - 2 * PAD) * Math.min((high - lift(value)) / (high - low), 1);
+    /**
+     * A logarithmic plot has zero at its foot.
+     * @param {number} value
+     */
+    const y = (value) =>
+      PAD + (height - 2 * PAD) * Math.min((high - lift(value)) / (high - low), 1);
     pen.fillStyle = "#e4e7ec";
     for (const level of [PAD, height - PAD]) pen.fillRect(0, level - 0.5, width, 1);
     if (!data.logarithmic && low < 0 && high > 0) pen.fillRect(0, y(0) - 0.5, width, 1);

@@ -19,7 +19,10 @@ export class Plots {
   #reports;
   #bodyPlot;
   #quantity = make("select", { id: "quantity", ariaLabel: "Quantity to plot" });
-  /** As Recording.track gives them. @type {{id: number, numbers: number[], isLoading: boolean} | null} */
+  /**
+   * As Recording.track gives them.
+   * @type {{id: number, numbers: number[], isLoading: boolean} | null}
+   */
   #track = null;
 
   /** @param {import("./player.js").Player} player */

@@ -30,6 +30,11 @@ import { Stream } from "./stream.js";
  * @typedef {object} Staging
  * @property {number[]} low
  * @property {number[]} high
+ * @property {number[]} target With the four below, the first view.
+ * @property {number} halfWidth
+ * @property {number} halfHeight
+ * @property {number} azimuth
+ * @property {number} elevation
  * @property {boolean[]} seeThrough
  * @property {string} colouring
  * @property {Record<string, number>} tops
@@ -58,19 +63,31 @@ function readShape(stream) {
 
 export class Recording {
   state = "running";
-  /** Of the frames that can be shown. @type {number[]} */
+  /**
+   * Of the frames that can be shown.
+   * @type {number[]}
+   */
   times = [];
-  /** Their numbers in the recording, which differ from their indices once thinned. @type {number[]} */
+  /**
+   * Their numbers in the recording, which differ from their indices once thinned.
+   * @type {number[]}
+   */
   numbers = [];
   /** @type {Record<string, number[]>} */
   steps = Object.fromEntries(STEP_COLUMNS.map((name) => [name, []]));
-  /** The most recently used is last. @type {Map<number, Promise<Frame>>} */
+  /**
+   * The most recently used is last.
+   * @type {Map<number, Promise<Frame>>}
+   */
   #frames = new Map();
   #mostBodies = 1;
   /** @type {number | undefined} */
   #edition;
 
-  /** @param {Run} run @param {Shape[]} shapes */
+  /**
+   * @param {Run} run
+   * @param {Shape[]} shapes
+   */
   constructor(run, shapes) {
     this.run = run;
     this.shapes = shapes;
@@ -125,12 +142,18 @@ export class Recording {
     return loadJson("staging");
   }
 
-  /** The frame nearest in time. @param {number} time */
+  /**
+   * The frame nearest in time.
+   * @param {number} time
+   */
   frameNear(time) {
     return nearest(this.times, time);
   }
 
-  /** @param {number} index @returns {Promise<Frame>} */
+  /**
+   * @param {number} index
+   * @returns {Promise<Frame>}
+   */
   frame(index) {
     const frame = this.#frames.get(index) ?? this.#decode(index);
     this.#frames.delete(index);
@@ -160,7 +183,8 @@ export class Recording {
   /**
    * A body's position, velocity, spin and force, in one or more frames from `first` on: twelve
    * numbers for each, which are NaN where it is absent.
-   * @param {number} id @param {number} first
+   * @param {number} id
+   * @param {number} first
    */
   async track(id, first) {
     if (!isPacked) return [...new Float64Array(await load(`track/${id}/${first}`))];
@@ -170,7 +194,10 @@ export class Recording {
   }
 }
 
-/** The index of the nearest of some ascending values. @type {(values: number[], value: number) => number} */
+/**
+ * The index of the nearest of some ascending values.
+ * @type {(values: number[], value: number) => number}
+ */
 export function nearest(values, value) {
   let [low, high] = [0, values.length - 1];
   while (high - low > 1) {
@@ -181,7 +208,10 @@ export function nearest(values, value) {
   return value - values[low] > values[high] - value ? high : low;
 }
 
-/** "brick", or "grain[7]" for a copy. @type {(run: Run, frame: Frame, body: number) => string} */
+/**
+ * "brick", or "grain[7]" for a copy.
+ * @type {(run: Run, frame: Frame, body: number) => string}
+ */
 export function bodyName(run, frame, body) {
   const kind = run.kinds[frame.kinds[body]];
   return kind.copied ? `${kind.name}[${frame.copies[body]}]` : kind.name;

@@ -33,7 +33,10 @@ export class Renderer {
   /** @type {Map<number, Target>} */
   #targets = new Map();
 
-  /** @param {HTMLCanvasElement} canvas @param {import("./recording.js").Recording} recording */
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {import("./recording.js").Recording} recording
+   */
   constructor(canvas, recording) {
     const gl = canvas.getContext("webgl2", { alpha: false });
     if (!gl) {
@@ -56,7 +59,11 @@ export class Renderer {
     this.#drawSample(shot, 0, null);
   }
 
-  /** Adds to the mean, out of sight. Samples count from 1. @param {Shot} shot @param {number} sample */
+  /**
+   * Adds to the mean, out of sight. Samples count from 1.
+   * @param {Shot} shot
+   * @param {number} sample
+   */
   addSample(shot, sample) {
     const gl = this.#gl;
     const [one, mean] = [this.#target(gl.RGBA8), this.#target(gl.RGBA16F)];
@@ -74,7 +81,9 @@ export class Renderer {
 
   /**
    * The index of the body at a pixel, or -1. A see-through one counts only if no other is there.
-   * @param {Shot} shot @param {number} x @param {number} y From the lower left corner.
+   * @param {Shot} shot
+   * @param {number} x
+   * @param {number} y From the lower left corner.
    */
   pick(shot, x, y) {
     const gl = this.#gl;
@@ -94,7 +103,11 @@ export class Renderer {
     return new DataView(code.buffer).getUint32(0, true) - 1;
   }
 
-  /** @param {keyof typeof shaders} name @param {string} pass @param {Uniforms[]} uniforms */
+  /**
+   * @param {keyof typeof shaders} name
+   * @param {string} pass
+   * @param {Uniforms[]} uniforms
+   */
   #use(name, pass, ...uniforms) {
     const key = `${name} ${pass}`;
     const program = this.#programs.get(key) ?? new Program(this.#gl, shaders[name](pass));
@@ -103,7 +116,10 @@ export class Renderer {
     return program;
   }
 
-  /** As large as the canvas. @param {number} format */
+  /**
+   * As large as the canvas.
+   * @param {number} format
+   */
   #target(format) {
     const { drawingBufferWidth: width, drawingBufferHeight: height } = this.#gl;
     let target = this.#targets.get(format);
@@ -114,7 +130,11 @@ export class Renderer {
     return target;
   }
 
-  /** @param {Target} from @param {Target | null} to @param {number} power */
+  /**
+   * @param {Target} from
+   * @param {Target | null} to
+   * @param {number} power
+   */
   #copy(from, to, power) {
     drawTo(this.#gl, to);
     this.#use("copy", "COLOUR", { picture: /** @type {WebGLTexture} */ (from.colours), power });
@@ -128,7 +148,10 @@ export class Renderer {
     gl.enable(gl.DEPTH_TEST);
   }
 
-  /** @param {Shot} shot @returns {Uniforms} */
+  /**
+   * @param {Shot} shot
+   * @returns {Uniforms}
+   */
   #uniforms({ camera, origin, radius, aspect, settings: { clip } }) {
     return {
       ...camera.view(origin, radius, aspect),
@@ -142,7 +165,11 @@ export class Renderer {
     };
   }
 
-  /** @param {Shot} shot @param {number} sample @param {Target | null} target */
+  /**
+   * @param {Shot} shot
+   * @param {number} sample
+   * @param {Target | null} target
+   */
   #drawSample(shot, sample, target) {
     const gl = this.#gl;
     const plain = this.#uniforms(shot);
@@ -159,7 +186,8 @@ export class Renderer {
     this.#drawPlanes("COLOUR", shot, uniforms, true);
     this.#drawBodies("COLOUR", shot, uniforms, "solid");
     gl.depthMask(false);
-    this.#drawCreases(shot, uniforms, "solid", [0.55, 0.55, 0.55, 0.4]);
+    // The far creases of a clipped solid would show through its cut face.
+    if (!shot.settings.clip) this.#drawCreases(shot, uniforms, "solid", [0.55, 0.55, 0.55, 0.4]);
     this.#drawPlanes("COLOUR", shot, uniforms, false);
     const glass = { ...uniforms, opacity: GLASS, sunTexel: 0, skyTexel: 0 };
     this.#drawBodies("COLOUR", shot, glass, "see-through");
@@ -169,12 +197,20 @@ export class Renderer {
     gl.disable(gl.BLEND);
   }
 
-  /** @param {Shot} shot @param {string} look */
+  /**
+   * @param {Shot} shot
+   * @param {string} look
+   */
   #batches({ settings }, look) {
     return this.bodies.batches.filter(({ kind, count }) => count && settings.looks[kind] === look);
   }
 
-  /** @param {string} pass @param {Shot} shot @param {Uniforms} uniforms @param {string} look */
+  /**
+   * @param {string} pass
+   * @param {Shot} shot
+   * @param {Uniforms} uniforms
+   * @param {string} look
+   */
   #drawBodies(pass, shot, uniforms, look) {
     const gl = this.#gl;
     const batches = this.#batches(shot, look);
@@ -202,7 +238,12 @@ export class Renderer {
     gl.disable(gl.POLYGON_OFFSET_FILL);
   }
 
-  /** @param {Shot} shot @param {Uniforms} uniforms @param {string} look @param {number[]} edgeTone */
+  /**
+   * @param {Shot} shot
+   * @param {Uniforms} uniforms
+   * @param {string} look
+   * @param {number[]} edgeTone
+   */
   #drawCreases(shot, uniforms, look, edgeTone) {
     let program;
     for (const { first, count, mesh } of this.#batches(shot, look)) {
@@ -212,11 +253,16 @@ export class Renderer {
     }
   }
 
-  /** @param {string} pass @param {Shot} shot @param {Uniforms} uniforms @param {boolean} solid */
+  /**
+   * @param {string} pass
+   * @param {Shot} shot
+   * @param {Uniforms} uniforms
+   * @param {boolean} solid
+   */
   #drawPlanes(pass, shot, uniforms, solid) {
     const gl = this.#gl;
-    // A floor hides nothing from below.
-    if (solid) gl.enable(gl.CULL_FACE);
+    // A plane hides nothing from behind.
+    gl.enable(gl.CULL_FACE);
     gl.cullFace(gl.BACK);
     gl.enable(gl.POLYGON_OFFSET_FILL);
     gl.polygonOffset(2, 4);
@@ -231,7 +277,10 @@ export class Renderer {
     gl.disable(gl.CULL_FACE);
   }
 
-  /** Contacts lie between bodies, so the bodies fade and the marks go on top. @param {Uniforms} uniforms */
+  /**
+   * Contacts lie between bodies, so the bodies fade and the marks go on top.
+   * @param {Uniforms} uniforms
+   */
   #drawMarks(uniforms) {
     const gl = this.#gl;
     const { chains, points, table } = this.marks;

@@ -3,13 +3,22 @@
 /** @typedef {"solid" | "see-through" | "hidden"} Look */
 
 export class Settings {
-  /** For each kind. @type {Look[]} */
+  /**
+   * For each kind.
+   * @type {Look[]}
+   */
   looks = [];
   /** "body", or a key of QUANTITIES. */
   colouring = "body";
-  /** The value at the top of the ramp, for each quantity. @type {Record<string, number>} */
+  /**
+   * The value at the top of the ramp, for each quantity.
+   * @type {Record<string, number>}
+   */
   tops = {};
-  /** The world beyond `at` along `normal` is left out. @type {{normal: number[], at: number} | null} */
+  /**
+   * The world beyond `at` along `normal` is left out.
+   * @type {{normal: number[], at: number} | null}
+   */
   clip = null;
   contactPoints = false;
   forceChains = false;
@@ -17,7 +26,10 @@ export class Settings {
   shadows = true;
   /** Whether a still picture is drawn many times over, for soft light and smooth edges. */
   refine = true;
-  /** A body's id. @type {number | null} */
+  /**
+   * A body's id.
+   * @type {number | null}
+   */
   selected = null;
 
   get showsContacts() {
@@ -25,7 +37,10 @@ export class Settings {
   }
 }
 
-/** What bodies can be coloured by. @type {Record<string, {title: string, field: "velocity" | "force"}>} */
+/**
+ * What bodies can be coloured by.
+ * @type {Record<string, {title: string, field: "velocity" | "force"}>}
+ */
 export const QUANTITIES = {
   speed: { title: "Speed (m/s)", field: "velocity" },
   force: { title: "Net contact force (N)", field: "force" },

@@ -27,6 +27,7 @@ export const VERTEX = `
 uniform sampler2D table;
 uniform int first;
 uniform vec2 jitter;
+const vec4 NOWHERE = vec4(2.0, 2.0, 2.0, 1.0);
 
 vec4 field(int record, int part) {
   int at = 3 * (first + record) + part;

@@ -2,7 +2,10 @@
 // index. Those for bodies are built once for each pass: COLOUR, SHADOW and PICK.
 import { COMMON, FINISH, LIGHTING, VERTEX } from "./shader_parts.js";
 
-/** @type {(shared: string[], vertex: string, fragment: string) => (pass?: string) => {vertex: string, fragment: string}} */
+/**
+ * @type {(shared: string[], vertex: string, fragment: string) => (pass?: string) => {vertex:
+ *   string, fragment: string}}
+ */
 const shader =
   (shared, vertex, fragment) =>
   (pass = "COLOUR") => {
@@ -59,7 +62,7 @@ void main() {
   float sine = perspective ? min(ball.w / distance(ball.xyz, eye), 0.99) : 0.0;
   vec2 corner = CORNERS[gl_VertexID % 3] * ball.w * inversesqrt(1.0 - sine * sine);
   offset = corner.x * across + corner.y * cross(across, sight);
-  gl_Position = beyondClip(ball.xyz) > ball.w ? vec4(2.0, 2.0, 2.0, 1.0) : projected(ball.xyz + offset);
+  gl_Position = beyondClip(ball.xyz) > ball.w ? NOWHERE : projected(ball.xyz + offset);
 }`,
   `
 void main() {
@@ -102,7 +105,8 @@ uniform vec4 paint;
 uniform float gridStep, fadeFrom;
 
 float onLine(vec2 at) {
-  vec2 width = fwidth(at), near = 1.0 - min(abs(fract(at + 0.5) - 0.5) / (width * max(1.0, pixels.y / 900.0)), 1.0);
+  vec2 width = fwidth(at) * max(1.0, pixels.y / 900.0);
+  vec2 near = 1.0 - min(abs(fract(at + 0.5) - 0.5) / width, 1.0);
   // Lines that crowd together fade, and do not shimmer.
   near *= 1.0 - smoothstep(0.05, 0.3, width);
   return max(near.x, near.y);
@@ -122,8 +126,8 @@ void main() {
 }`,
 );
 
-// A line with round ends, or a dot. Its record is one end and the half width, the other end, and the
-// colour. The width is a share of the picture's height.
+// A line with round ends, or a dot. Its record is one end and the half width, the other end, and
+// the colour. The width is a share of the picture's height.
 export const stroke = shader(
   ["| vec3 fromEnds", "| float beyond", "flat | vec4 paint"],
   `
@@ -141,7 +145,7 @@ void main() {
   vec2 shift = radius * (corner.x * along + corner.y * vec2(-along.y, along.x));
   gl_Position = corner.x < 0.0 ? a : b;
   gl_Position = vec4(gl_Position.xyz / gl_Position.w + vec3(2.0 * shift / pixels, 0.0), 1.0);
-  if (min(a.w, b.w) <= 0.0) gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
+  if (min(a.w, b.w) <= 0.0) gl_Position = NOWHERE;
 }`,
   `
 void main() {
@@ -153,7 +157,11 @@ void main() {
 
 const WHOLE_PICTURE = "void main() { gl_Position = vec4(squareCorner(), 0.0, 1.0); }";
 
-export const wash = shader([], WHOLE_PICTURE, "uniform vec4 paint; void main() { result = paint; }");
+export const wash = shader(
+  [],
+  WHOLE_PICTURE,
+  "uniform vec4 paint; void main() { result = paint; }",
+);
 
 export const copy = shader(
   [],

@@ -2,7 +2,10 @@
 
 const MOST_STEPS = 2 ** 50;
 
-/** The nearest count of steps, to the bit as the program finds it. @type {(value: number, step: number) => number} */
+/**
+ * The nearest count of steps, to the bit as the program finds it.
+ * @type {(value: number, step: number) => number}
+ */
 export const inSteps = (value, step) =>
   Math.max(-MOST_STEPS, Math.min(MOST_STEPS, Math.floor(value / step + 0.5)));
 

@@ -4,7 +4,10 @@ import * as format from "./format.js";
 
 export const UNCONVERGED = "#d92d20";
 
-/** Where the time axis ends. A live run's is as long as it is planned to be. @param {import("./recording.js").Recording} recording */
+/**
+ * Where the time axis ends. A live run's is as long as it is planned to be.
+ * @param {import("./recording.js").Recording} recording
+ */
 export function endTime({ isLive, run, times, steps }) {
   const planned = isLive ? run.plannedSteps * run.timeStep : 0;
   return Math.max(planned, times.at(-1) ?? 0, steps.time.at(-1) ?? 0, run.timeStep);
@@ -12,7 +15,8 @@ export function endTime({ isLive, run, times, steps }) {
 
 /**
  * Lets the pointer drag the time along an element.
- * @param {HTMLElement} element @param {import("./player.js").Player} player
+ * @param {HTMLElement} element
+ * @param {import("./player.js").Player} player
  */
 export function scrubWith(element, player) {
   /** @param {PointerEvent} event */
@@ -50,9 +54,8 @@ export class Timeline {
     const wanted = duration < 0.5 ? duration / 4 : duration > 60 ? duration / 60 : 1;
     const rate = (this.player.rate = format.roundUp(wanted));
     const rates = [0.02, 0.1, 0.25, 0.5, 1, 2, 4, 10].map((factor) => factor * rate);
-    byId("rate").replaceChildren(
-      ...rates.map((each) => new Option(`${format.number(each)}×`, `${each}`, false, each === rate)),
-    );
+    byId("rate").append(...rates.map((each) => new Option(`${format.number(each)}×`, `${each}`)));
+    control("rate").value = `${rate}`;
   }
 
   showPosition() {
@@ -82,8 +85,11 @@ export class Timeline {
     pen.fillStyle = "#a9bfdf";
     pen.fillRect(0, height / 2 - 3, recording.times[recording.last] * scale, 6);
     pen.fillStyle = UNCONVERGED;
+    const { stepsInRow, timeStep } = recording.run;
+    const span = Math.max(2, Math.ceil(stepsInRow * timeStep * scale) + 1);
     unconverged.forEach((steps, row) => {
-      if (steps > 0) pen.fillRect(Math.min(time[row] * scale, width - 2), 4, 2, height - 8);
+      const left = Math.max(Math.round(time[row] * scale) - span, 0);
+      if (steps > 0) pen.fillRect(left, height / 2 - 6, span, 12);
     });
     const total = unconverged.reduce((sum, steps) => sum + steps, 0);
     byId("unconverged").hidden = total === 0;

@@ -27,7 +27,10 @@ export const length = (a) => Math.hypot(...a);
 /** @type {(a: Vector) => Vector} */
 export const unit = (a) => scaled(a, 1 / (length(a) || 1));
 
-/** By a quaternion, given as x, y, z, w. @type {(turn: number[], a: Vector) => Vector} */
+/**
+ * By a quaternion, given as x, y, z, w.
+ * @type {(turn: number[], a: Vector) => Vector}
+ */
 export const rotated = (turn, a) => add(a, cross(turn, add(cross(turn, a), a, turn[3])), 2);
 
 /** @type {(azimuth: number, elevation: number) => Vector} */
@@ -37,9 +40,13 @@ export const direction = (azimuth, elevation) => [
   Math.sin(elevation),
 ];
 
-/** Right and up, for one who looks along `forward` with z upright. @param {Vector} forward */
+/**
+ * Right and up, for one who looks along `forward` with z upright.
+ * @param {Vector} forward
+ */
 export function axesAcross(forward) {
-  const right = unit(cross(forward, Math.hypot(forward[0], forward[1]) > 1e-6 ? [0, 0, 1] : [0, 1, 0]));
+  const upright = Math.hypot(forward[0], forward[1]) > 1e-6 ? [0, 0, 1] : [0, 1, 0];
+  const right = unit(cross(forward, upright));
   return [right, cross(right, forward)];
 }
 

@@ -124,7 +124,7 @@ std::string status_resource(RunState state, const std::vector<FrameInfo>& frames
 std::string staging_resource(RecordingReader& reader, const std::vector<FrameInfo>& frames) {
   const std::vector<RecordedFrame> samples = sample_frames(reader, frames);
   const picture::Cast cast(reader.header(), {});
-  PictureOptions options{.width = 400, .height = 300};
+  PictureOptions options{.width = 330, .height = 300};
   const picture::Staging staging = picture::stage(cast, samples, samples[0], options);
   const bool by_speed = staging.colouring == Colouring::speed;
   options.colouring = Colouring::force;
@@ -132,6 +132,11 @@ std::string staging_resource(RecordingReader& reader, const std::vector<FrameInf
                   {"force", picture::stage(cast, samples, samples[0], options).top_value}};
   return text_of({{"low", json_of(staging.bounds.low)},
                   {"high", json_of(staging.bounds.high)},
+                  {"target", json_of(staging.camera.center)},
+                  {"halfWidth", staging.camera.width / staging.camera.scale / 2},
+                  {"halfHeight", staging.camera.height / staging.camera.scale / 2},
+                  {"azimuth", options.azimuth_degrees},
+                  {"elevation", options.elevation_degrees},
                   {"seeThrough", staging.see_through},
                   {"colouring", by_speed ? "speed" : "body"},
                   {"tops", tops}});
