@@ -3,25 +3,23 @@ PYTHON := build/venv/bin/python
 PROGRAM := build/release/stiction
 DEMO := build/demo/silo
 
-.PHONY: build configure program test demo bench lint
+.PHONY: build configure test demo bench lint
 .NOTPARALLEL:
 
 build: configure
-	cmake --build --preset release
+	cmake --build --preset release --target stiction_program
 
 configure:
 	@scripts/setup build
 	cmake --preset release --log-level=WARNING $(CMAKE_FLAGS)
 
-test: build
+test: configure
 	@scripts/setup test
+	cmake --build --preset release
 	ctest --preset release --parallel $$(nproc) --no-tests=error
 	STICTION=$(abspath $(PROGRAM)) $(PYTHON) -m pytest
 
-program: configure
-	cmake --build --preset release --target stiction_program
-
-demo: program
+demo: build
 	@mkdir -p $(dir $(DEMO))
 	$(PROGRAM) run examples/silo.yaml -o $(DEMO).stiction
 	$(PROGRAM) export $(DEMO).stiction $(DEMO).gif
@@ -33,7 +31,7 @@ demo: program
 	@echo "or see every frame with: $(PROGRAM) view $(DEMO).stiction"
 
 # make bench [SCENES="pile wall"] [DATA=folder] [BENCH_FLAGS=--all-peers]
-bench: program
+bench: build
 	@scripts/setup bench
 	cmake --build --preset release --target probe
 	$(PYTHON) -m bench $(SCENES) $(if $(DATA),--data "$(DATA)") $(BENCH_FLAGS)

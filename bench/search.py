@@ -30,7 +30,7 @@ def climb(
     """
     ladder, limit = SPACES[race.name, peer].substeps, race.condition.limit
     allowance: float = CPU_LIMITS[race.name]
-    found = []
+    found: list[Trial] = []
     for start in starts:
         if found and min(trial.cpu_seconds for trial in found) >= 2 * enough:
             break

@@ -35,9 +35,7 @@ void choose_solver(chrono::ChSystem& system, bench::Settings& settings) {
 int main(int argc, char** argv) {
   bench::Settings settings(argc, argv);
   const bench::World world = bench::read_world();
-  if (world.shape.kind != "boxes" || world.shape.points.size() != 1) {
-    bench::give_up("this driver takes single boxes alone");
-  }
+  bench::require_boxes_on_planes(world);
 
   chrono::ChSystemNSC system;
   system.SetCollisionSystemType(chrono::ChCollisionSystem::Type::BULLET);
@@ -62,7 +60,6 @@ int main(int argc, char** argv) {
     return body;
   };
   for (const bench::Obstacle& obstacle : world.obstacles) {
-    if (obstacle.shape.kind != "plane") bench::give_up("this driver takes planes alone");
     add_box(obstacle.pose, {10, 10, 1}, -1)->SetFixed(true);
   }
   std::vector<std::shared_ptr<chrono::ChBody>> bodies;

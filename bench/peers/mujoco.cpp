@@ -32,7 +32,6 @@ std::string model_text(const bench::World& world, bench::Settings& settings, dou
       << settings.take("margin", 0.0) << "' solref='" << 2 * time_step
       << " 1' solimp=" << bench::Vector{impedance, impedance, 0.001} << "/></default><worldbody>";
   for (const bench::Obstacle& obstacle : world.obstacles) {
-    if (obstacle.shape.kind != "plane") bench::give_up("this driver takes planes alone");
     xml << "<geom type='plane' size='0 0 1' " << obstacle.pose << "/>";
   }
   for (const bench::Body& body : world.bodies) {
@@ -48,9 +47,7 @@ std::string model_text(const bench::World& world, bench::Settings& settings, dou
 int main(int argc, char** argv) {
   bench::Settings settings(argc, argv);
   const bench::World world = bench::read_world();
-  if (world.shape.kind != "boxes" || world.shape.points.size() != 1) {
-    bench::give_up("this driver takes single boxes alone");
-  }
+  bench::require_boxes_on_planes(world);
   // After a warning MuJoCo resets the bodies, which would pass for standing still.
   mju_user_warning = [](const char* message) { bench::give_up(message); };
 

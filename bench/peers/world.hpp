@@ -83,6 +83,12 @@ inline World read_world() {
   return world;
 }
 
+inline void require_boxes_on_planes(const World& world) {
+  bool suits = world.shape.kind == "boxes" && world.shape.points.size() == 1;
+  for (const Obstacle& obstacle : world.obstacles) suits &= obstacle.shape.kind == "plane";
+  if (!suits) give_up("this driver takes single boxes on planes alone");
+}
+
 /// A setting that is not given keeps the engine's default.
 class Settings {
  public:
