@@ -11,7 +11,7 @@ namespace stiction::linalg {
 struct Edge {
   std::uint32_t a = 0;
   std::uint32_t b = 0;
-  auto operator<=>(const Edge&) const = default;
+  auto operator<=>(const Edge&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 /// Lists the nodes in an order of elimination that creates little fill. For up to 1,024 nodes it

@@ -8,8 +8,8 @@ SparseMatrix::SparseMatrix(std::uint32_t rows, std::span<const Triplet> triplets
     : starts_(rows + std::size_t{1}), entries_(triplets.size()) {
   for (const Triplet& triplet : triplets) ++starts_[triplet.row];
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  for (auto triplet = triplets.rbegin(); triplet != triplets.rend(); ++triplet) {
-    entries_[--starts_[triplet->row]] = {triplet->column, triplet->value};
+  for (const Triplet& triplet : triplets) {
+    entries_[--starts_[triplet.row]] = {triplet.column, triplet.value};
   }
   std::size_t kept = 0;
   for (std::uint32_t index = 0; index < rows; ++index) {
