@@ -190,7 +190,7 @@ double add_face_contacts(const PairFrame& frame, const Convex& a, const Convex& 
 }
 
 bool add_edge_contacts(const PairFrame& frame, const Convex& a, const Convex& b, const Axis& axis,
-                       const Vec3& normal, const Vec3& shift) {
+                       const Vec3& normal, const Vec3& shift, double range) {
   const auto middle_of_edge = [](const Convex& box, int along, const Vec3& toward) {
     const Vec3 own = box.axes * toward;
     Vec3 corner{std::copysign(box.half.x, own.x), std::copysign(box.half.y, own.y),
@@ -210,7 +210,13 @@ bool add_edge_contacts(const PairFrame& frame, const Convex& a, const Convex& b,
     return false;
   }
   const Separation at{normal, axis.start + dot(normal, shift), middle_b + b.axes[i] * along_b};
-  add_manifold(frame, a, b, {at, shift, axis.start});
+  // Faces that are 14 degrees from touching cannot close unless the boxes turn fast.
+  const double facing = largest(max(abs(a.axes * normal), abs(b.axes * normal)));
+  if (facing < 0.97 && range < 2 * frame.margin && norm_squared(across) > 0.1) {
+    frame.add(normal, at.on_a() - shift, at.on_b, axis.start);
+  } else {
+    add_manifold(frame, a, b, {at, shift, axis.start});
+  }
   return true;
 }
 
@@ -240,7 +246,7 @@ bool collide_boxes(const PairFrame& frame, const Convex& a, const Convex& b, con
                           : std::min(1.0, best.start / (best.start - best.end));
   const Vec3 shift = path.travel * time;
   if (best.index >= 6) {
-    return add_edge_contacts(frame, a, b, best, normal, shift);
+    return add_edge_contacts(frame, a, b, best, normal, shift, path.range);
   }
   const std::size_t before = frame.points->size();
   const double least = add_face_contacts(frame, a, b, best, normal, shift, path.range);

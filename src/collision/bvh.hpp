@@ -4,6 +4,7 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -54,7 +55,35 @@ class Bvh {
     walk(sweep_of(box, travel), visit);
   }
 
-  /// Whether that query would find anything, or else a cluster of boxes no larger than `box`.
+  /// The space between two parallel planes.
+  struct Slab {
+    Vec3 normal;  ///< Unit.
+    double middle = 0;
+    double half_width = 0;
+  };
+
+  /// The same for something inside the box that also starts inside every slab.
+  template <std::size_t Count, class Visit>
+  void query(const Aabb& box, const Vec3& travel, const std::array<Slab, Count>& slabs,
+             Visit&& visit) const {
+    const Sweep sweep = sweep_of(box, travel);
+    std::array<SlabTest, Count> tests;
+    for (std::size_t i = 0; i < Count; ++i) {
+      tests[i] = slab_test_of(slabs[i], travel);
+    }
+    walk(
+        [&](const Node& node) {
+          Mask4 hits = sweep(node);
+          for (const SlabTest& test : tests) {
+            hits &= test(node);
+          }
+          return hits;
+        },
+        visit);
+  }
+
+  /// Whether a moving box's query would find anything, or else a cluster of boxes no larger than
+  /// `box`.
   [[nodiscard]] bool nears(const Aabb& box, const Vec3& travel) const;
 
   /// Visits the boxes of every cluster that passes `test(box)`, as do the clusters that hold it.
@@ -118,6 +147,31 @@ class Bvh {
     };
     return {rounded(box.grown(rounding)),
             {slowness(travel.x), slowness(travel.y), slowness(travel.z)}};
+  }
+
+  struct SlabTest {
+    Vec3Of<Float4> up;
+    Vec3Of<Float4> spread;
+    float twice_middle = 0;
+    float width = 0;
+
+    STICTION_INLINE Mask4 operator()(const Node& node) const {
+      const Float4 offset = dot(up, node.low + node.high) - twice_middle;
+      const Float4 reach = dot(spread, node.high - node.low) + width;
+      return (offset <= reach) & (-offset <= reach);
+    }
+  };
+
+  [[nodiscard]] SlabTest slab_test_of(const Slab& slab, const Vec3& travel) const {
+    const auto broadcast = [](const Vec3& v) {
+      return Vec3Of<Float4>{Float4{} + static_cast<float>(v.x), Float4{} + static_cast<float>(v.y),
+                            Float4{} + static_cast<float>(v.z)};
+    };
+    const double rise = dot(slab.normal, travel);
+    return {
+        broadcast(slab.normal), broadcast(abs(slab.normal)),
+        static_cast<float>(2 * (slab.middle - dot(slab.normal, origin_)) + rise),
+        static_cast<float>((2 * slab.half_width + std::abs(rise)) * (1 + 1e-6) + 8 * rounding_)};
   }
 
   [[nodiscard]] Aabb box_of(const Node& node, int lane) const {

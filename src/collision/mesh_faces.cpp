@@ -21,7 +21,7 @@ class PieceOnMesh {
     const std::size_t first = frame_.points->size();
     const Polygon* buried_under = nullptr;
     double least_depth = infinity;
-    mesh_.tree.query(piece_.bounds().grown(path_.range), path_.travel, [&](std::uint32_t index) {
+    query_near(mesh_.tree, piece_, path_, [&](std::uint32_t index) {
       const Polygon& polygon = mesh_.polygons[index];
       const double height = polygon.height(piece_.center);
       const Vec3 up = height < 0 ? -polygon.normal : polygon.normal;

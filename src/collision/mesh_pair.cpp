@@ -77,6 +77,7 @@ class MeshPair {
     path_ = {frame_.relative.at(center_), frame_.margin + frame_.slack + turn_ * polygon.radius};
     ridges_placed_ = false;
     b_.tree.query(box.grown(path_.range), path_.travel,
+                  std::array{Bvh::Slab{normal_, dot(normal_, center_), path_.range}},
                   [&](std::uint32_t index) { collide_polygons(polygon, b_.polygons[index]); });
   }
 

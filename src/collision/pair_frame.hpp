@@ -40,7 +40,7 @@ struct PairFrame : Tolerances {
     return origin_a + axes_a.transposed_times(point_of_a);
   }
 
-  [[nodiscard]] Convex place(const Convex& piece_of_a) const {
+  [[nodiscard]] STICTION_INLINE Convex place(const Convex& piece_of_a) const {
     Convex placed = piece_of_a;
     placed.center = place(piece_of_a.center);
     placed.axes = piece_of_a.axes * axes_a;
@@ -57,7 +57,8 @@ struct PairFrame : Tolerances {
   }
 
   /// Keeps the contact if it comes within the margin during the step.
-  void add(const Vec3& normal, const Vec3& on_a, const Vec3& on_b, double gap) const {
+  STICTION_INLINE void add(const Vec3& normal, const Vec3& on_a, const Vec3& on_b,
+                           double gap) const {
     const double range = margin + slack;
     if (gap <= range ||
         gap + dot(normal, travel_a.at(on_a - origin_a) - travel_b.at(on_b)) <= range) {

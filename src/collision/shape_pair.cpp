@@ -130,9 +130,8 @@ class ShapePair {
     if (b_.convex.size() == 1) {
       collide_with(b_.convex[0]);
     } else if (!b_.convex.empty()) {
-      const Path path = path_at(frame_, piece);
-      b_.pieces.tree.query(piece.bounds().grown(path.range), path.travel,
-                           [&](std::uint32_t index) { collide_with(b_.convex[index]); });
+      query_near(b_.pieces.tree, piece, path_at(frame_, piece),
+                 [&](std::uint32_t index) { collide_with(b_.convex[index]); });
     }
     for (const PolygonMesh& mesh : b_.pieces.meshes) {
       collide_with_mesh(frame_, piece, mesh);

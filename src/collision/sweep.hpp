@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
+#include "collision/bvh.hpp"
 #include "collision/convex.hpp"
 #include "collision/pair_frame.hpp"
 #include "collision/separation.hpp"
@@ -18,6 +20,23 @@ struct Path {
 [[nodiscard]] inline Path path_at(const PairFrame& frame, const Convex& piece) {
   return {frame.relative.at(piece.center),
           frame.margin + frame.slack + piece.swing(frame.relative.angular)};
+}
+
+/// Visits the boxes of a tree that a piece may come in range of.
+template <class Visit>
+void query_near(const Bvh& tree, const Convex& piece, const Path& path, Visit&& visit) {
+  const Aabb box = piece.bounds().grown(path.range);
+  if (piece.kind == Convex::Kind::sphere) {
+    tree.query(box, path.travel, visit);
+    return;
+  }
+  const auto slab = [&](const Vec3& axis, double half) {
+    return Bvh::Slab{axis, dot(axis, piece.center), half + piece.rounding + path.range};
+  };
+  tree.query(box, path.travel,
+             std::array{slab(piece.axes.x, piece.half.x), slab(piece.axes.y, piece.half.y),
+                        slab(piece.axes.z, piece.half.z)},
+             visit);
 }
 
 /// Where two pieces first touch, or come closest.
