@@ -1,0 +1,63 @@
+// Turns a mesh and its material into elements.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "elasticity/kernels.hpp"
+#include "math/mat3.hpp"
+
+namespace stiction {
+
+/// A solid if it has tetrahedra, and otherwise cloth.
+struct ElasticMesh {
+  std::span<const Vec3> rest;
+  std::span<const std::array<std::uint32_t, 4>> tetrahedra;
+  std::span<const std::array<std::uint32_t, 3>> triangles;
+  double thickness = 0;
+  /// Empty, or a flag for each vertex. A triangle that is held at every corner is a clamp.
+  std::span<const std::uint8_t> held;
+};
+
+/// Elements of one kind, one after another, and that kind's counts.
+struct ElementList {
+  ElementKind kind = ElementKind::solid;
+  std::size_t corner_count = 0;
+  std::size_t value_count = 0;
+  std::size_t weight_count = 0;
+  std::size_t strain_count = 0;
+  std::vector<std::uint32_t> corners;
+  std::vector<double> values;
+
+  template <class Element>
+  [[nodiscard]] static ElementList of(ElementKind kind) {
+    return {kind, Element::corners, Element::values, Element::weights, Element::strains, {}, {}};
+  }
+  [[nodiscard]] std::size_t size() const { return corners.size() / corner_count; }
+};
+
+/// An entry of the stiffness of a quadratic stand-in for the energy, which is the same for x, y and
+/// z. It is listed once for each unordered pair of an element's corners, and is to be summed.
+struct Coupling {
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;
+  double stiffness = 0;  ///< N/m
+};
+
+/// The volume of a tetrahedron or of a triangle of cloth, and its shape functions' gradients.
+struct SimplexShape {
+  double volume = 0;
+  std::array<Vec3, 4> gradients{};
+};
+
+[[nodiscard]] SimplexShape simplex_shape(const ElasticMesh& mesh,
+                                         std::span<const std::uint32_t> corners);
+
+/// Bending has no couplings: unless cloth is thicker than its triangles are wide, the stand-in for
+/// stretching is already far stiffer.
+[[nodiscard]] std::vector<ElementList> list_elements(const ElasticMesh& mesh, const ElasticLaw& law,
+                                                     std::vector<Coupling>& couplings);
+
+}  // namespace stiction

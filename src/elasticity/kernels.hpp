@@ -1,0 +1,36 @@
+// Loops over blocks of elements, built once for each SIMD target.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "elasticity/element.hpp"
+#include "exec/simd.hpp"
+
+namespace stiction {
+
+enum class ElementKind : std::uint8_t { solid, membrane, bending, spring };
+
+/// Each array holds, block after block, rows of `element_lanes` entries.
+struct ElementTask {
+  const ElasticLaw* law = nullptr;
+  double viscosity = 0;
+  std::size_t blocks = 0;
+  const std::uint32_t* corners = nullptr;  ///< Into `positions`.
+  const double* values = nullptr;
+  double* past = nullptr;
+  const Vec3* positions = nullptr;
+};
+
+struct ElementKernels {
+  /// Stores the strains, or with `extrapolate` moves the stored ones away from these by a third.
+  void (*remember)(const ElementTask& task, bool extrapolate);
+  /// Returns the energy, and adds its gradient.
+  double (*evaluate)(const ElementTask& task, Vec3* gradient);
+  /// Writes nine rows, by columns of the matrix, for each pair of corners of one block.
+  void (*differentiate)(const ElementTask& task, std::size_t block, bool project, double* rows);
+};
+
+STICTION_DECLARE_FOR_EACH_TARGET(ElementKernels element_kernels(ElementKind kind))
+
+}  // namespace stiction

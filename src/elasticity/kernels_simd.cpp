@@ -1,0 +1,121 @@
+#include "elasticity/cloth_elements.hpp"
+#include "elasticity/kernels.hpp"
+#include "elasticity/simplex.hpp"
+
+namespace stiction::STICTION_TARGET {
+namespace {
+
+#if STICTION_PACK_BYTES == 0
+using Doubles = double;
+#else
+using Doubles [[gnu::vector_size(STICTION_PACK_BYTES)]] = double;
+#endif
+
+constexpr std::size_t lanes = element_lanes;
+constexpr std::size_t width = STICTION_PACK_BYTES == 0 ? 1 : STICTION_PACK_BYTES / sizeof(double);
+
+STICTION_INLINE void put(double* row, const Doubles& value) {
+  __builtin_memcpy(row, &value, sizeof value);
+}
+
+STICTION_INLINE void put(double* rows, const Vec3Of<Doubles>& value) {
+  put(rows, value.x);
+  put(rows + lanes, value.y);
+  put(rows + 2 * lanes, value.z);
+}
+
+template <std::size_t... Index>
+STICTION_INLINE Vec3Of<Doubles> gather(const Vec3* positions, const std::uint32_t* vertices,
+                                       std::index_sequence<Index...> /*lanes*/) {
+  return {Doubles{positions[vertices[Index]].x...}, Doubles{positions[vertices[Index]].y...},
+          Doubles{positions[vertices[Index]].z...}};
+}
+
+template <class Element, std::size_t... Corner>
+STICTION_INLINE auto input_of(const ElementTask& task, std::size_t block, std::size_t lane,
+                              std::index_sequence<Corner...> /*corners*/) {
+  const std::uint32_t* corners = task.corners + block * Element::corners * lanes + lane;
+  return ElementInput<Doubles, Element::corners>{
+      *task.law,
+      task.viscosity,
+      {gather(task.positions, corners + Corner * lanes, std::make_index_sequence<width>())...},
+      {task.values + block * Element::values * lanes + lane},
+      {task.past + block * Element::strains * lanes + lane}};
+}
+
+template <class Element>
+STICTION_INLINE auto input_of(const ElementTask& task, std::size_t block, std::size_t lane) {
+  return input_of<Element>(task, block, lane, std::make_index_sequence<Element::corners>());
+}
+
+template <class Element>
+void remember(const ElementTask& task, bool extrapolate) {
+  for (std::size_t first = 0; first < task.blocks * lanes; first += width) {
+    const std::size_t block = first / lanes;
+    const auto in = input_of<Element>(task, block, first % lanes);
+    const auto strains = Element::measure(in, extrapolate);
+    for (std::size_t row = 0; row < Element::strains; ++row) {
+      put(task.past + (block * Element::strains + row) * lanes + first % lanes,
+          extrapolate ? in.past[row] + (in.past[row] - strains[row]) / 3.0 : strains[row]);
+    }
+  }
+}
+
+// Sums run over the lanes of a block in one order, whatever the width.
+template <class Element>
+double evaluate(const ElementTask& task, Vec3* gradient) {
+  alignas(64) std::array<double, lanes> energies{};
+  alignas(64) std::array<double, 3 * Element::corners * lanes> rows{};
+  for (std::size_t block = 0; block < task.blocks; ++block) {
+#pragma GCC unroll 1
+    for (std::size_t lane = 0; lane < lanes; lane += width) {
+      std::array<Vec3Of<Doubles>, Element::corners> slopes;
+      const Doubles energy = Element::evaluate(input_of<Element>(task, block, lane), slopes);
+      put(&energies[lane], LaneRows<Doubles>{&energies[lane]}[0] + energy);
+      for (std::size_t corner = 0; corner < Element::corners; ++corner) {
+        put(&rows[3 * corner * lanes + lane], slopes[corner]);
+      }
+    }
+    const std::uint32_t* corners = task.corners + block * Element::corners * lanes;
+#pragma GCC unroll 1
+    for (std::size_t corner = 0; corner < Element::corners; ++corner) {
+      for (std::size_t lane = 0; lane < lanes; ++lane) {
+        gradient[corners[corner * lanes + lane]] +=
+            LaneRows<double>{&rows[lane]}.vector(3 * corner);
+      }
+    }
+  }
+  double total = 0;
+  for (const double energy : energies) total += energy;
+  return total;
+}
+
+template <class Element>
+void differentiate(const ElementTask& task, std::size_t block, bool project, double* rows) {
+  std::array<Columns<Doubles>, corner_pair(Element::corners, 0)> blocks;
+#pragma GCC unroll 1
+  for (std::size_t lane = 0; lane < lanes; lane += width) {
+    Element::differentiate(input_of<Element>(task, block, lane), project, blocks.data());
+#pragma GCC unroll 1
+    for (std::size_t pair = 0; pair < blocks.size(); ++pair) {
+      put(rows + 9 * pair * lanes + lane, blocks[pair].x);
+      put(rows + (9 * pair + 3) * lanes + lane, blocks[pair].y);
+      put(rows + (9 * pair + 6) * lanes + lane, blocks[pair].z);
+    }
+  }
+}
+
+template <class Element>
+ElementKernels kernels_of() {
+  return {remember<Element>, evaluate<Element>, differentiate<Element>};
+}
+
+}  // namespace
+
+ElementKernels element_kernels(ElementKind kind) {
+  if (kind == ElementKind::solid) return kernels_of<SolidElement>();
+  if (kind == ElementKind::membrane) return kernels_of<MembraneElement>();
+  return kind == ElementKind::bending ? kernels_of<BendingElement>() : kernels_of<SpringElement>();
+}
+
+}  // namespace stiction::STICTION_TARGET

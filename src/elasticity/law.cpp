@@ -1,0 +1,89 @@
+#include "elasticity/law.hpp"
+
+#include <array>
+#include <span>
+
+#include "elasticity/densities.hpp"
+#include "math/aabb.hpp"
+
+namespace stiction {
+namespace {
+
+using Curve = std::span<const std::array<double, 2>>;
+
+double chord_slope(Curve curve, std::size_t first) {
+  return (curve[first + 1][1] - curve[first][1]) / (curve[first + 1][0] - curve[first][0]);
+}
+
+/// The harmonic mean of the chords on both sides keeps a rising curve from dipping between knots.
+double knot_slope(Curve curve, std::size_t knot) {
+  const double before = chord_slope(curve, knot > 0 ? knot - 1 : knot);
+  const double after = chord_slope(curve, knot + 1 < curve.size() ? knot : knot - 1);
+  return 2 * before * after / (before + after);
+}
+
+/// Hermite cubics between the knots and straight lines beyond them, with `slope` at a stretch of 1.
+std::vector<SplinePiece> spline_through(Curve curve, double slope) {
+  std::size_t rest = 0;
+  while (curve[rest][0] < 1) ++rest;
+  const double scale = slope / knot_slope(curve, rest);
+  std::vector<SplinePiece> pieces;
+  double energy = 0;
+  for (std::size_t knot = 0; knot < curve.size(); ++knot) {
+    const auto [stretch, stress] = curve[knot];
+    SplinePiece piece{stretch, stretch, energy, scale * stress, scale * knot_slope(curve, knot)};
+    if (knot == 0) pieces.push_back({-infinity, stretch, energy, piece.c0, piece.c1});
+    if (knot + 1 < curve.size()) {
+      const double width = curve[knot + 1][0] - stretch;
+      const double chord = scale * chord_slope(curve, knot);
+      const double end = scale * knot_slope(curve, knot + 1);
+      piece.c2 = (3 * chord - 2 * piece.c1 - end) / width;
+      piece.c3 = (piece.c1 + end - 2 * chord) / (width * width);
+      energy = spline_term(piece, stretch + width).value;
+    }
+    pieces.push_back(piece);
+  }
+  const double at_rest = pieces[rest + 1].energy;
+  for (SplinePiece& piece : pieces) piece.energy -= at_rest;
+  return pieces;
+}
+
+}  // namespace
+
+ElasticLaw elastic_law(const Material& material) {
+  const double young = material.young.value_or(0);
+  const double poisson = material.poisson.value_or(0);
+  ElasticLaw law;
+  law.model = material.model.value_or(law.model);
+  law.young = young;
+  law.poisson = poisson;
+  law.mu = young / (2 * (1 + poisson));
+  law.lambda = 2 * law.mu * poisson / (1 - (law.model == MaterialModel::shell ? 1 : 2) * poisson);
+  law.damping = material.damping;
+  if (law.model == MaterialModel::polynomial) {
+    law.quartic = law.mu * material.stiffening.value_or(0);
+  } else if (law.model == MaterialModel::mooney_rivlin) {
+    law.c01 = law.mu / 2 * material.second_invariant.value_or(0);
+  } else if (law.model == MaterialModel::spline) {
+    law.spline = spline_through(material.curve, 2 * law.mu);
+  }
+  if (material.fibre) {
+    law.fibre = to_vec3(material.fibre->direction);
+    law.fibre_young = material.fibre->young;
+  }
+  return law;
+}
+
+double fitted_stiffness(const ElasticLaw& law) {
+  constexpr int samples = 200;
+  double moment = 0;
+  double spread = 0;
+  for (int sample = 0; sample < samples; ++sample) {
+    const double strain = (sample + 0.5) / samples - 0.5;
+    moment += strain * in_stretches(law, Vec3{1 + strain, 1, 1}).stress.x;
+    spread += strain * strain;
+  }
+  return moment / spread;
+}
+
+}  // namespace stiction

@@ -1,0 +1,49 @@
+// A material in the form that the element kernels read. docs/elasticity.md gives the energies.
+#pragma once
+
+#include <vector>
+
+#include "math/vec3.hpp"
+#include "stiction/scene.hpp"
+
+namespace stiction {
+
+/// From `start` on, the stress is a cubic in the stretch past `origin`.
+struct SplinePiece {
+  double start = 0;
+  double origin = 0;
+  double energy = 0;  ///< At the origin.
+  double c0 = 0;
+  double c1 = 0;
+  double c2 = 0;
+  double c3 = 0;
+};
+
+struct ElasticLaw {
+  MaterialModel model = MaterialModel::stable_neo_hookean;
+  double young = 0;  ///< Pa
+  double poisson = 0;
+  double mu = 0;      ///< Pa
+  double lambda = 0;  ///< Pa. For a shell, that of plane stress.
+  double quartic = 0;  ///< Pa: polynomial.
+  double c01 = 0;      ///< Pa: Mooney-Rivlin.
+  std::vector<SplinePiece> spline;
+  Vec3 fibre;
+  double fibre_young = 0;  ///< Pa
+  double damping = 0;      ///< s
+
+  /// Its stress needs no singular value decomposition.
+  [[nodiscard]] STICTION_INLINE bool of_invariants() const {
+    return model == MaterialModel::stable_neo_hookean || model == MaterialModel::neo_hookean ||
+           model == MaterialModel::stvk || model == MaterialModel::mooney_rivlin;
+  }
+};
+
+/// The material must be validated, with its model, its moduli and its model's own parameter set.
+[[nodiscard]] ElasticLaw elastic_law(const Material& material);
+
+/// Pa: the least-squares slope of stress against one stretch, from 0.5 to 1.5, while the other two
+/// stay at 1 (Liu, Bouaziz and Kavan, section 4.1).
+[[nodiscard]] double fitted_stiffness(const ElasticLaw& law);
+
+}  // namespace stiction

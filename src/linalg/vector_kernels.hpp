@@ -1,0 +1,57 @@
+// Loops over long vectors of Vec3, built once for each SIMD target.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "exec/simd.hpp"
+#include "math/vec3.hpp"
+
+namespace stiction {
+
+constexpr std::uint32_t widest_panel = 4;
+
+struct alignas(32) PaddedVec3 {
+  Vec3 value;
+  double padding = 0;
+};
+
+/// Factors L D L^T by columns, each of which starts with the inverse of its pivot.
+struct Substitution {
+  std::size_t panel_count = 0;
+  const std::uint32_t* panels = nullptr;
+  const std::size_t* start = nullptr;
+  const std::uint32_t* rows = nullptr;
+  const double* factor = nullptr;
+  PaddedVec3* x = nullptr;
+};
+
+struct VectorKernels {
+  void (*substitute)(const Substitution& task);
+  double (*inner)(const Vec3* a, const Vec3* b, std::size_t count);
+  void (*combine)(const Vec3* a, double scale, const Vec3* b, Vec3* result, std::size_t count);
+};
+
+STICTION_DECLARE_FOR_EACH_TARGET(VectorKernels make_vector_kernels())
+
+namespace linalg {
+
+inline const VectorKernels& vector_kernels() {
+  static const VectorKernels kernels =
+      STICTION_FOR_TARGET(chosen_simd_target(), make_vector_kernels)();
+  return kernels;
+}
+
+[[nodiscard]] inline double inner(std::span<const Vec3> a, std::span<const Vec3> b) {
+  return vector_kernels().inner(a.data(), b.data(), a.size());
+}
+
+/// result = a + scale * b. The result may be either of them.
+inline void combine(std::span<const Vec3> a, double scale, std::span<const Vec3> b,
+                    std::span<Vec3> result) {
+  vector_kernels().combine(a.data(), scale, b.data(), result.data(), a.size());
+}
+
+}  // namespace linalg
+}  // namespace stiction

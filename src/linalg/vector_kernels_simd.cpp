@@ -1,0 +1,103 @@
+#include <array>
+
+#include "linalg/vector_kernels.hpp"
+
+namespace stiction::STICTION_TARGET {
+namespace {
+
+// Every target uses this width, which the compiler splits as it must, and so gets the same bits.
+using Four [[gnu::vector_size(32), gnu::aligned(8), gnu::may_alias]] = double;
+
+/// Columns with the same rows below them, so that each row is fetched once for all.
+template <std::size_t Width>
+struct Panel {
+  std::array<const double*, Width> columns{};
+  const std::uint32_t* rows;
+  std::size_t height;
+  Four* x;
+  Four* own;
+
+  STICTION_INLINE Panel(const Substitution& task, std::size_t first)
+      : rows(task.rows + task.start[first] + Width),
+        height(task.start[first + 1] - task.start[first] - Width),
+        x(reinterpret_cast<Four*>(task.x)),
+        own(x + first) {
+    for (std::size_t c = 0; c < Width; ++c) columns[c] = task.factor + task.start[first + c];
+  }
+
+  STICTION_INLINE void forward() const {
+    Four known[Width];  // NOLINT(*-avoid-c-arrays): a template would drop the attributes
+    for (std::size_t c = 0; c < Width; ++c) {
+      known[c] = own[c];
+      for (std::size_t k = 0; k < c; ++k) known[c] -= known[k] * columns[k][c - k];
+      own[c] = known[c] * columns[c][0];
+    }
+    for (std::size_t row = 0; row < height; ++row) {
+      Four sum = known[0] * columns[0][Width + row];
+      for (std::size_t c = 1; c < Width; ++c) sum += known[c] * columns[c][Width - c + row];
+      x[rows[row]] -= sum;
+    }
+  }
+
+  STICTION_INLINE void backward() const {
+    Four sums[Width];  // NOLINT(*-avoid-c-arrays): as above
+    for (std::size_t c = 0; c < Width; ++c) sums[c] = own[c];
+    // The nearest rows were solved last, so they are left to the end.
+    for (std::size_t row = height; row-- > 0;) {
+      const Four known = x[rows[row]];
+      for (std::size_t c = 0; c < Width; ++c) sums[c] -= known * columns[c][Width - c + row];
+    }
+    for (std::size_t c = Width; c-- > 0;) {
+      for (std::size_t k = c + 1; k < Width; ++k) sums[c] -= sums[k] * columns[c][k - c];
+      own[c] = sums[c];
+    }
+  }
+};
+
+template <bool Forward, std::size_t Width = widest_panel>
+STICTION_INLINE void substitute_panel(const Substitution& task, std::size_t index) {
+  const std::size_t first = task.panels[index];
+  if (task.panels[index + 1] - first == Width) {
+    const Panel<Width> panel(task, first);
+    Forward ? panel.forward() : panel.backward();
+  } else if constexpr (Width > 1) {
+    substitute_panel<Forward, Width - 1>(task, index);
+  }
+}
+
+void substitute(const Substitution& task) {
+  for (std::size_t index = 0; index < task.panel_count; ++index) substitute_panel<true>(task, index);
+  for (std::size_t index = task.panel_count; index-- > 0;) substitute_panel<false>(task, index);
+}
+
+// Four vectors are three packs.
+double inner(const Vec3* a, const Vec3* b, std::size_t count) {
+  Four sums[3]{};  // NOLINT(*-avoid-c-arrays): as above
+  std::size_t index = 0;
+  for (; index + 4 <= count; index += 4) {
+    const Four* left = reinterpret_cast<const Four*>(a + index);
+    const Four* right = reinterpret_cast<const Four*>(b + index);
+    for (std::size_t part = 0; part < 3; ++part) sums[part] += left[part] * right[part];
+  }
+  const Four sum = sums[0] + sums[1] + sums[2];
+  double total = sum[0] + sum[1] + sum[2] + sum[3];
+  for (; index < count; ++index) total += dot(a[index], b[index]);
+  return total;
+}
+
+void combine(const Vec3* a, double scale, const Vec3* b, Vec3* result, std::size_t count) {
+  std::size_t index = 0;
+  for (; index + 4 <= count; index += 4) {
+    const Four* left = reinterpret_cast<const Four*>(a + index);
+    const Four* right = reinterpret_cast<const Four*>(b + index);
+    Four* out = reinterpret_cast<Four*>(result + index);
+    for (std::size_t part = 0; part < 3; ++part) out[part] = left[part] + right[part] * scale;
+  }
+  for (; index < count; ++index) result[index] = a[index] + b[index] * scale;
+}
+
+}  // namespace
+
+VectorKernels make_vector_kernels() { return {substitute, inner, combine}; }
+
+}  // namespace stiction::STICTION_TARGET
