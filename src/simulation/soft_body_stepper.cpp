@@ -1,0 +1,229 @@
+#include "simulation/soft_body_stepper.hpp"
+
+#include <algorithm>
+
+#include "base/stopwatch.hpp"
+
+namespace stiction {
+namespace {
+
+using quasi_newton::HalfSpace;
+
+std::vector<std::uint8_t> pinned_flags(const SoftBody& body) {
+  std::vector<std::uint8_t> flags(body.rest.size());
+  for (const PinModel& pin : body.pins) {
+    for (const std::uint32_t vertex : pin.vertices) flags[vertex] = 1;
+  }
+  return flags;
+}
+
+Vec3 mean_by_mass(const SoftBody& body, std::span<const Vec3> values) {
+  Vec3 sum;
+  double mass = 0;
+  for (std::size_t vertex = 0; vertex < values.size(); ++vertex) {
+    sum += (values[vertex] - values[0]) * body.masses[vertex];
+    mass += body.masses[vertex];
+  }
+  return values[0] + sum / mass;
+}
+
+Mat3 inverse_inertia(const SoftBody& body, std::span<const Vec3> positions, const Vec3& center) {
+  Mat3 spread;
+  for (std::size_t vertex = 0; vertex < positions.size(); ++vertex) {
+    const Vec3 arm = positions[vertex] - center;
+    spread += outer(arm * body.masses[vertex], arm);
+  }
+  // The excess keeps a body that is crushed to a line invertible.
+  const Mat3 inertia = Mat3::identity(trace(spread) * (1 + 1e-12)) - spread;
+  return determinant(inertia) > 0 ? inverse(inertia) : Mat3{};
+}
+
+/// The rigid motion with the vertices' momentum and angular momentum.
+Twist mean_motion(const SoftBody& body, std::span<const Vec3> positions,
+                  std::span<const Vec3> velocities, const Vec3& center) {
+  Vec3 momentum;
+  for (std::size_t vertex = 0; vertex < positions.size(); ++vertex) {
+    momentum += cross(positions[vertex] - center, velocities[vertex]) * body.masses[vertex];
+  }
+  return {mean_by_mass(body, velocities), inverse_inertia(body, positions, center) * momentum};
+}
+
+std::span<const VertexContact> contacts_of(const SoftBody& body, const StateData& state) {
+  const auto from = [&](std::size_t vertex) {
+    return std::partition_point(state.vertex_contacts.begin(), state.vertex_contacts.end(),
+                                [&](const VertexContact& past) { return past.vertex < vertex; });
+  };
+  return {from(body.first_vertex), from(body.first_vertex + body.rest.size())};
+}
+
+}  // namespace
+
+SoftBodyStepper::SoftBodyStepper(const Model& model, const SoftBody& body)
+    : model_(model),
+      body_(body),
+      objective_({body.rest, body.tetrahedra, body.triangles, body.thickness}, body.material,
+                 body.masses, pinned_flags(body)),
+      minimiser_(objective_, model.solver),
+      collider_(model, body, objective_.held),
+      x_(body.rest.size()),
+      base_(x_.size()) {
+  Aabb box;
+  for (const Vec3& point : body.rest) box.include(point);
+  size_ = norm(box.size());
+  for (const PinModel& pin : body.pins) {
+    if (pin.body) reactions_.resize(x_.size());
+  }
+}
+
+void SoftBodyStepper::step(const StateData& now, std::span<const Obstacle> obstacles,
+                           StateData& next) {
+  const std::span<const Vec3> start = body_.own(now.vertex_positions);
+  const std::span<const VertexContact> past = contacts_of(body_, now);
+  predict(now, !past.empty());
+  place_pins(next);
+  const Stopwatch watch;
+  collider_.find(obstacles, start, x_, objective_.contacts);
+  collision_seconds_ = watch.seconds();
+  if (model_.solver.warm_start) recall_forces(past);
+  solve(start, obstacles, least_speed(now));
+  if (!reactions_.empty()) find_reactions();
+
+  std::copy(x_.begin(), x_.end(), body_.own(next.vertex_positions).begin());
+  const std::span<Vec3> velocities = body_.own(next.vertex_velocities);
+  for (std::size_t vertex = 0; vertex < x_.size(); ++vertex) {
+    velocities[vertex] = (x_[vertex] - base_[vertex]) * (1 / objective_.span);
+  }
+  next.poses[body_.id].position = mean_by_mass(body_, x_);
+  next.velocities[body_.id] = mean_motion(body_, x_, velocities, next.poses[body_.id].position);
+}
+
+/// BDF2 is an Euler step of two thirds the length from an extrapolated state. It has no past in its
+/// first step, which is Euler's.
+void SoftBodyStepper::predict(const StateData& now, bool touching) {
+  const bool bdf2 = !now.past_positions.empty();
+  const std::span<const Vec3> x = body_.own(now.vertex_positions);
+  const std::span<const Vec3> v = body_.own(now.vertex_velocities);
+  const std::span<const Vec3> past_x = bdf2 ? body_.own(now.past_positions) : x;
+  const std::span<const Vec3> past_v = bdf2 ? body_.own(now.past_velocities) : v;
+  const double span = objective_.span = model_.time_step * (bdf2 ? 2.0 / 3 : 1);
+  constexpr double third = 1.0 / 3;
+  for (std::size_t vertex = 0; vertex < x.size(); ++vertex) {
+    base_[vertex] = x[vertex] + (x[vertex] - past_x[vertex]) * third;
+    x_[vertex] = base_[vertex] + (v[vertex] + (v[vertex] - past_v[vertex]) * third) * span;
+    objective_.target[vertex] = x_[vertex] + model_.gravity * (span * span);
+  }
+  add_loads(x);
+  // A body that is held up is more likely to keep its velocity than to fall.
+  if (!touching && body_.pins.empty()) x_ = objective_.target;
+  objective_.elastic.begin_step(x, bdf2 ? past_x : std::span<const Vec3>{}, span);
+}
+
+/// Spreads the scene's force and torque as they would accelerate a rigid body.
+void SoftBodyStepper::add_loads(std::span<const Vec3> positions) {
+  const Twist& load = model_.kinds[body_.kind].load;
+  if (dot(load, load) == 0) return;
+  const Vec3 center = mean_by_mass(body_, positions);
+  const Twist shift = Twist{load.linear / objective_.total_mass,
+                            inverse_inertia(body_, positions, center) * load.angular} *
+                      (objective_.span * objective_.span);
+  for (std::size_t vertex = 0; vertex < positions.size(); ++vertex) {
+    objective_.target[vertex] += shift.at(positions[vertex] - center);
+  }
+}
+
+void SoftBodyStepper::place_pins(const StateData& next) {
+  const double time = static_cast<double>(next.steps) * model_.time_step;
+  for (std::size_t vertex = 0; vertex < reactions_.size(); ++vertex) {
+    reactions_[vertex] = -objective_.target[vertex];
+  }
+  for (const PinModel& pin : body_.pins) {
+    const Pose from = pin.body ? pin.body_start : Pose{pin.centroid, {}};
+    const Pose to = pin.body ? next.poses[*pin.body]
+                             : Pose{pin.centroid + pin.velocity.linear * time,
+                                    from_rotation_vector(pin.velocity.angular * time)};
+    const Pose motion = to * inverse(from);
+    for (const std::uint32_t vertex : pin.vertices) {
+      x_[vertex] = objective_.target[vertex] = motion * body_.rest[vertex];
+      if (!pin.body) continue;
+      reactions_[vertex] = (x_[vertex] + reactions_[vertex]) *
+                           (body_.masses[vertex] / (objective_.span * objective_.span));
+    }
+  }
+}
+
+/// Each past force goes to the new contact of that vertex and body with the closest normal.
+void SoftBodyStepper::recall_forces(std::span<const VertexContact> past) {
+  std::vector<HalfSpace>& contacts = objective_.contacts;
+  for (const VertexContact& old : past) {
+    const HalfSpace key{old.vertex - body_.first_vertex, old.body};
+    const auto [first, last] = std::equal_range(contacts.begin(), contacts.end(), key, comes_before);
+    const auto closest = std::max_element(first, last, [&](const HalfSpace& a, const HalfSpace& b) {
+      return dot(a.normal, old.normal) < dot(b.normal, old.normal);
+    });
+    if (closest != last && dot(closest->normal, old.normal) > 0.7) closest->multiplier += old.force;
+  }
+}
+
+void SoftBodyStepper::solve(std::span<const Vec3> start, std::span<const Obstacle> obstacles,
+                            double least_speed) {
+  constexpr int most_rounds = 6;
+  int iterations = 0;
+  for (int round = 1;; ++round) {
+    outcome_ = minimiser_.minimise(objective_, x_, least_speed);
+    outcome_.iterations = iterations += outcome_.iterations;
+    if (!std::isfinite(outcome_.residual)) return;
+    const Stopwatch watch;
+    const bool missed = collider_.add_missed(obstacles, start, x_, objective_.contacts);
+    collision_seconds_ += watch.seconds();
+    if (!missed) return;
+    if (round == most_rounds) break;
+    for (HalfSpace& contact : objective_.contacts) contact.multiplier = contact.force;
+  }
+  outcome_.converged = false;
+}
+
+/// Adds the elastic force to the inertia that `place_pins` left.
+void SoftBodyStepper::find_reactions() { objective_.elastic.evaluate(x_, reactions_); }
+
+/// The change of velocity that errors are measured against when the step itself makes less.
+double SoftBodyStepper::least_speed(const StateData& now) const {
+  const std::span<const Vec3> velocities = body_.own(now.vertex_velocities);
+  double squares = 0;
+  for (std::size_t vertex = 0; vertex < velocities.size(); ++vertex) {
+    squares +=
+        norm_squared(velocities[vertex] - now.velocities[body_.id].linear) * body_.masses[vertex];
+  }
+  const Vec3 load = model_.kinds[body_.kind].load.linear / objective_.total_mass;
+  return std::max({norm(model_.gravity + load) * objective_.span,
+                   0.01 * std::sqrt(squares / objective_.total_mass), 1e-8 * size_ / objective_.span});
+}
+
+void SoftBodyStepper::share_forces(StateData& next) const {
+  // A vertex between bodies that close on it has no solution, and its multipliers only grow.
+  const bool trusted = outcome_.residual < 1 || model_.solver.iterations;
+  for (const HalfSpace& contact : objective_.contacts) {
+    if (contact.force == Vec3{}) continue;
+    next.contact_forces[body_.id] += contact.force;
+    next.contact_forces[contact.body] -= contact.force;
+    next.vertex_contacts.push_back({contact.vertex + body_.first_vertex, contact.body,
+                                    contact.normal, trusted ? contact.force : Vec3{}});
+  }
+  for (const PinModel& pin : body_.pins) {
+    if (!pin.body) continue;
+    for (const std::uint32_t vertex : pin.vertices) {
+      next.contact_forces[*pin.body] -= reactions_[vertex];
+    }
+  }
+}
+
+double SoftBodyStepper::energy(const StateData& state) {
+  const std::span<const Vec3> x = body_.own(state.vertex_positions);
+  const std::span<const Vec3> v = body_.own(state.vertex_velocities);
+  double energy = objective_.elastic.stored_energy(x);
+  for (std::size_t vertex = 0; vertex < x.size(); ++vertex) {
+    energy += body_.masses[vertex] * (norm_squared(v[vertex]) / 2 - dot(model_.gravity, x[vertex]));
+  }
+  return energy;
+}
+
+}  // namespace stiction

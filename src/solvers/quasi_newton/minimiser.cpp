@@ -1,0 +1,184 @@
+#include "solvers/quasi_newton/minimiser.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "base/tune.hpp"
+#include "exec/reduce.hpp"
+
+namespace stiction::quasi_newton {
+namespace {
+
+constexpr double epsilon = std::numeric_limits<double>::epsilon();
+constexpr double armijo = 0.3;
+constexpr int most_halvings = 40;
+constexpr int chebyshev_delay = 10;
+
+/// The fit is the stiffness against stretching with no contraction, the stiffest mode. L-BFGS does
+/// better from the middle of the range, and the plain iteration needs its top.
+double fitted_share(const Objective& objective, Descent descent) {
+  const MaterialModel model = objective.elastic.law().model;
+  const bool cloth = model == MaterialModel::shell || model == MaterialModel::mass_spring;
+  return descent != Descent::lbfgs ? 1 : cloth ? TUNE("QC", 0.8) : TUNE("QS", 0.6);
+}
+
+// Rough costs in nanoseconds. They only decide when a factorisation is worth its time.
+double iteration_cost(const Objective& objective, const linalg::CholeskyPattern& pattern,
+                      double for_an_entry) {
+  return 3.0 * static_cast<double>(objective.elastic.corner_count()) +
+         for_an_entry * static_cast<double>(pattern.entry_count()) +
+         20.0 * static_cast<double>(objective.masses.size());
+}
+
+double newton_cost(const Objective& objective, const linalg::CholeskyPattern& pattern) {
+  return 60.0 * static_cast<double>(objective.elastic.corner_count()) + 5 * pattern.products();
+}
+
+}  // namespace
+
+Minimiser::Minimiser(const Objective& objective, const SolverSettings& settings)
+    : descent_(settings.descent.value_or(Descent::lbfgs)),
+      may_use_newton_(!settings.descent && !settings.iterations),
+      fixed_count_(settings.iterations),
+      most_iterations_(fixed_count_.value_or(settings.max_iterations.value_or(1000))),
+      tolerance_(settings.tolerance.value_or(TUNE("QT", 1e-2))),
+      constant_(objective, fitted_share(objective, descent_)),
+      lbfgs_(descent_ == Descent::lbfgs ? static_cast<std::size_t>(settings.history.value_or(5)) : 0,
+             objective.masses.size()),
+      current_{objective.target, objective.target},
+      trial_(current_),
+      ascent_(objective.target) {}
+
+Outcome Minimiser::minimise(Objective& objective, std::vector<Vec3>& x, double least_speed) {
+  current_.x = x;
+  begin(objective, least_speed);
+  Outcome outcome{.first_energy = current_.energy()};
+  for (int& iteration = outcome.iterations;; ++iteration) {
+    const bool stale_multipliers = measure(objective, outcome);
+    // Errors under the tolerance would add up from step to step if no iteration were taken.
+    const bool done = outcome.converged && !fixed_count_ && iteration > 0;
+    if (done || iteration == most_iterations_ || !std::isfinite(outcome.residual)) break;
+    if (stale_multipliers && iteration > 0) objective.update_multipliers(current_);
+    outcome.factored = prepare_matrix(objective, iteration);
+    if (!outcome.factored) break;
+    find_direction(iteration);
+    if (search_line(objective)) {
+      lbfgs_.remember(trial_.x, current_.x, trial_.gradient, current_.gradient);
+      continue;
+    }
+    objective.evaluate(current_);
+    if (lbfgs_.empty() && !stale_multipliers) break;
+    lbfgs_.clear();
+  }
+  outcome.last_energy = current_.energy();
+  x = current_.x;
+  return outcome;
+}
+
+void Minimiser::begin(Objective& objective, double least_speed) {
+  constant_.set_span(objective);
+  for (HalfSpace& contact : objective.contacts) {
+    contact.stiffness = TUNE("QK", 2) * constant_.diagonal(contact.vertex);
+  }
+  objective.bound_friction(current_.x);
+  objective.evaluate(current_);
+  lbfgs_.clear();
+  using_newton_ = false;
+  Vec3 reach;
+  for (const Vec3& point : current_.x) reach = max(reach, abs(point));
+  const double rounding = 8 * epsilon * largest(reach) * constant_.rounding_gain();
+  least_speed_ = std::max(least_speed, rounding / tolerance_);
+}
+
+bool Minimiser::measure(const Objective& objective, Outcome& outcome) const {
+  const double speed =
+      std::max(least_speed_, std::sqrt(2 * current_.inertia / objective.total_mass));
+  const double imbalance = objective.imbalance(current_);
+  const ContactErrors errors = contact_errors(objective.contacts, current_.x, objective.masses);
+  const double of_contact =
+      std::max(errors.shift / objective.span, objective.as_velocity(errors.friction));
+  outcome.velocity_error = worse(imbalance, of_contact);
+  outcome.residual = outcome.velocity_error / speed;
+  outcome.converged = outcome.residual <= tolerance_;
+  return of_contact > tolerance_ * speed &&
+         imbalance <=
+             std::max(tolerance_ * speed, TUNE("QU", 1) * objective.as_velocity(errors.update));
+}
+
+/// The constant matrix is far too stiff against turning, so stiff, slender and thin bodies converge
+/// slowly. Once a step has cost as much as factoring the true Hessian would, that takes its place.
+bool Minimiser::newton_is_due(const Objective& objective, int iteration) {
+  constexpr int least_patience = 20;
+  constexpr int least_interval = 3;
+  if (descent_ != Descent::newton && (!may_use_newton_ || iteration < least_patience)) return false;
+  if (!newton_) newton_.emplace(objective);
+  if (descent_ == Descent::newton) return true;
+  const double cost = newton_cost(objective, newton_->pattern());
+  if (!using_newton_) return iteration * iteration_cost(objective, constant_.pattern(), 0.6) >= cost;
+  const int age = iteration - factored_at_;
+  return age >= least_interval && age * iteration_cost(objective, newton_->pattern(), 5) >= cost;
+}
+
+bool Minimiser::prepare_matrix(Objective& objective, int iteration) {
+  const bool was_newton = using_newton_;
+  if (newton_is_due(objective, iteration)) {
+    using_newton_ = newton_->factorise(objective, current_.x);
+    lbfgs_.clear();
+    factored_at_ = iteration;
+    return using_newton_ || constant_.follow_contacts(objective);
+  }
+  if (was_newton) return true;
+  const double spent =
+      (iteration - factored_at_) * iteration_cost(objective, constant_.pattern(), 0.6);
+  if (iteration > 0 && spent < TUNE("QF", 0.5) * constant_.pattern().products()) return true;
+  factored_at_ = iteration;
+  return constant_.follow_contacts(objective);
+}
+
+void Minimiser::find_direction(int iteration) {
+  ascent_ = current_.gradient;
+  lbfgs_.apply(ascent_,
+               [&](std::span<Vec3> v) { using_newton_ ? newton_->solve(v) : constant_.solve(v); });
+  if (descent_ == Descent::chebyshev) accelerate(iteration);
+}
+
+/// Wang's semi-iteration, as in Algorithm 3 of the paper. The spectral radius is taken from how the
+/// plain iterations before it converged.
+void Minimiser::accelerate(int iteration) {
+  const double decrement = linalg::inner(ascent_, current_.gradient);
+  if (iteration == chebyshev_delay - 1) radius_squared_ = std::min(decrement / last_decrement_, 0.999);
+  last_decrement_ = decrement;
+  if (iteration < chebyshev_delay) return;
+  omega_ = 4 / (4 - radius_squared_ * (iteration == chebyshev_delay ? 2 : omega_));
+  std::vector<Vec3>& back = trial_.gradient;
+  linalg::combine(trial_.x, -1, current_.x, back);
+  if (!(omega_ * decrement + (omega_ - 1) * linalg::inner(back, current_.gradient) > 0)) return;
+  linalg::combine(back, 1, ascent_, back);
+  linalg::combine(ascent_, omega_ - 1, back, ascent_);
+}
+
+bool Minimiser::search_line(Objective& objective) {
+  const double fall = linalg::inner(ascent_, current_.gradient);
+  if (!(fall > 0)) return false;
+  const double energy = current_.energy();
+  const double noise = 64 * epsilon * (objective.elastic.energy_scale() + std::abs(energy));
+  double length = 1;
+  for (int halving = 0; halving < most_halvings; ++halving, length /= 2) {
+    linalg::combine(current_.x, -length, ascent_, trial_.x);
+    objective.evaluate(trial_);
+    const double change = trial_.energy() - energy;
+    // Near the minimum, rounding hides the change. The slope then gives the same test, as the
+    // energy is quadratic there (Hager and Zhang).
+    if (std::abs(change) > noise || std::isnan(change)
+            ? change <= -armijo * length * fall
+            : -linalg::inner(ascent_, trial_.gradient) <= (1 - 2 * armijo) * fall) {
+      std::swap(current_, trial_);
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace stiction::quasi_newton
