@@ -2,7 +2,7 @@ stiction_require(GTest libgtest-dev)
 stiction_require(rapidcheck librapidcheck-dev)
 
 # One program for each layer, so that an edit relinks little: tests/model gives test_model.
-foreach(layer base math exec geometry linalg collision model dynamics solvers simulation io)
+foreach(layer base math exec geometry linalg elasticity collision model dynamics solvers simulation io)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*_test.cpp)
   if(sources)
     add_executable(test_${layer} ${sources})

@@ -63,7 +63,8 @@ struct BendingElement {
     std::array<T, strains> angles{};
 #pragma GCC unroll 1
     for (std::size_t edge = 0; edge < 3; ++edge) {
-      angles[edge] = fold(in, edge).angle_near(near_past ? in.past[edge] : in.values[weights + edge]);
+      angles[edge] =
+          fold(in, edge).angle_near(near_past ? in.past[edge] : in.values[weights + edge]);
     }
     return angles;
   }
@@ -100,13 +101,15 @@ struct BendingElement {
       slopes[corner_of(1, entry)].y = folds[1].gradient[entry];
       slopes[corner_of(2, entry)].z = folds[2].gradient[entry];
     }
-    const Columns<T> form = Columns<T>{in.values.vector(0), in.values.vector(3), in.values.vector(6)} *
-                            splat<T>(1 + in.viscosity);
+    const Columns<T> form =
+        Columns<T>{in.values.vector(0), in.values.vector(3), in.values.vector(6)} *
+        splat<T>(1 + in.viscosity);
 #pragma GCC unroll 1
     for (std::size_t a = 0; a < corners; ++a) {
       const Columns<T> left = slopes[a] * form;
 #pragma GCC unroll 1
-      for (std::size_t b = 0; b <= a; ++b) blocks[corner_pair(a, b)] = left * slopes[b].transposed();
+      for (std::size_t b = 0; b <= a; ++b)
+        blocks[corner_pair(a, b)] = left * slopes[b].transposed();
     }
   }
 };

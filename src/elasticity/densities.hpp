@@ -87,10 +87,10 @@ STICTION_INLINE InInvariants<T> in_invariants(const ElasticLaw& law, const T& st
 template <class T>
 STICTION_INLINE Term<T> spline_term(const SplinePiece& piece, const T& stretch) {
   const T d = stretch - piece.origin;
-  return {piece.energy +
-              d * (piece.c0 + d * (piece.c1 / 2 + d * (piece.c2 / 3 + d * (piece.c3 / 4)))),
-          piece.c0 + d * (piece.c1 + d * (piece.c2 + d * piece.c3)),
-          piece.c1 + d * (2 * piece.c2 + d * (3 * piece.c3))};
+  return {
+      piece.energy + d * (piece.c0 + d * (piece.c1 / 2 + d * (piece.c2 / 3 + d * (piece.c3 / 4)))),
+      piece.c0 + d * (piece.c1 + d * (piece.c2 + d * piece.c3)),
+      piece.c1 + d * (2 * piece.c2 + d * (3 * piece.c3))};
 }
 
 /// What one principal stretch adds to a corotated, polynomial or spline material.
@@ -134,11 +134,12 @@ STICTION_INLINE InStretches<T> in_stretches(const ElasticLaw& law, const Vec3Of<
   const Vec3Of<T> own{base - 2 * w.second * s.x * s.x, base - 2 * w.second * s.y * s.y,
                       base - 2 * w.second * s.z * s.z};
   const Vec3Of<T> mixed = areas * splat<T>(4 * w.second) + s * w.volume.slope;
-  return {w.first.value + w.second * (norm_squared(areas) - 3.0) + w.volume.value,
-          Vec3Of<T>{own.x * s.x, own.y * s.y, own.z * s.z} + areas * w.volume.slope,
-          Columns<T>{{own.x, mixed.z, mixed.y}, {mixed.z, own.y, mixed.x}, {mixed.y, mixed.x, own.z}} +
-              Columns<T>::outer(s, s) * (4.0 * w.first.curvature) +
-              Columns<T>::outer(areas, areas) * w.volume.curvature};
+  return {
+      w.first.value + w.second * (norm_squared(areas) - 3.0) + w.volume.value,
+      Vec3Of<T>{own.x * s.x, own.y * s.y, own.z * s.z} + areas * w.volume.slope,
+      Columns<T>{{own.x, mixed.z, mixed.y}, {mixed.z, own.y, mixed.x}, {mixed.y, mixed.x, own.z}} +
+          Columns<T>::outer(s, s) * (4.0 * w.first.curvature) +
+          Columns<T>::outer(areas, areas) * w.volume.curvature};
 }
 
 template <class T>

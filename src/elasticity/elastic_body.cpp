@@ -99,8 +99,13 @@ ElementTask ElasticBody::task_at(Batch& batch, std::span<const Vec3> positions) 
   for (std::size_t index = 0; index < batch.vertices.size(); ++index) {
     batch.positions[index] = positions[batch.vertices[index]];
   }
-  return {&law_, viscosity_, batch.blocks, batch.corners.data(), batch.values.data(),
-          batch.past.data(), batch.positions.data()};
+  return {&law_,
+          viscosity_,
+          batch.blocks,
+          batch.corners.data(),
+          batch.values.data(),
+          batch.past.data(),
+          batch.positions.data()};
 }
 
 void ElasticBody::begin_step(std::span<const Vec3> now, std::span<const Vec3> before, double span) {

@@ -45,7 +45,8 @@ class ElasticBody {
         visit_pairs(batch, block, [&](const Pair& pair) {
           const LaneRows<double> entries{&rows[9 * pair.index * element_lanes + pair.lane]};
           const Mat3 columns{entries.vector(0), entries.vector(3), entries.vector(6)};
-          visit(pair.a, pair.b, pair.repeated ? transposed(columns) + columns : transposed(columns));
+          visit(pair.a, pair.b,
+                pair.repeated ? transposed(columns) + columns : transposed(columns));
         });
       }
     }

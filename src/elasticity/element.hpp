@@ -49,8 +49,8 @@ struct ElementInput {
 
 /// The second derivative of an energy of the length of `along`.
 template <class T>
-STICTION_INLINE Columns<T> axial_hessian(const Vec3Of<T>& along, const T& length, const T& stiffness,
-                                         const T& tension, bool project) {
+STICTION_INLINE Columns<T> axial_hessian(const Vec3Of<T>& along, const T& length,
+                                         const T& stiffness, const T& tension, bool project) {
   const T across = project ? larger<T>(tension / length, T{}) : tension / length;
   return Columns<T>::identity(across) +
          Columns<T>::outer(along, along) * ((stiffness - across) / (length * length));

@@ -129,7 +129,8 @@ ElementList list_bending(const ElasticMesh& mesh, double young, double poisson) 
     const Mat3 fitted = fold_compliance(sides, first, poisson, false);
     const Mat3 square = fold_compliance(sides, first, poisson, true);
     const Mat3 form = inverse(independence(fitted) > 0.1 * independence(square) ? fitted : square);
-    for (std::uint32_t edge = 0; edge < 3; ++edge) list.corners.push_back(sides.vertex(first + edge));
+    for (std::uint32_t edge = 0; edge < 3; ++edge)
+      list.corners.push_back(sides.vertex(first + edge));
     Vec3 angles;
     for (int edge = 0; edge < 3; ++edge) {
       const std::uint32_t side = first + static_cast<std::uint32_t>(edge);
@@ -165,8 +166,8 @@ ElementList list_springs(const ElasticMesh& mesh, double young, std::vector<Coup
     if (other == no_side) continue;
     const double share = std::min(0.1, mesh.thickness * mesh.thickness / area);
     list.corners.insert(list.corners.end(), {sides.vertex(side), sides.vertex(other)});
-    list.values.insert(list.values.end(),
-                       {young * mesh.thickness * share, norm(sides.point(side) - sides.point(other))});
+    list.values.insert(list.values.end(), {young * mesh.thickness * share,
+                                           norm(sides.point(side) - sides.point(other))});
   }
   return list;
 }
@@ -182,7 +183,8 @@ SimplexShape simplex_shape(const ElasticMesh& mesh, std::span<const std::uint32_
     edges = {edge(1), edge(2), edge(3)};
   } else {
     const Vec3 along = normalized(edge(1));
-    edges = {{norm(edge(1)), 0, 0}, {dot(edge(2), along), norm(cross(edge(2), along)), 0}, {0, 0, 1}};
+    edges = {
+        {norm(edge(1)), 0, 0}, {dot(edge(2), along), norm(cross(edge(2), along)), 0}, {0, 0, 1}};
   }
   const Mat3 g = transposed(inverse(edges));
   const Vec3 last = corners.size() == 4 ? g.z : Vec3{};

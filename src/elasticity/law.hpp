@@ -23,8 +23,8 @@ struct ElasticLaw {
   MaterialModel model = MaterialModel::stable_neo_hookean;
   double young = 0;  ///< Pa
   double poisson = 0;
-  double mu = 0;      ///< Pa
-  double lambda = 0;  ///< Pa. For a shell, that of plane stress.
+  double mu = 0;       ///< Pa
+  double lambda = 0;   ///< Pa. For a shell, that of plane stress.
   double quartic = 0;  ///< Pa: polynomial.
   double c01 = 0;      ///< Pa: Mooney-Rivlin.
   std::vector<SplinePiece> spline;

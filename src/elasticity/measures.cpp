@@ -21,7 +21,8 @@ ElementMeasures measure(const ElasticMesh& mesh, const ElasticLaw& law,
   const SimplexShape shape = simplex_shape(mesh, corners);
   Matrix f;
   for (std::size_t corner = 1; corner < corners.size(); ++corner) {
-    f = f + Matrix::outer(positions[corners[corner]] - positions[corners[0]], shape.gradients[corner]);
+    f = f +
+        Matrix::outer(positions[corners[corner]] - positions[corners[0]], shape.gradients[corner]);
   }
   const Svd<double> svd = decompose(f);
   const Vec3 stretches{svd.sigma.x, svd.sigma.y, corners.size() == 4 ? svd.sigma.z : 1};

@@ -30,7 +30,8 @@ struct IsotropicHessian {
       const int j = (axis + 2) % 3;
       const T gap = svd.sigma[i] - svd.sigma[j];
       const T limit = 0.5 * (diagonal[i] + diagonal[j]) - mixed[axis];
-      const T flip = larger<T>(magnitude(gap) > close ? (w.stress[i] - w.stress[j]) / gap : limit, least);
+      const T flip =
+          larger<T>(magnitude(gap) > close ? (w.stress[i] - w.stress[j]) / gap : limit, least);
       const T twist = larger<T>(
           (w.stress[i] + w.stress[j]) / larger<T>(svd.sigma[i] + svd.sigma[j], close), least);
       mean[axis] = 0.5 * (flip + twist);
@@ -39,19 +40,20 @@ struct IsotropicHessian {
   }
 
   /// For two corners, from the gradients of their shape functions.
-  [[nodiscard]] STICTION_INLINE Columns<T> block(const Vec3Of<T>& of_a, const Vec3Of<T>& of_b) const {
+  [[nodiscard]] STICTION_INLINE Columns<T> block(const Vec3Of<T>& of_a,
+                                                 const Vec3Of<T>& of_b) const {
     const Vec3Of<T> a = svd.v.transposed() * of_a;
     const Vec3Of<T> b = svd.v.transposed() * of_b;
     const Columns<T> p = Columns<T>::outer(a, b);
     const Columns<T>& s = stretching;
     const Vec3Of<T>& d = half_difference;
-    const Columns<T> local{{s.x.x * p.x.x + mean.z * p.y.y + mean.y * p.z.z,
-                            s.x.y * p.x.y + d.z * p.y.x, s.x.z * p.x.z + d.y * p.z.x},
-                           {s.y.x * p.y.x + d.z * p.x.y,
-                            s.y.y * p.y.y + mean.z * p.x.x + mean.x * p.z.z,
-                            s.y.z * p.y.z + d.x * p.z.y},
-                           {s.z.x * p.z.x + d.y * p.x.z, s.z.y * p.z.y + d.x * p.y.z,
-                            s.z.z * p.z.z + mean.y * p.x.x + mean.x * p.y.y}};
+    const Columns<T> local{
+        {s.x.x * p.x.x + mean.z * p.y.y + mean.y * p.z.z, s.x.y * p.x.y + d.z * p.y.x,
+         s.x.z * p.x.z + d.y * p.z.x},
+        {s.y.x * p.y.x + d.z * p.x.y, s.y.y * p.y.y + mean.z * p.x.x + mean.x * p.z.z,
+         s.y.z * p.y.z + d.x * p.z.y},
+        {s.z.x * p.z.x + d.y * p.x.z, s.z.y * p.z.y + d.x * p.y.z,
+         s.z.z * p.z.z + mean.y * p.x.x + mean.x * p.y.y}};
     return svd.u * local * svd.u.transposed();
   }
 };

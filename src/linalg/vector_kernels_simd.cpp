@@ -66,7 +66,8 @@ STICTION_INLINE void substitute_panel(const Substitution& task, std::size_t inde
 }
 
 void substitute(const Substitution& task) {
-  for (std::size_t index = 0; index < task.panel_count; ++index) substitute_panel<true>(task, index);
+  for (std::size_t index = 0; index < task.panel_count; ++index)
+    substitute_panel<true>(task, index);
   for (std::size_t index = task.panel_count; index-- > 0;) substitute_panel<false>(task, index);
 }
 

@@ -102,8 +102,9 @@ STICTION_INLINE Svd<T> decompose(Columns<T> b) {
   const T size = norm_squared(b.x);
   const Vec3Of<T> first = jacobi::unit(select(size > tiny<T>(), b.x, v.x));
   const Vec3Of<T> rest = b.y - first * dot(first, b.y);
-  const Vec3Of<T> any = select(magnitude(first.x) > magnitude(first.z),
-                               Vec3Of<T>{-first.y, first.x, T{}}, Vec3Of<T>{T{}, -first.z, first.y});
+  const Vec3Of<T> any =
+      select(magnitude(first.x) > magnitude(first.z), Vec3Of<T>{-first.y, first.x, T{}},
+             Vec3Of<T>{T{}, -first.z, first.y});
   const Vec3Of<T> second =
       jacobi::unit(select(norm_squared(rest) > 1e-28 * size + tiny<T>(), rest, any));
   const Vec3Of<T> third = cross(first, second);

@@ -12,6 +12,24 @@
 #include "model/population.hpp"
 
 namespace stiction {
+namespace {
+
+void observe_vertices(const SoftBody& soft, const StateData& state, BodyState& body) {
+  const std::span<const Vec3> points = soft.own(state.vertex_positions);
+  Aabb box;
+  for (const Vec3& point : points) box.include(point);
+  body.bounds = Bounds{to_array(box.low), to_array(box.high)};
+  body.inverted = static_cast<std::size_t>(
+      std::count_if(soft.tetrahedra.begin(), soft.tetrahedra.end(),
+                    [&](const IndexTetrahedron& tet) { return tet_volume(points, tet) <= 0; }));
+  double volume = total_volume(points, soft.tetrahedra);
+  for (const auto& [a, b, c] : soft.triangles) {
+    volume += soft.thickness * norm(cross(points[b] - points[a], points[c] - points[a])) / 2;
+  }
+  body.volume = volume;
+}
+
+}  // namespace
 
 BodyState observe_body(const Model& model, const StateData& state, std::size_t index) {
   const BodyTag& tag = state.tags[index];
@@ -25,6 +43,12 @@ BodyState observe_body(const Model& model, const StateData& state, std::size_t i
                  to_array(state.velocities[index].linear),
                  to_array(state.velocities[index].angular),
                  to_array(state.contact_forces[index])};
+  if (deforms(kind.type)) {
+    observe_vertices(*std::partition_point(model.soft_bodies.begin(), model.soft_bodies.end(),
+                                           [&](const SoftBody& soft) { return soft.id < tag.id; }),
+                     state, body);
+    return body;
+  }
   const double radius = model.colliders[kind.shape].sphere_radius() * tag.scale;
   const Aabb box = radius > 0 ? Aabb{pose.position, pose.position}.grown(radius)
                               : exact_bounds(model.shapes[kind.shape], pose);
@@ -81,6 +105,13 @@ double total_energy(const Model& model, const StateData& state) {
   return energy;
 }
 
+std::string overlap_warning(const Model& model, const StateData& state, std::size_t a,
+                            std::size_t b, double depth) {
+  return fmt::format(
+      R"("{}" and "{}" start overlapped by {:.3g} mm. They will be parted gently; to avoid that, move one.)",
+      body_name(model, state.tags[a]), body_name(model, state.tags[b]), 1000 * depth);
+}
+
 void warn_of_overlaps(const Model& model, const StateData& state, const Problem& problem,
                       std::vector<std::string>& warnings) {
   std::vector<std::pair<double, std::size_t>> gaps;
@@ -94,9 +125,7 @@ void warn_of_overlaps(const Model& model, const StateData& state, const Problem&
   std::partial_sort(gaps.begin(), gaps.begin() + static_cast<std::ptrdiff_t>(named), gaps.end());
   for (const auto& [gap, index] : std::span(gaps).first(named)) {
     const ContactPair& pair = problem.pairs[index];
-    warnings.push_back(fmt::format(
-        R"("{}" and "{}" start overlapped by {:.3g} mm. They will be parted gently; to avoid that, move one.)",
-        body_name(model, state.tags[pair.a]), body_name(model, state.tags[pair.b]), -1000 * gap));
+    warnings.push_back(overlap_warning(model, state, pair.a, pair.b, -gap));
   }
   if (gaps.size() > named) {
     warnings.push_back(

@@ -21,4 +21,7 @@ namespace stiction {
 void warn_of_overlaps(const Model& model, const StateData& state, const Problem& problem,
                       std::vector<std::string>& warnings);
 
+[[nodiscard]] std::string overlap_warning(const Model& model, const StateData& state, std::size_t a,
+                                          std::size_t b, double depth);
+
 }  // namespace stiction

@@ -1,5 +1,6 @@
 #include "stiction/simulation.hpp"
 
+#include <optional>
 #include <utility>
 
 #include "base/errors.hpp"
@@ -8,6 +9,7 @@
 #include "model/population.hpp"
 #include "simulation/internals.hpp"
 #include "simulation/observe.hpp"
+#include "simulation/soft_stepper.hpp"
 #include "simulation/stepper.hpp"
 
 namespace stiction {
@@ -21,9 +23,11 @@ int checked_threads(int threads) {
   return threads;
 }
 
-bool fits(const Model& model, const StateData& state) {
+bool fits(const Model& model, const StateData& present, const StateData& state) {
+  const std::size_t vertices = present.vertex_positions.size();
   return state.emitted.size() == model.kinds.size() && state.joints.size() == model.joints.size() &&
-         state.sinks.size() == model.sinks.size() &&
+         state.sinks.size() == model.sinks.size() && state.vertex_positions.size() == vertices &&
+         (vertices == 0 || state.body_count() == present.body_count()) &&
          (state.contact_torques.empty() || has_turning_friction(model.laws));
 }
 
@@ -51,6 +55,7 @@ struct Simulation::Implementation {
   Threads threads;
   Stepper stepper;
   bool stepper_is_ready = false;
+  std::optional<SoftStepper> soft_stepper;  ///< In place of `stepper`.
 };
 
 State::State(std::shared_ptr<const StateData> data) : data_(std::move(data)) {}
@@ -61,6 +66,11 @@ Simulation::Simulation(const Scene& scene, const SimulationOptions& options)
     : implementation_(
           std::make_unique<Implementation>(build_world(scene), checked_threads(options.threads))) {
   Implementation& self = *implementation_;
+  if (!self.model.soft_bodies.empty()) {
+    self.threads.run(
+        [&] { self.soft_stepper.emplace(self.model).warn(self.state, self.model.warnings); });
+    return;
+  }
   self.use_stepper([&] {
     warn_of_overlaps(self.model, self.state, self.stepper.problem(), self.model.warnings);
   });
@@ -74,7 +84,11 @@ Simulation::~Simulation() = default;
 StepReport Simulation::step() {
   Implementation& self = *implementation_;
   StepReport report;
-  self.use_stepper([&] { report = self.stepper.step(self.state, self.next); });
+  if (self.soft_stepper) {
+    self.threads.run([&] { report = self.soft_stepper->step(self.state, self.next); });
+  } else {
+    self.use_stepper([&] { report = self.stepper.step(self.state, self.next); });
+  }
   std::swap(self.state, self.next);
   self.stepper_is_ready = true;
   return report;
@@ -87,6 +101,7 @@ double Simulation::time() const {
 std::int64_t Simulation::steps() const { return implementation_->state.steps; }
 
 Method Simulation::method() const {
+  if (implementation_->soft_stepper) return Method::quasi_newton;
   return implementation_->model.solver.method == Method::cone ? Method::cone : Method::prox;
 }
 
@@ -118,8 +133,11 @@ std::vector<SinkState> Simulation::sinks() const {
 
 double Simulation::energy() const {
   double energy = 0;
-  implementation_->threads.run(
-      [&] { energy = total_energy(implementation_->model, implementation_->state); });
+  Implementation& self = *implementation_;
+  self.threads.run([&] {
+    energy = self.soft_stepper ? self.soft_stepper->energy(self.state)
+                               : total_energy(self.model, self.state);
+  });
   return energy;
 }
 
@@ -129,7 +147,8 @@ State Simulation::save_state() const {
 
 void Simulation::restore_state(const State& state) {
   Implementation& self = *implementation_;
-  if (!fits(self.model, *state.data_)) refuse("this state was saved from another scene.");
+  if (!fits(self.model, self.state, *state.data_))
+    refuse("this state was saved from another scene.");
   self.next = *state.data_;
   std::swap(self.state, self.next);
   self.stepper_is_ready = false;
@@ -145,6 +164,7 @@ const StateData& SimulationInternals::state(const Simulation& simulation) {
 
 Problem SimulationInternals::next_problem(Simulation& simulation) {
   Simulation::Implementation& self = *simulation.implementation_;
+  if (self.soft_stepper) refuse("only scenes of rigid bodies pose a contact problem.");
   self.use_stepper([&] { self.stepper.pose_problem(self.state, self.next); });
   return self.stepper.problem();
 }

@@ -86,7 +86,8 @@ void SoftBodyStepper::step(const StateData& now, std::span<const Obstacle> obsta
   collision_seconds_ = watch.seconds();
   if (model_.solver.warm_start) recall_forces(past);
   solve(start, obstacles, least_speed(now));
-  if (!reactions_.empty()) find_reactions();
+  // This adds the elastic force to the inertia that `place_pins` left.
+  if (!reactions_.empty()) objective_.elastic.evaluate(x_, reactions_);
 
   std::copy(x_.begin(), x_.end(), body_.own(next.vertex_positions).begin());
   const std::span<Vec3> velocities = body_.own(next.vertex_velocities);
@@ -156,7 +157,8 @@ void SoftBodyStepper::recall_forces(std::span<const VertexContact> past) {
   std::vector<HalfSpace>& contacts = objective_.contacts;
   for (const VertexContact& old : past) {
     const HalfSpace key{old.vertex - body_.first_vertex, old.body};
-    const auto [first, last] = std::equal_range(contacts.begin(), contacts.end(), key, comes_before);
+    const auto [first, last] =
+        std::equal_range(contacts.begin(), contacts.end(), key, comes_before);
     const auto closest = std::max_element(first, last, [&](const HalfSpace& a, const HalfSpace& b) {
       return dot(a.normal, old.normal) < dot(b.normal, old.normal);
     });
@@ -182,9 +184,6 @@ void SoftBodyStepper::solve(std::span<const Vec3> start, std::span<const Obstacl
   outcome_.converged = false;
 }
 
-/// Adds the elastic force to the inertia that `place_pins` left.
-void SoftBodyStepper::find_reactions() { objective_.elastic.evaluate(x_, reactions_); }
-
 /// The change of velocity that errors are measured against when the step itself makes less.
 double SoftBodyStepper::least_speed(const StateData& now) const {
   const std::span<const Vec3> velocities = body_.own(now.vertex_velocities);
@@ -195,7 +194,8 @@ double SoftBodyStepper::least_speed(const StateData& now) const {
   }
   const Vec3 load = model_.kinds[body_.kind].load.linear / objective_.total_mass;
   return std::max({norm(model_.gravity + load) * objective_.span,
-                   0.01 * std::sqrt(squares / objective_.total_mass), 1e-8 * size_ / objective_.span});
+                   0.01 * std::sqrt(squares / objective_.total_mass),
+                   1e-8 * size_ / objective_.span});
 }
 
 void SoftBodyStepper::share_forces(StateData& next) const {

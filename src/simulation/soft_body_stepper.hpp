@@ -32,7 +32,6 @@ class SoftBodyStepper {
   void place_pins(const StateData& next);
   void recall_forces(std::span<const VertexContact> past);
   void solve(std::span<const Vec3> start, std::span<const Obstacle> obstacles, double least_speed);
-  void find_reactions();
   [[nodiscard]] double least_speed(const StateData& now) const;
 
   const Model& model_;

@@ -38,7 +38,8 @@ void SoftStepper::list_obstacles(const StateData& state, double span) {
     if (deforms(kind.type)) continue;
     const Collider& collider = model_.colliders[kind.shape];
     const Pose& pose = state.poses[index];
-    const Twist travel = kind.type == BodyType::kinematic ? state.velocities[index] * span : Twist{};
+    const Twist travel =
+        kind.type == BodyType::kinematic ? state.velocities[index] * span : Twist{};
     const double turn = norm(travel.angular);
     const double stray = norm(travel.linear) + (turn > 0 ? turn * collider.reach() : 0) +
                          collider.sphere_radius() * std::max(0.0, tag.scale - 1);
@@ -102,10 +103,11 @@ StepReport SoftStepper::step(const StateData& now, StateData& next) {
 void SoftStepper::check(std::size_t index, const StateData& next) const {
   const quasi_newton::Outcome& outcome = bodies_[index]->outcome();
   if (outcome.factored && std::isfinite(outcome.residual + outcome.last_energy)) return;
-  fail(R"(body "{}" {} in step {}, at {:g} s. Check its density, young, loads and velocity, or shorten time_step.)",
-       body_name(model_, next.tags[model_.soft_bodies[index].id]),
-       outcome.factored ? "blew up" : "is too stiff for its mass to solve", next.steps,
-       static_cast<double>(next.steps) * model_.time_step);
+  fail(
+      R"(body "{}" {} in step {}, at {:g} s. Check its density, young, loads and velocity, or shorten time_step.)",
+      body_name(model_, next.tags[model_.soft_bodies[index].id]),
+      outcome.factored ? "blew up" : "is too stiff for its mass to solve", next.steps,
+      static_cast<double>(next.steps) * model_.time_step);
 }
 
 double SoftStepper::energy(const StateData& state) {

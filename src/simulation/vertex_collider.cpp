@@ -58,9 +58,10 @@ void VertexCollider::find(std::span<const Obstacle> obstacles, std::span<const V
   contacts.clear();
   swept_to_.assign(to.begin(), to.end());
   for (const Obstacle& obstacle : obstacles) {
-    sweep(obstacle, surface_, from, to, margin_, [&](std::uint32_t vertex, const ContactPoint& point) {
-      contacts.push_back(half_space(obstacle, vertex, from[vertex], point));
-    });
+    sweep(obstacle, surface_, from, to, margin_,
+          [&](std::uint32_t vertex, const ContactPoint& point) {
+            contacts.push_back(half_space(obstacle, vertex, from[vertex], point));
+          });
   }
 }
 
@@ -74,16 +75,18 @@ bool VertexCollider::add_missed(std::span<const Obstacle> obstacles, std::span<c
   }
   bool urgent = false;
   for (const Obstacle& obstacle : obstacles) {
-    sweep(obstacle, strayed_, from, to, margin_, [&](std::uint32_t vertex, const ContactPoint& point) {
-      const HalfSpace found = half_space(obstacle, vertex, from[vertex], point);
-      const auto [first, last] = std::equal_range(contacts.begin(), contacts.end(), found, comes_before);
-      const auto same = [&](const HalfSpace& known) {
-        return dot(known.normal, found.normal) > 0.999 && known.gap < found.gap + radius_;
-      };
-      if (std::any_of(first, last, same)) return;
-      urgent |= found.gap + dot(found.normal, to[vertex] - found.origin) < 0;
-      contacts.insert(last, found);
-    });
+    sweep(obstacle, strayed_, from, to, margin_,
+          [&](std::uint32_t vertex, const ContactPoint& point) {
+            const HalfSpace found = half_space(obstacle, vertex, from[vertex], point);
+            const auto [first, last] =
+                std::equal_range(contacts.begin(), contacts.end(), found, comes_before);
+            const auto same = [&](const HalfSpace& known) {
+              return dot(known.normal, found.normal) > 0.999 && known.gap < found.gap + radius_;
+            };
+            if (std::any_of(first, last, same)) return;
+            urgent |= found.gap + dot(found.normal, to[vertex] - found.origin) < 0;
+            contacts.insert(last, found);
+          });
   }
   return urgent;
 }

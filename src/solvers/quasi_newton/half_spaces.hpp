@@ -1,6 +1,6 @@
 // Contact of vertices with bodies that they cannot move, as an augmented Lagrangian. The penalty is
-// only as stiff as the vertex's own elements, and the multipliers make it exact. Friction is bounded
-// by a fixed force while the energy is minimised, and the bound follows the multipliers.
+// only as stiff as the vertex's own elements, and the multipliers make it exact. Friction is
+// bounded by a fixed force while the energy is minimised, and the bound follows the multipliers.
 #pragma once
 
 #include <cstdint>

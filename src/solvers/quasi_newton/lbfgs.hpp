@@ -41,7 +41,8 @@ class Lbfgs {
     solve(v);
     for (std::size_t age = count_; age-- > 0;) {
       const Pair& pair = pairs_[age];
-      linalg::combine(v, pair.weight - linalg::inner(pair.change, v) / pair.curvature, pair.step, v);
+      linalg::combine(v, pair.weight - linalg::inner(pair.change, v) / pair.curvature, pair.step,
+                      v);
     }
   }
 

@@ -45,8 +45,9 @@ Minimiser::Minimiser(const Objective& objective, const SolverSettings& settings)
       most_iterations_(fixed_count_.value_or(settings.max_iterations.value_or(1000))),
       tolerance_(settings.tolerance.value_or(TUNE("QT", 1e-2))),
       constant_(objective, fitted_share(objective, descent_)),
-      lbfgs_(descent_ == Descent::lbfgs ? static_cast<std::size_t>(settings.history.value_or(5)) : 0,
-             objective.masses.size()),
+      lbfgs_(
+          descent_ == Descent::lbfgs ? static_cast<std::size_t>(settings.history.value_or(5)) : 0,
+          objective.masses.size()),
       current_{objective.target, objective.target},
       trial_(current_),
       ascent_(objective.target) {}
@@ -116,7 +117,8 @@ bool Minimiser::newton_is_due(const Objective& objective, int iteration) {
   if (!newton_) newton_.emplace(objective);
   if (descent_ == Descent::newton) return true;
   const double cost = newton_cost(objective, newton_->pattern());
-  if (!using_newton_) return iteration * iteration_cost(objective, constant_.pattern(), 0.6) >= cost;
+  if (!using_newton_)
+    return iteration * iteration_cost(objective, constant_.pattern(), 0.6) >= cost;
   const int age = iteration - factored_at_;
   return age >= least_interval && age * iteration_cost(objective, newton_->pattern(), 5) >= cost;
 }
@@ -148,7 +150,8 @@ void Minimiser::find_direction(int iteration) {
 /// plain iterations before it converged.
 void Minimiser::accelerate(int iteration) {
   const double decrement = linalg::inner(ascent_, current_.gradient);
-  if (iteration == chebyshev_delay - 1) radius_squared_ = std::min(decrement / last_decrement_, 0.999);
+  if (iteration == chebyshev_delay - 1)
+    radius_squared_ = std::min(decrement / last_decrement_, 0.999);
   last_decrement_ = decrement;
   if (iteration < chebyshev_delay) return;
   omega_ = 4 / (4 - radius_squared_ * (iteration == chebyshev_delay ? 2 : omega_));

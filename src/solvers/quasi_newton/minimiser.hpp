@@ -1,5 +1,5 @@
-// The quasi-Newton method of Liu, Bouaziz and Kavan, and the baselines of their paper. It holds only
-// what it can rebuild to the same bits.
+// The quasi-Newton method of Liu, Bouaziz and Kavan, and the baselines of their paper. It holds
+// only what it can rebuild to the same bits.
 #pragma once
 
 #include <optional>
@@ -48,7 +48,7 @@ class Minimiser {
   std::optional<NewtonMatrix> newton_;
   Lbfgs lbfgs_;
   Iterate current_;
-  Iterate trial_;  ///< After a line search, the iterate before `current_`.
+  Iterate trial_;             ///< After a line search, the iterate before `current_`.
   std::vector<Vec3> ascent_;  ///< The search goes against this.
 
   double least_speed_ = 0;
