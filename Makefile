@@ -33,7 +33,7 @@ demo: build
 # make bench [SCENES="pile wall"] [DATA=folder] [BENCH_FLAGS=--all-peers]
 bench: build
 	@scripts/setup bench
-	cmake --build --preset release --target probe
+	cmake --build --preset release --target probe soft_probe
 	$(PYTHON) -m bench $(SCENES) $(if $(DATA),--data "$(DATA)") $(BENCH_FLAGS)
 
 lint: configure

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import fclib, races, report, scaling, search
+from bench import fclib, races, report, scaling, search, soft
 from bench.report import Row
 from bench.session import ROOT, FailedError, NotRunError, Session, note
 
@@ -17,6 +17,8 @@ ROWS: dict[str, Callable[[Session], Row]] = {
     "growth": scaling.growth,
     "million": scaling.million,
     "fclib": fclib.measure,
+    "twisting_bar": soft.twisting_bar,
+    "soft_cube": soft.soft_cube,
 }
 DEFAULT_DATA = ROOT.parent / "shared/data"
 

@@ -20,7 +20,7 @@ elseif(PEER STREQUAL "bullet")
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet-float64)
   target_link_libraries(driver PRIVATE PkgConfig::bullet)
-elseif(PEER STREQUAL "mujoco")
+elseif(PEER MATCHES "^mujoco")
   # Its CMake package asks for OpenGL, which stepping does not need.
   target_include_directories(driver SYSTEM PRIVATE ${PEER_PREFIX}/include)
   target_link_libraries(driver PRIVATE mujoco)

@@ -63,6 +63,8 @@ PACKAGES = {
     "Jolt": Package("jolt-physics", "peers", "5.5"),
     "LIGGGHTS": Package("liggghts"),
     "MuJoCo": Package("libmujoco", "peers", "3.12"),
+    "MuJoCo_flex": Package("libmujoco", "peers", "3.12"),
+    "Newton_VBD": Package("newton", "newton", "1.6"),
     "Siconos": Package("libsiconos-numerics-dev"),
 }
 
@@ -102,7 +104,7 @@ def prepare(session: Session, peer: str) -> Callable[[World, Settings, int | Non
 
 
 def title(peer: str) -> str:
-    return f"{peer} {PACKAGES[peer].installed_version() or ''}".strip()
+    return f"{peer.replace('_', ' ')} {PACKAGES[peer].installed_version() or ''}".strip()
 
 
 def describe(settings: Settings) -> str:

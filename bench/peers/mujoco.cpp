@@ -1,9 +1,7 @@
 // MuJoCo, for single boxes on planes.
-#include <mujoco/mujoco.h>
-
 #include <sstream>
 
-#include "world.hpp"
+#include "mujoco_model.hpp"
 
 namespace {
 
@@ -48,23 +46,11 @@ int main(int argc, char** argv) {
   bench::Settings settings(argc, argv);
   const bench::World world = bench::read_world();
   bench::require_boxes_on_planes(world);
-  // After a warning MuJoCo resets the bodies, which would pass for standing still.
-  mju_user_warning = [](const char* message) { bench::give_up(message); };
-
   const int substeps = settings.take("substeps", 1);
-  const std::string text = model_text(world, settings, world.time_step / substeps);
-  std::array<char, 1024> error{};
-  mjSpec* spec = mj_parseXMLString(text.c_str(), nullptr, error.data(), int(error.size()));
-  if (spec == nullptr) bench::give_up(error.data());
-  const mjModel* model = mj_compile(spec, nullptr);
-  if (model == nullptr) bench::give_up(mjs_getError(spec));
-  mjData* data = mj_makeData(model);
-
-  const auto step = [&] {
-    for (int i = 0; i < substeps; ++i) mj_step(model, data);
-  };
+  const bench::Mujoco mujoco(model_text(world, settings, world.time_step / substeps));
+  const auto step = [&] { mujoco.step(substeps); };
   bench::run(world, settings, step, [&](std::size_t index) {
-    const double* q = data->qpos + 7 * index;
+    const double* q = mujoco.data->qpos + 7 * index;
     return bench::Pose{{q[0], q[1], q[2]}, {q[3], q[4], q[5], q[6]}};
   });
 }

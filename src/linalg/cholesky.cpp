@@ -41,7 +41,8 @@ CholeskyPattern::CholeskyPattern(std::uint32_t nodes, std::vector<Edge> edges)
   std::sort(edges_.begin(), edges_.end());
   edges_.erase(std::unique(edges_.begin(), edges_.end()), edges_.end());
   edges_.shrink_to_fit();
-  order_for_low_fill(nodes, edges_, order_);
+  std::vector<std::uint64_t> scratch;
+  order_for_low_fill(nodes, edges_, order_, scratch);
   for (std::uint32_t place = 0; place < nodes; ++place) place_[order_[place]] = place;
   for (Edge& edge : edges_) {
     edge = {std::max(place_[edge.a], place_[edge.b]), std::min(place_[edge.a], place_[edge.b])};

@@ -1,0 +1,177 @@
+"""The rows of soft bodies: a twisted bar against Newton's method, and a dropped cube."""
+
+import functools
+import itertools
+import json
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import yaml
+
+from bench import peers
+from bench.peers import Settings
+from bench.report import Detail, Row
+from bench.session import SCENES, FailedError, NotRunError, Session, alternate, execute, median_run
+
+CUBE_SIZE = 0.2
+CUBE_CELLS = (6, 6, 14)
+# The cheapest settings found with which each peer's cube lands and keeps its shape.
+CUBE_PEERS: dict[str, Settings] = {
+    "MuJoCo_flex": {"integrator": "implicitfast", "solver": "CG", "substeps": 2},
+    "Newton_VBD": {"substeps": 1, "iterations": 10, "stiffness": 1e5},
+}
+Mesh = dict[str, list[list[float]]]
+
+
+def box_mesh(size: Sequence[float], cells: Sequence[int]) -> Mesh:
+    """A box about the origin, with six tetrahedra around the diagonal of each cell."""
+    shape = np.add(cells, 1)
+    vertices = (np.array(list(np.ndindex(*shape))) / cells - 0.5) * size
+    strides = [int(shape[1] * shape[2]), int(shape[2]), 1]
+    tetrahedra = []
+    for cell, order in itertools.product(np.ndindex(*cells), itertools.permutations(strides)):
+        corners = np.cumsum([np.dot(cell, strides), *order])
+        inside_out = np.linalg.det(vertices[corners[1:]] - vertices[corners[0]]) < 0
+        tetrahedra.append(corners[[1, 0, 2, 3] if inside_out else [0, 1, 2, 3]].tolist())
+    return {"vertices": vertices.tolist(), "cells": tetrahedra}
+
+
+def scene_with(session: Session, name: str, mesh: Mesh) -> Path:
+    """Copies the scene, and writes its mesh beside it in Gmsh's format."""
+    nodes = [f"{n + 1} {x} {y} {z}" for n, (x, y, z) in enumerate(mesh["vertices"])]
+    cells = [f"{n + 1} 4 0 " + " ".join(str(c + 1) for c in t) for n, t in enumerate(mesh["cells"])]
+    lines = ["$MeshFormat", "2.2 0 8", "$EndMeshFormat"]
+    for section, entries in (("Nodes", nodes), ("Elements", cells)):
+        lines += [f"${section}", str(len(entries)), *entries, f"$End{section}"]
+    (session.folder / f"{name}.msh").write_text("\n".join(lines) + "\n")
+    return Path(shutil.copy(SCENES / f"{name}.yaml", session.folder))
+
+
+def probe_command(session: Session, *arguments: object) -> list[object]:
+    return [session.program.parent / "bench/soft_probe", *arguments]
+
+
+@dataclass(frozen=True)
+class Heights:
+    seconds: float
+    steps: int
+    sinking: float  # The deepest that a vertex is below the plane at the end of any step.
+    last_height: float
+
+    @staticmethod
+    def of(command: Sequence[object], text: str = "") -> "Heights":
+        seconds, *words = execute(command, text=text).output.rpartition("seconds")[2].split()
+        low, high = np.array(words, dtype=float).reshape(-1, 2).T
+        return Heights(float(seconds), len(low), max(0.0, -low.min()), high[-1] - low[-1])
+
+    def is_a_cube(self) -> bool:
+        return abs(self.last_height / CUBE_SIZE - 1) < 0.1
+
+    def describe(self) -> str:
+        return f"sinks {1000 * self.sinking:.2g} mm, ends {1000 * self.last_height:.1f} mm tall"
+
+
+@dataclass(frozen=True)
+class Descent:
+    seconds: float  # For a step.
+    error: float
+
+    def detail(self, engine: str, settings: str) -> Detail:
+        result = f"{1000 * self.seconds:.3g} ms a step, relative error {self.error:.2g}"
+        return Detail(engine, settings, self.seconds, result)
+
+
+def twisting_bar(session: Session) -> Row:
+    mesh = box_mesh((1, 0.2, 0.2), (35, 7, 7))
+    command = probe_command(session, "descents", scene_with(session, "twisting_bar", mesh))
+    rounds = [
+        [Descent(*map(float, line.split())) for line in execute(command).output.splitlines()]
+        for _ in range(session.rounds)
+    ]
+    ours, newton = (median_run(runs) for runs in zip(*rounds))
+    cloth_command = probe_command(session, "heights", SCENES / "spring_cloth.yaml")
+    cloth = alternate(session, {"cloth": lambda: Heights.of(cloth_command)})["cloth"]
+    cloth_step = cloth.seconds / cloth.steps
+    accurate = ours.error <= newton.error
+    return Row(
+        "twisting_bar",
+        baseline="our Newton's method",
+        ours=1000 * ours.seconds,
+        theirs=1000 * newton.seconds,
+        unit="ms a step",
+        ratio=newton.seconds / ours.seconds if accurate else None,
+        target=10,
+        note="" if accurate else "we miss the condition",
+        details=[
+            ours.detail("stiction", "iterations=10"),
+            newton.detail("stiction", "descent=newton iterations=1"),
+            Detail(
+                "stiction, 81 x 81 mass-spring cloth",
+                "iterations=10",
+                cloth_step,
+                f"{1000 * cloth_step:.3g} ms a step",
+            ),
+        ],
+    )
+
+
+def cube_peer(session: Session, peer: str, scene: Path, mesh: Mesh) -> Callable[[], Heights]:
+    keys = yaml.safe_load(scene.read_text())
+    settings = {
+        **keys["materials"]["gel"],
+        **dict(zip(("nx", "ny", "nz"), CUBE_CELLS)),
+        "size": CUBE_SIZE,
+        "height": keys["bodies"][-1]["position"][2],
+        "time_step": keys["time_step"],
+        "steps": round(keys["duration"] / keys["time_step"]),
+        **CUBE_PEERS[peer],
+    }
+    if peer == "Newton_VBD":
+        peers.PACKAGES[peer].install()
+        python = peers.PACKAGES[peer].prefix() / "bin/python"
+        driver = [python, Path(peers.__file__).with_name("vbd.py")]
+    else:
+        driver = [peers.build_driver(session, peer)]
+    command = [*driver, *peers.describe(settings).split()]
+    return functools.partial(Heights.of, command, json.dumps(mesh))
+
+
+def soft_cube(session: Session) -> Row:
+    mesh = box_mesh([CUBE_SIZE] * 3, CUBE_CELLS)
+    scene = scene_with(session, "soft_cube", mesh)
+    contenders, absent = {}, []
+    for peer in CUBE_PEERS:
+        try:
+            contenders[peer] = cube_peer(session, peer, scene, mesh)
+        except NotRunError as error:
+            absent.append(Detail(peer, "", None, f"missing: {error}"))
+    contenders["stiction"] = lambda: Heights.of(probe_command(session, "heights", scene))
+    runs = alternate(session, contenders)
+    ours = runs.pop("stiction")
+    details = [Detail("stiction", "defaults", ours.seconds, ours.describe())]
+    details += [
+        Detail(peers.title(peer), peers.describe(CUBE_PEERS[peer]), run.seconds, run.describe())
+        for peer, run in runs.items()
+    ]
+    details += absent
+    if not ours.is_a_cube():
+        raise FailedError(f"our cube {ours.describe()}")
+    sound = [peer for peer, run in runs.items() if run.is_a_cube()]
+    if not sound:
+        missing = "not run: no peer is installed whose cube keeps its shape"
+        return Row("soft_cube", ours=ours.seconds, target=20, note=missing, details=details)
+    best = min(sound, key=lambda peer: runs[peer].seconds)
+    accurate = ours.sinking <= runs[best].sinking
+    return Row(
+        "soft_cube",
+        baseline=peers.title(best),
+        ours=ours.seconds,
+        theirs=runs[best].seconds,
+        ratio=runs[best].seconds / ours.seconds if accurate else None,
+        target=20,
+        note="" if accurate else "we miss the condition",
+        details=details,
+    )

@@ -1,0 +1,242 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "base/random.hpp"
+#include "elasticity/densities.hpp"
+#include "elasticity/elastic_body.hpp"
+#include "elasticity/measures.hpp"
+#include "math/quat.hpp"
+
+namespace stiction {
+namespace {
+
+using Points = std::vector<Vec3>;
+using enum MaterialModel;
+
+constexpr std::array solids{stable_neo_hookean, neo_hookean, corotated, stvk,
+                            mooney_rivlin,      polynomial,  spline};
+
+Material material_of(MaterialModel model, double poisson = 0.3) {
+  return {.young = 1000,
+          .poisson = poisson,
+          .model = model,
+          .stiffening = 10,
+          .second_invariant = 0.5,
+          .curve = {{0.4, -3}, {0.8, -0.4}, {1, 0}, {1.2, 0.3}, {1.7, 2}}};
+}
+
+Vec3 random_vector(Random& random, double size) {
+  return {random.uniform(-size, size), random.uniform(-size, size), random.uniform(-size, size)};
+}
+
+Points shaken(Points points, Random& random, double size) {
+  for (Vec3& point : points) point += random_vector(random, size);
+  return points;
+}
+
+/// Two tetrahedra, or a bent patch of four triangles.
+struct Sample {
+  Material material;
+  Points rest{{0, 0, 0}, {1, 0.1, 0}, {0.2, 1, 0.1}, {0.1, 0.2, 1}, {1, 1, 1}};
+  std::vector<std::array<std::uint32_t, 4>> tetrahedra{{0, 1, 2, 3}, {1, 2, 3, 4}};
+  std::vector<std::array<std::uint32_t, 3>> triangles;
+
+  explicit Sample(MaterialModel model) : material(material_of(model)) {
+    if (model != shell && model != mass_spring) return;
+    rest = {{0, 0, 0}, {1, 0, 0}, {0.4, 1, 0}, {1.3, 0.9, 0.2}, {-0.5, 0.7, 0}, {0.6, -0.9, -0.3}};
+    tetrahedra.clear();
+    triangles = {{0, 1, 2}, {1, 3, 2}, {0, 4, 2}, {0, 5, 1}};
+  }
+  [[nodiscard]] ElasticMesh mesh() const { return {rest, tetrahedra, triangles, 0.5}; }
+};
+
+/// Each model alone, and with damping and fibres.
+std::vector<Sample> samples() {
+  std::vector<Sample> all(solids.begin(), solids.end());
+  all.insert(all.end(), {Sample(shell), Sample(mass_spring)});
+  for (Sample sample : std::vector(all)) {
+    sample.material.damping = 0.02;
+    if (sample.triangles.empty()) sample.material.fibre = Fibre{{0.6, 0, 0.8}, 3000};
+    all.push_back(sample);
+  }
+  return all;
+}
+
+Points gradient_of(ElasticBody& body, const Points& x) {
+  Points gradient(x.size());
+  body.evaluate(x, gradient);
+  return gradient;
+}
+
+Points hessian_times(ElasticBody& body, const Points& x, const Points& way, bool project) {
+  Points product(x.size());
+  body.for_each_hessian_block(x, project, [&](std::uint32_t a, std::uint32_t b, const Mat3& block) {
+    product[a] += block * way[b];
+    if (a != b) product[b] += block.transposed_times(way[a]);
+  });
+  return product;
+}
+
+Points along(Points x, double length, const Points& way) {
+  for (std::size_t index = 0; index < x.size(); ++index) x[index] += way[index] * length;
+  return x;
+}
+
+double inner(const Points& a, const Points& b) {
+  double sum = 0;
+  for (std::size_t index = 0; index < a.size(); ++index) sum += dot(a[index], b[index]);
+  return sum;
+}
+
+double size_of(const Points& a) { return std::sqrt(inner(a, a)); }
+
+TEST(Functions, MatchTheStandardLibrary) {
+  Random random(1);
+  for (int trial = 0; trial < 2000; ++trial) {
+    const double value = std::exp(random.uniform(-1, 1) * (trial % 2 == 0 ? 1 : 300));
+    EXPECT_NEAR(logarithm(value), std::log(value), 1e-15 * std::abs(std::log(value)));
+    const Vec3 point = random_vector(random, 5);
+    EXPECT_NEAR(angle_of(point.y, point.x), std::atan2(point.y, point.x), 2e-15);
+  }
+}
+
+TEST(Svd, RebuildsAnyMatrixFromRotations) {
+  Random random(2);
+  for (int trial = 0; trial < 20000; ++trial) {
+    Columns<double> f{random_vector(random, 1), random_vector(random, 1), random_vector(random, 1)};
+    if (trial % 7 == 1) f.z = f.x + f.y;
+    if (trial % 7 == 2) f = {f.x, f.x * 2.0, -f.x};
+    if (trial % 7 == 3) f = Columns<double>::identity(1) + f * 1e-7;
+    if (trial == 0) f = {};
+    const auto [u, sigma, v] = decompose(f);
+    const Columns<double> error = u.scaled(sigma) * v.transposed() + f * -1.0;
+    ASSERT_LT(norm(error.x) + norm(error.y) + norm(error.z), 1e-11) << trial;
+    ASSERT_NEAR(dot(u.x, cross(u.y, u.z)) * dot(v.x, cross(v.y, v.z)), 1, 1e-13) << trial;
+    ASSERT_GE(sigma.y + 1e-14, std::abs(sigma.z));
+    ASSERT_GE(sigma.x + 1e-14, sigma.y);
+  }
+}
+
+TEST(Materials, MatchLinearElasticityAtRest) {
+  for (const MaterialModel model : solids) {
+    for (const double poisson : {-0.2, 0.0, 0.3, 0.49}) {
+      const ElasticLaw law = elastic_law(material_of(model, poisson));
+      const double strain = 1e-7;
+      const Vec3 stress =
+          in_stretches(law, Vec3{1 + strain, 1 - poisson * strain, 1 - poisson * strain}).stress;
+      EXPECT_LT(norm(stress / strain - Vec3{1000, 0, 0}), 0.05) << int(model) << ' ' << poisson;
+      EXPECT_NEAR(in_stretches(law, Vec3{1, 1, 1}).energy, 0, 1e-12);
+    }
+  }
+}
+
+TEST(Materials, ASplinePassesThroughItsCurve) {
+  const Material material = material_of(spline, 0);
+  const ElasticLaw law = elastic_law(material);
+  const double scale = in_stretches(law, Vec3{1.2, 1, 1}).stress.x / 0.3;
+  for (const auto& [stretch, stress] : material.curve) {
+    EXPECT_NEAR(in_stretches(law, Vec3{stretch, 1, 1}).stress.x, scale * stress, 1e-9);
+  }
+}
+
+TEST(Materials, FittedStiffnessIsTheIntegralOfTheStress) {
+  const auto expect = [](MaterialModel model, double of_mu, double of_lambda) {
+    const ElasticLaw law = elastic_law(material_of(model));
+    EXPECT_NEAR(fitted_stiffness(law), of_mu * law.mu + of_lambda * law.lambda, 0.5);
+  };
+  expect(corotated, 2, 1);
+  expect(stvk, 2.150, 1.075);
+  expect(neo_hookean, 2.184, 1.354);
+  expect(polynomial, 2 + 10 * 0.6, 1);
+}
+
+TEST(Elements, GradientsMatchFiniteDifferences) {
+  Random random(3);
+  for (const Sample& sample : samples()) {
+    ElasticBody body(sample.mesh(), sample.material);
+    body.begin_step(shaken(sample.rest, random, 0.1), shaken(sample.rest, random, 0.1), 0.01);
+    for (const double size : {0.05, 0.3, 0.3, 1.0, 1.0, 1.0}) {
+      const Points x = shaken(sample.rest, random, size);
+      const Points way = shaken(Points(x.size()), random, 1);
+      const Points gradient = gradient_of(body, x);
+      const double slope =
+          (body.evaluate(along(x, 1e-6, way), {}) - body.evaluate(along(x, -1e-6, way), {})) / 2e-6;
+      EXPECT_NEAR(inner(gradient, way), slope, 1e-6 * size_of(gradient))
+          << int(*sample.material.model);
+    }
+  }
+}
+
+TEST(Elements, HessiansMatchFiniteDifferencesAndProjectionOnlyAdds) {
+  Random random(4);
+  for (const Sample& sample : samples()) {
+    for (const double size : {0.0, 0.05, 0.3, 1.0}) {
+      // Bending's Hessian is exact only at rest, so elsewhere the shell is too thin to bend.
+      ElasticMesh mesh = sample.mesh();
+      if (size > 0) mesh.thickness = sample.material.model == shell ? 1e-5 : 0.5;
+      ElasticBody body(mesh, sample.material);
+      body.begin_step(sample.rest, {}, 0.01);
+      const Points x = shaken(sample.rest, random, size);
+      const Points way = shaken(Points(x.size()), random, 1);
+      const Points exact = hessian_times(body, x, way, false);
+      const Points change = along(gradient_of(body, along(x, 1e-6, way)), -1,
+                                  gradient_of(body, along(x, -1e-6, way)));
+      EXPECT_LT(size_of(along(exact, -0.5e6, change)), 2e-5 * size_of(exact))
+          << int(*sample.material.model) << ' ' << size;
+      const double projected = inner(way, hessian_times(body, x, way, true));
+      EXPECT_GE(projected, 0);
+      if (sample.material.damping == 0) {
+        EXPECT_GE(projected, inner(way, exact) - 1e-9 * projected);
+      }
+      if (size == 0) {
+        EXPECT_NEAR(projected, inner(way, exact), 1e-9 * projected);
+      }
+    }
+  }
+}
+
+TEST(Elements, DampingLeavesRigidMotionAlone) {
+  Random random(5);
+  for (const Sample& sample : samples()) {
+    ElasticBody body(sample.mesh(), sample.material);
+    const Points bent = shaken(sample.rest, random, 0.2);
+    const double stored = body.stored_energy(bent);
+    Points moved = bent;
+    for (Vec3& point : moved) point = from_rotation_vector({1, 2, -0.5}) * point + Vec3{3, 1, 2};
+    body.begin_step(bent, {}, 0.01);
+    EXPECT_NEAR(body.evaluate(moved, {}), stored, 1e-10 * stored);
+    body.begin_step(sample.rest, {}, 0.01);
+    EXPECT_EQ(body.evaluate(moved, {}) > 1.1 * stored, sample.material.damping > 0);
+  }
+}
+
+TEST(Elements, EveryTargetGivesTheSameBits) {
+  Random random(6);
+  for (const Sample& sample : samples()) {
+    const Points x = shaken(sample.rest, random, 0.5);
+    const auto results = [&](SimdTarget target) {
+      ElasticBody body(sample.mesh(), sample.material, target);
+      body.begin_step(sample.rest, x, 0.01);
+      return std::tuple(body.evaluate(x, {}), gradient_of(body, x),
+                        hessian_times(body, x, x, true));
+    };
+    for (int target = 1; target <= int(widest_simd_target()); ++target) {
+      EXPECT_TRUE(results(SimdTarget(target)) == results(SimdTarget::scalar));
+    }
+  }
+}
+
+TEST(Measures, GiveThePullOfABar) {
+  const Sample sample(stable_neo_hookean);
+  Points x = sample.rest;
+  for (Vec3& point : x) point = scaled(point, {1.001, 0.9997, 0.9997});
+  std::vector<ElementMeasures> measures;
+  measure_elements(sample.mesh(), sample.material, x, measures);
+  EXPECT_NEAR(measures.at(1).stress, 1, 0.005);
+  EXPECT_NEAR(measures.at(1).strain, 0.001, 1e-12);
+}
+
+}  // namespace
+}  // namespace stiction

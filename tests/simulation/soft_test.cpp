@@ -1,0 +1,309 @@
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <memory>
+#include <numbers>
+
+#include "base/random.hpp"
+#include "model/build.hpp"
+#include "simulation/internals.hpp"
+#include "simulation/observe.hpp"
+#include "simulation/soft_scenes.hpp"
+#include "simulation/soft_stepper.hpp"
+#include "stiction/error.hpp"
+
+namespace stiction::scenes {
+namespace {
+
+/// Steps from vertices that `disturb` has moved.
+template <class Disturb>
+std::pair<BodyState, double> recover(Scene scene, int steps, const Disturb& disturb) {
+  scene.gravity = {};
+  World world = build_world(scene);
+  disturb(world.state.vertex_positions);
+  SoftStepper stepper(world.model);
+  for (StateData next; steps > 0; --steps) {
+    stepper.step(world.state, next);
+    std::swap(world.state, next);
+  }
+  return {observe_body(world.model, world.state, 0), stepper.energy(world.state)};
+}
+
+TEST(Soft, ABodyWhoseVerticesStartAtRandomReturnsToItsRestShape) {
+  for (const MaterialModel model : {MaterialModel::stable_neo_hookean, MaterialModel::corotated}) {
+    Scene scene = soft_scene({block({0.2, 0.2, 0.2}, 4)}, 1e5, 0.4, 1.0 / 30);
+    scene.materials["stuff"].model = model;
+    Random random(7);
+    const auto [body, energy] = recover(scene, 150, [&](std::vector<Vec3>& points) {
+      for (Vec3& point : points)
+        point = Vec3{random.uniform(), random.uniform(), random.uniform()} * 0.2;
+    });
+    EXPECT_EQ(body.inverted, 0U);
+    EXPECT_NEAR(*body.volume, 0.008, 0.008e-2);
+    EXPECT_LT(energy, 1e-3 * 1e5 * 0.008) << "only a slow spin may be left";
+  }
+}
+
+TEST(Soft, AnInvertedTetrahedronRecoversInPlace) {
+  const Tetrahedra one{{{0, 0, 0}, {0.1, 0, 0}, {0, 0.1, 0}, {0, 0, 0.1}}, {{0, 1, 2, 3}}};
+  Body solid = body("block", shapes::Mesh{.tetrahedra = std::make_shared<Tetrahedra>(one)}, {});
+  solid.type = BodyType::soft;
+  const BodyState end = recover(soft_scene({solid}, 1e5, 0.3), 100, [](std::vector<Vec3>& points) {
+                          for (Vec3& point : points) point.z *= -0.5;
+                        }).first;
+  EXPECT_NEAR(*end.volume, 1e-3 / 6, 1e-7);
+  EXPECT_LT(norm(to_vec3(end.center_of_mass) - Vec3{0.025, 0.025, -0.0125}), 1e-9);
+}
+
+Scene hanging_bar(double time_step = 0.05) {
+  Scene scene = soft_scene({block({0.1, 0.1, 1}, 20, {0, 0, -0.5})}, 3e6, 0, time_step);
+  scene.bodies[0].pins = {{{-1, -1, -1e-3}, {1, 1, 1}}};
+  return scene;
+}
+
+double sag(const Simulation& simulation) { return -0.5 - position(simulation, "block").z; }
+
+TEST(Soft, EveryDescentFindsHookesLaw) {
+  for (const Descent descent :
+       {Descent::lbfgs, Descent::projective, Descent::chebyshev, Descent::newton}) {
+    Scene scene = hanging_bar();
+    scene.solver.descent = descent;
+    Simulation simulation(scene, {1});
+    EXPECT_TRUE(advance(simulation, 20).converged) << int(descent);
+    EXPECT_NEAR(sag(simulation) / (1000 * g / 9e6), 1, 0.01) << int(descent);
+  }
+}
+
+TEST(Soft, AccelerationSavesIterationsAndAFixedCountSaysWhatItLeft) {
+  Scene scene = hanging_bar();
+  scene.gravity = {g, 0, 0};
+  const auto first_step = [&](Descent descent) {
+    scene.solver.descent = descent;
+    return Simulation(scene, {1}).step();
+  };
+  const int chebyshev = first_step(Descent::chebyshev).iterations;
+  EXPECT_LT(chebyshev, first_step(Descent::projective).iterations);
+  EXPECT_LT(first_step(Descent::lbfgs).iterations, chebyshev);
+  scene.solver.iterations = 2;
+  const StepReport report = first_step(Descent::lbfgs);
+  EXPECT_EQ(report.iterations, 2);
+  EXPECT_FALSE(report.converged);
+}
+
+TEST(Soft, FibresAddTheirStiffnessAlongThemAlone) {
+  for (const double along : {0.0, 1.0}) {
+    Scene scene = hanging_bar();
+    scene.materials["stuff"].fibre = Fibre{{1 - along, 0, along}, 6e6};
+    EXPECT_NEAR(sag(after(scene, 1)) * 3 * (3e6 + along * 6e6) / (1000 * g), 1, 0.015);
+  }
+}
+
+TEST(Soft, ImplicitEulerIsOfFirstOrderAndBdf2OfSecond) {
+  for (const Integrator integrator : {Integrator::implicit_euler, Integrator::bdf2}) {
+    const auto sag_with = [&](double time_step) {
+      Scene scene = hanging_bar(time_step);
+      scene.materials["stuff"].damping = 1e-3;
+      scene.solver.integrator = integrator;
+      scene.solver.tolerance = 1e-7;
+      return sag(after(scene, 0.032));
+    };
+    const double middle = sag_with(5e-4);
+    EXPECT_NEAR(std::log2((sag_with(1e-3) - middle) / (middle - sag_with(2.5e-4))),
+                integrator == Integrator::bdf2 ? 2 : 1, 0.25);
+  }
+}
+
+TEST(Soft, ForceAndTorqueAccelerateItAsARigidBody) {
+  Scene scene = soft_scene({block({0.2, 0.2, 0.2}, 6)}, 1e6, 0.3);
+  scene.bodies[0].force = {8, 0, 0};
+  scene.bodies[0].torque = {0, 0, 8 * 0.04 / 6};
+  const Simulation simulation = after(scene, 0.2);
+  EXPECT_LT(norm(velocity(simulation, "block") - Vec3{0.2, 0, -0.2 * g}), 1e-9);
+  // Lumping puts more of the mass at the surface.
+  EXPECT_NEAR(spin(simulation, "block").z, 0.195, 0.01);
+}
+
+TEST(Soft, FrictionSticksAndSlidesByCoulombsLaw) {
+  for (const double degrees : {24.0, 30.0}) {
+    const double slope = degrees * std::numbers::pi / 180;
+    Scene scene = soft_scene({ground(), block({0.2, 0.2, 0.05}, 8, {0, 0, 0.025})}, 1e6, 0.3);
+    scene.gravity = tilted(slope, 0.4);
+    Simulation simulation = after(scene, 0.5);
+    const Vec3 start = position(simulation, "block");
+    const double speed = norm(velocity(simulation, "block"));
+    const StepReport worst = advance(simulation, 100);
+    EXPECT_TRUE(worst.converged);
+    EXPECT_LT(worst.max_penetration, 1e-5);
+    const double excess = g * (std::sin(slope) - 0.5 * std::cos(slope));
+    if (excess > 0) {
+      EXPECT_NEAR(norm(velocity(simulation, "block")) - speed, excess, 0.03 * excess);
+    } else {
+      EXPECT_LT(norm(position(simulation, "block") - start), 1e-5);
+    }
+  }
+}
+
+TEST(Soft, ABeltAndAKinematicTrayCarryIt) {
+  for (const BodyType type : {BodyType::fixed, BodyType::kinematic}) {
+    Body tray = box("tray", {2, 2, 0.1}, {0, 0, -0.05});
+    tray.type = type;
+    (type == BodyType::fixed ? tray.surface_velocity : tray.velocity) = {0.5, 0, 0};
+    const Scene scene = soft_scene({tray, block({0.2, 0.2, 0.05}, 4, {0, 0, 0.025})}, 1e6, 0.3);
+    EXPECT_NEAR(velocity(after(scene, 0.05), "block").x, 0.5 * g * 0.05, 0.01);
+    EXPECT_NEAR(velocity(after(scene, 0.5), "block").x, 0.5, 1e-3);
+  }
+}
+
+TEST(Soft, AFastBodyDoesNotPassThroughASheet) {
+  const Triangles square{{{-2, -2, 0}, {2, -2, 0}, {2, 2, 0}, {-2, 2, 0}}, {{0, 1, 2}, {0, 2, 3}}};
+  Body sheet = body("sheet", shapes::Mesh{std::make_shared<Triangles>(square)}, {});
+  sheet.type = BodyType::fixed;
+  Scene scene = soft_scene({sheet, block({0.05, 0.05, 0.05}, 3, {0, 0, 0.3})}, 1e6, 0.3);
+  scene.bodies[1].velocity = {0.5, 0, -20};
+  Simulation simulation(scene, {1});
+  for (int step = 0; step < 100; ++step) {
+    simulation.step();
+    ASSERT_GE(simulation.body("block").bounds->min[2], 0) << step;
+  }
+}
+
+TEST(Soft, APadAndItsBaseBothReportTheForceThatSqueezesIt) {
+  Body base = box("base", {0.1, 0.1, 0.01}, {0, 0, -0.005});
+  base.type = BodyType::fixed;
+  Body plate = box("plate", {0.1, 0.1, 0.01}, {0, 0, 0.01});
+  plate.type = BodyType::kinematic;
+  plate.motion = Motion{{{0, Vector3{0, 0, 0.01}}, {0.1, Vector3{0, 0, 0.01 - 50e-6}}}};
+  Body pad = block({0.02, 0.02, 0.005}, 8, {0, 0, 0.0025});
+  pad.pins = {{.min = {-1, -1, -1}, .max = {1, 1, 1e-6}, .body = "base"}};
+  Scene scene = soft_scene({base, plate, pad}, 1e6, 0);
+  scene.gravity = {};
+  const Simulation simulation = after(scene, 0.2);
+  EXPECT_NEAR(simulation.body("block").contact_force[2], -4, 0.04);
+  EXPECT_NEAR(simulation.body("base").contact_force[2], -4, 0.04);
+  EXPECT_NEAR(simulation.body("plate").contact_force[2], 4, 0.04);
+}
+
+TEST(Soft, PinsFollowAKinematicBody) {
+  Body hand = ball("hand", 0.01, {0, 0, 0.5});
+  hand.type = BodyType::kinematic;
+  hand.velocity = {0.1, 0, 0};
+  hand.angular_velocity = {0, 0, 1};
+  Scene scene = hanging_bar();
+  scene.bodies.push_back(hand);
+  scene.bodies[0].pins[0].body = "hand";
+  const Simulation simulation = after(scene, 10);
+  EXPECT_NEAR(position(simulation, "block").x, 1, 0.005);
+  EXPECT_NEAR(spin(simulation, "block").z, 1, 0.01);
+  EXPECT_NEAR(simulation.body("hand").contact_force[2], -10 * g, 0.1 * g);
+}
+
+/// A block of several batches that lands on a tray, and a shell that drapes over a ball.
+Scene soft_medley() {
+  Body tray = box("tray", {1, 1, 0.1}, {0, 0, -0.05});
+  tray.type = BodyType::kinematic;
+  tray.velocity = {0.2, 0, 0.1};
+  Body knob = ball("knob", 0.1, {2.1, 0.1, -0.101});
+  knob.type = BodyType::fixed;
+  Body cloth = sheet_of(8, 8, true, [](int i, int j) { return Vec3{2 + 0.03 * i, 0.03 * j, 0}; });
+  cloth.thickness = 0.001;
+  Scene scene = soft_scene({tray, knob, cloth, block({0.2, 0.2, 0.2}, 8, {0, 0, 0.103})}, 1e5, 0.3);
+  scene.materials["stuff"].damping = 0.001;
+  scene.solver.integrator = Integrator::bdf2;
+  return scene;
+}
+
+TEST(Soft, NeitherThreadsNorSimdNorAFreshStartChangesABit) {
+  const Scene scene = soft_medley();
+  const std::uint64_t expected = after(scene, 0.08).save_state().hash();
+  EXPECT_EQ(after(scene, 0.08, 3).save_state().hash(), expected);
+  setenv("STICTION_SIMD", "scalar", 1);
+  State state = Simulation(scene, {1}).save_state();
+  for (int step = 0; step < 8; ++step) {
+    Simulation fresh(scene, {1});
+    fresh.restore_state(state);
+    fresh.step();
+    state = fresh.save_state();
+  }
+  unsetenv("STICTION_SIMD");
+  EXPECT_EQ(state.hash(), expected);
+}
+
+TEST(Soft, AStepThatFailsChangesNothing) {
+  Scene scene = soft_scene({block({1, 1, 1}, 2)}, 1e14, 0.3, 1e6);
+  scene.duration = 1e6;
+  scene.materials["stuff"].density = 1e-6;
+  scene.bodies[0].torque = {1e14, 0, 0};
+  Simulation simulation(scene, {1});
+  const std::uint64_t before = simulation.save_state().hash();
+  EXPECT_THROW(simulation.step(), Error);
+  EXPECT_EQ(simulation.save_state().hash(), before);
+}
+
+/// A unit strip of `cells` by 4 cells. Pattern 1 alternates the diagonals, and 2 also moves the
+/// inner vertices at random.
+Body strip(int cells, int pattern) {
+  Random random(3);
+  const double side = 1.0 / cells;
+  return sheet_of(cells + 1, 4, pattern > 0, [&](int i, int j) {
+    const double shake = pattern == 2 && i > 1 && i <= cells && j > 0 && j < 4 ? 0.25 : 0;
+    return Vec3{i - 1 + random.uniform(-shake, shake), j + random.uniform(-shake, shake), 0} * side;
+  });
+}
+
+TEST(Cloth, AClampedStripBendsAsTheElasticaOnAnyMesh) {
+  for (const int pattern : {0, 1, 2}) {
+    Body cloth = strip(40, pattern);
+    cloth.thickness = 0.005;
+    cloth.pins = {{{-1, -1, -1}, {1e-6, 1, 1}}};
+    // Weight for each area, times the length cubed, over the bending stiffness, is 8.
+    const Scene scene = soft_scene({cloth}, 1000 * g * 12 / (8 * 0.005 * 0.005), 0, 0.25);
+    const Simulation simulation = after(scene, 10);
+    const Bounds bounds = *simulation.body("cloth").bounds;
+    EXPECT_NEAR(bounds.max[0], 0.7244, 0.015) << pattern;
+    EXPECT_NEAR(bounds.min[2], -0.6406, 0.015) << pattern;
+  }
+}
+
+TEST(Cloth, AStripOverACylinderHoldsUpToTheCapstanLimit) {
+  const double radius = 0.1005;
+  const double side = std::numbers::pi * radius / 20;
+  Body drum = body("drum", shapes::Cylinder{0.1, 1}, {});
+  drum.type = BodyType::fixed;
+  drum.rotation = to_array(from_rotation_vector({std::numbers::pi / 2, 0, 0}));
+  for (const double ratio : {2.4, 2.75}) {
+    // The weights are the strip's own ends, so long that the part on the drum counts for little.
+    const double light = 50;
+    Body cloth = sheet_of(26, 1, false, [&](int i, int j) {
+      const double angle = std::clamp(i - 3, 0, 20) * side / radius;
+      const double drop = i == 0    ? light
+                          : i == 26 ? ratio * light
+                                    : side * std::max({0, 3 - i, i - 23});
+      return Vec3{-radius * std::cos(angle), 0.05 * j, radius * std::sin(angle) - drop};
+    });
+    cloth.thickness = 0.001;
+    Scene scene = soft_scene({drum, cloth}, 1e11, 0);
+    scene.materials["stuff"].friction = 0.3;
+    scene.materials["stuff"].model = MaterialModel::mass_spring;
+    const double speed = -velocity(after(scene, 0.3), "cloth").z;
+    EXPECT_TRUE(ratio < 2.566 ? std::abs(speed) < 1e-3 : speed > 0.02) << ratio << ' ' << speed;
+  }
+}
+
+TEST(Cloth, PlatesThatCloseOnItAreReportedAndItStaysBetweenThem) {
+  Body floor = box("floor", {1, 1, 0.1}, {0, 0, -0.05});
+  floor.type = BodyType::fixed;
+  Body press = box("press", {1, 1, 0.1}, {0, 0, 0.06});
+  press.type = BodyType::kinematic;
+  press.motion =
+      Motion{{{0, Vector3{0, 0, 0.06}}, {0.1, Vector3{0, 0, 0.048}}, {0.2, Vector3{0, 0, 0.06}}}};
+  Body cloth = sheet_of(4, 4, false, [](int i, int j) { return Vec3{0.02 * i, 0.02 * j, 0.0005}; });
+  cloth.thickness = 0.001;
+  Simulation simulation(soft_scene({floor, press, cloth}, 1e6, 0.3), {1});
+  const StepReport worst = advance(simulation, 50);
+  EXPECT_FALSE(worst.converged);
+  EXPECT_GT(worst.max_penetration, 1e-3);
+  EXPECT_NEAR(position(simulation, "cloth").z, 0.0005, 2e-5);
+}
+
+}  // namespace
+}  // namespace stiction::scenes
