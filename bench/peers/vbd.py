@@ -44,7 +44,7 @@ def main() -> None:
     warp.set_device("cpu")
     model = build_model(settings, json.load(sys.stdin))
     solver = newton.solvers.SolverVBD(model, iterations=int(settings["iterations"]))
-    pipeline = newton.CollisionPipeline(model, soft_contact_margin=0.02)
+    pipeline = newton.CollisionPipeline(model, soft_contact_gap=0.02)
     contacts, control = pipeline.contacts(), model.control()
     now, after = model.state(), model.state()
     substeps = int(settings["substeps"])

@@ -82,7 +82,9 @@ struct BendingElement {
     const Vec3Of<T> viscous = form * change * splat<T>(in.viscosity);
     const Vec3Of<T> moments = elastic + viscous;
     gradient = {};
+#pragma GCC unroll 8
     for (std::size_t edge = 0; edge < 3; ++edge) {
+#pragma GCC unroll 8
       for (std::size_t entry = 0; entry < 4; ++entry) {
         gradient[corner_of(edge, entry)] +=
             folds[edge].gradient[entry] * moments[static_cast<int>(edge)];
@@ -96,6 +98,7 @@ struct BendingElement {
                                             Columns<T>* blocks) {
     std::array<Columns<T>, corners> slopes;  // A column for each fold.
     const std::array<Fold<T>, 3> folds{fold(in, 0), fold(in, 1), fold(in, 2)};
+#pragma GCC unroll 8
     for (std::size_t entry = 0; entry < 4; ++entry) {
       slopes[corner_of(0, entry)].x = folds[0].gradient[entry];
       slopes[corner_of(1, entry)].y = folds[1].gradient[entry];

@@ -54,6 +54,7 @@ void remember(const ElementTask& task, bool extrapolate) {
     const std::size_t block = first / lanes;
     const auto in = input_of<Element>(task, block, first % lanes);
     const auto strains = Element::measure(in, extrapolate);
+#pragma GCC unroll 8
     for (std::size_t row = 0; row < Element::strains; ++row) {
       put(task.past + (block * Element::strains + row) * lanes + first % lanes,
           extrapolate ? in.past[row] + (in.past[row] - strains[row]) / 3.0 : strains[row]);
@@ -66,12 +67,13 @@ template <class Element>
 double evaluate(const ElementTask& task, Vec3* gradient) {
   alignas(64) std::array<double, lanes> energies{};
   alignas(64) std::array<double, 3 * Element::corners * lanes> rows{};
+  std::array<Vec3Of<Doubles>, Element::corners> slopes;
   for (std::size_t block = 0; block < task.blocks; ++block) {
 #pragma GCC unroll 1
     for (std::size_t lane = 0; lane < lanes; lane += width) {
-      std::array<Vec3Of<Doubles>, Element::corners> slopes;
       const Doubles energy = Element::evaluate(input_of<Element>(task, block, lane), slopes);
       put(&energies[lane], LaneRows<Doubles>{&energies[lane]}[0] + energy);
+#pragma GCC unroll 8
       for (std::size_t corner = 0; corner < Element::corners; ++corner) {
         put(&rows[3 * corner * lanes + lane], slopes[corner]);
       }
@@ -79,6 +81,7 @@ double evaluate(const ElementTask& task, Vec3* gradient) {
     const std::uint32_t* corners = task.corners + block * Element::corners * lanes;
 #pragma GCC unroll 1
     for (std::size_t corner = 0; corner < Element::corners; ++corner) {
+#pragma GCC unroll 8
       for (std::size_t lane = 0; lane < lanes; ++lane) {
         gradient[corners[corner * lanes + lane]] +=
             LaneRows<double>{&rows[lane]}.vector(3 * corner);
