@@ -43,4 +43,19 @@ inline Scene soft_scene(std::vector<Body> bodies, double young, double poisson,
   return scene;
 }
 
+/// A block of several batches that lands on a tray, and a shell that drapes over a ball.
+inline Scene soft_medley() {
+  Body tray = box("tray", {1, 1, 0.1}, {0, 0, -0.05});
+  tray.type = BodyType::kinematic;
+  tray.velocity = {0.2, 0, 0.1};
+  Body knob = ball("knob", 0.1, {2.1, 0.1, -0.101});
+  knob.type = BodyType::fixed;
+  Body cloth = sheet_of(8, 8, true, [](int i, int j) { return Vec3{2 + 0.03 * i, 0.03 * j, 0}; });
+  cloth.thickness = 0.001;
+  Scene scene = soft_scene({tray, knob, cloth, block({0.2, 0.2, 0.2}, 8, {0, 0, 0.103})}, 1e5, 0.3);
+  scene.materials["stuff"].damping = 0.001;
+  scene.solver.integrator = Integrator::bdf2;
+  return scene;
+}
+
 }  // namespace stiction::scenes
