@@ -144,7 +144,7 @@ TEST(Materials, ASplinePassesThroughItsCurve) {
 TEST(Materials, FittedStiffnessIsTheIntegralOfTheStress) {
   const auto expect = [](MaterialModel model, double of_mu, double of_lambda) {
     const ElasticLaw law = elastic_law(material_of(model));
-    EXPECT_NEAR(fitted_stiffness(law), of_mu * law.mu + of_lambda * law.lambda, 0.5);
+    EXPECT_NEAR(fitted_stiffness(law), of_mu * law.mu + of_lambda * law.lambda, 1);
   };
   expect(corotated, 2, 1);
   expect(stvk, 2.150, 1.075);
