@@ -3,28 +3,36 @@
 #include <algorithm>
 #include <functional>
 
+#include "base/tune.hpp"
 #include "exec/buckets.hpp"
+#include "exec/memory.hpp"
 #include "exec/parallel.hpp"
 #include "exec/reduce.hpp"
 
 namespace stiction {
 
-std::span<const BodyPair> BroadPhase::find(std::span<const Proxy> proxies) {
+std::span<const BodyPair> BroadPhase::find(std::span<const Proxy> proxies,
+                                           std::span<const std::uint8_t> wanted) {
   const double cell_size = assign_homes(proxies);
   grid_.build(proxies, in_grid_, cell_size);
   tree_.build(tree_boxes_);
 
   constexpr std::size_t chunk_size = 256;
   found_.prepare(chunk_count(proxies.size(), chunk_size));
-  for_each_chunk(proxies.size(), chunk_size,
-                 [&](std::size_t chunk, std::size_t begin, std::size_t end) {
-                   std::vector<BodyPair>& pairs = found_[chunk];
-                   pairs.clear();
-                   for (std::size_t index = begin; index < end; ++index) {
-                     if (index < grid_.size()) grid_.find_pairs(proxies, index, pairs);
-                     find_outside_grid(proxies, static_cast<std::uint32_t>(index), pairs);
-                   }
-                 });
+  for_each_chunk(
+      proxies.size(), chunk_size, [&](std::size_t chunk, std::size_t begin, std::size_t end) {
+        std::vector<BodyPair>& pairs = found_[chunk];
+        pairs.clear();
+        for (std::size_t index = begin; index < end; ++index) {
+          if (index < grid_.size() && (wanted.empty() || wanted[grid_.body(index)] != 0)) {
+            grid_.find_pairs(proxies, index, !wanted.empty(), pairs);
+          }
+          find_outside_grid(proxies, static_cast<std::uint32_t>(index), pairs);
+        }
+        if (wanted.empty()) return;
+        std::erase_if(pairs,
+                      [&](const BodyPair& pair) { return (wanted[pair.a] | wanted[pair.b]) == 0; });
+      });
   sort_pairs(proxies.size());
   return pairs_;
 }
@@ -41,7 +49,7 @@ double BroadPhase::assign_homes(std::span<const Proxy> proxies) {
         return sum;
       },
       std::plus<>());
-  const double largest_diameter = 1.6 * sums.x / std::max(1.0, sums.y);
+  const double largest_diameter = TUNE("CELL", 1.25) * sums.x / std::max(1.0, sums.y);
 
   resize_with_room(homes_, proxies.size());
   const double cell_size = largest_of(proxies.size(), [&](std::size_t index) {

@@ -15,8 +15,10 @@ namespace stiction {
 
 class BroadPhase {
  public:
-  /// Sorted, each once, and valid until the next call.
-  [[nodiscard]] std::span<const BodyPair> find(std::span<const Proxy> proxies);
+  /// Sorted, each once, and valid until the next call. Unless `wanted` is empty, it has a flag for
+  /// each body, and only the pairs of flagged bodies are found.
+  [[nodiscard]] std::span<const BodyPair> find(std::span<const Proxy> proxies,
+                                               std::span<const std::uint8_t> wanted = {});
 
  private:
   enum class Home : std::uint8_t { grid, tree, unbounded };

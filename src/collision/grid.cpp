@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "exec/buckets.hpp"
+#include "exec/memory.hpp"
 #include "exec/parallel.hpp"
 #include "exec/reduce.hpp"
 
@@ -56,7 +57,7 @@ void Grid::build(std::span<const Proxy> proxies, std::span<const std::uint32_t> 
       [&](std::size_t index, std::uint32_t position) { entries_[position] = unsorted_[index]; });
 }
 
-void Grid::find_pairs(std::span<const Proxy> proxies, std::size_t position,
+void Grid::find_pairs(std::span<const Proxy> proxies, std::size_t position, bool all,
                       std::vector<BodyPair>& pairs) const {
   const Entry& entry = entries_[position];
   const auto search_through = [&](std::size_t begin, std::uint32_t first_cell,
@@ -67,26 +68,42 @@ void Grid::find_pairs(std::span<const Proxy> proxies, std::size_t position,
     }
     search(proxies, entry, begin, cell_starts_[last_cell + 1], pairs);
   };
-  search_through(position + 1, entry.cell, (entry.cell + 1) & mask_);
-  for (const std::uint32_t offset : row_offsets_) {
-    const std::uint32_t first_cell = (entry.cell + offset - 1) & mask_;
+  const auto search_row = [&](std::uint32_t middle_cell) {
+    const std::uint32_t first_cell = (middle_cell - 1) & mask_;
     search_through(cell_starts_[first_cell], first_cell, (first_cell + 2) & mask_);
+  };
+  for (const std::uint32_t offset : row_offsets_) {
+    search_row(entry.cell + offset);
+    if (all) search_row(entry.cell - offset);
+  }
+  if (all) {
+    search_row(entry.cell);
+  } else {
+    search_through(position + 1, entry.cell, (entry.cell + 1) & mask_);
   }
 }
 
 void Grid::search(std::span<const Proxy> proxies, const Entry& entry, std::size_t begin,
                   std::size_t end, std::vector<BodyPair>& pairs) const {
-  for (std::size_t index = begin; index < end; ++index) {
-    const Entry& other = entries_[index];
-    const double distance_squared = norm_squared(entry.middle - other.middle);
-    const double reach = entry.swept_radius + other.swept_radius;
-    if (distance_squared > reach * reach || other.body == entry.body) continue;
-    // Spheres that travel together cannot meet, however fast they go.
-    const Proxy& a = proxies[entry.body];
-    const Proxy& b = proxies[other.body];
-    const double relative_reach = a.radius + b.radius + norm(a.travel - b.travel) / 2;
-    if (distance_squared <= relative_reach * relative_reach && (a.moves || b.moves)) {
-      pairs.push_back(BodyPair::ordered(entry.body, other.body));
+  // About one entry in four is near, which no branch predictor can guess, so they are listed first.
+  constexpr std::size_t batch = 32;
+  for (; begin < end; begin += batch) {
+    std::array<const Entry*, batch> near;
+    std::size_t count = 0;
+    for (const Entry& other : std::span(entries_).subspan(begin, std::min(batch, end - begin))) {
+      const double reach = entry.swept_radius + other.swept_radius;
+      near[count] = &other;
+      count += norm_squared(entry.middle - other.middle) <= reach * reach ? 1 : 0;
+    }
+    for (const Entry* other : std::span(near).first(count)) {
+      // Spheres that travel together cannot meet, however fast they go.
+      const Proxy& a = proxies[entry.body];
+      const Proxy& b = proxies[other->body];
+      const double reach = a.radius + b.radius + norm(a.travel - b.travel) / 2;
+      if (norm_squared(entry.middle - other->middle) <= reach * reach && (a.moves || b.moves) &&
+          &a != &b) {
+        pairs.push_back(BodyPair::ordered(entry.body, other->body));
+      }
     }
   }
 }

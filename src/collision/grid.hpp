@@ -25,9 +25,11 @@ class Grid {
 
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
 
-  /// Appends the pairs that entry `position` heads. Over all entries each pair of spheres that may
-  /// touch comes at least once.
-  void find_pairs(std::span<const Proxy> proxies, std::size_t position,
+  [[nodiscard]] std::uint32_t body(std::size_t position) const { return entries_[position].body; }
+
+  /// Appends the pairs of spheres that may touch entry `position`: all, or else just enough that
+  /// each pair comes at least once over all entries.
+  void find_pairs(std::span<const Proxy> proxies, std::size_t position, bool all,
                   std::vector<BodyPair>& pairs) const;
 
  private:

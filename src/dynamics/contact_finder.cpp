@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/tune.hpp"
 #include "collision/sphere_pair.hpp"
-#include "exec/buckets.hpp"
+#include "exec/memory.hpp"
 #include "exec/parallel.hpp"
 #include "exec/reduce.hpp"
 
@@ -45,7 +46,9 @@ std::span<const BodyPair> ContactFinder::candidates(const StateData& state,
     const BodyTag& tag = state.tags[index];
     const BodyKind& kind = model_.kinds[tag.kind];
     const Collider& collider = model_.colliders[kind.shape];
-    const BodySize size{margin_share * feature_size(model_, tag),
+    const double feature = feature_size(model_, tag);
+    const BodySize size{margin_share * feature,
+                        TUNE("SPD", 0.0) * std::min(feature, norm(travel[index].linear)),
                         collider.sphere_radius() * tag.scale};
     const Vec3& position = state.poses[index].position;
     const double turn = size.radius > 0 ? 0 : norm(travel[index].angular);
@@ -53,13 +56,13 @@ std::span<const BodyPair> ContactFinder::candidates(const StateData& state,
                                : collider.bounds(state.poses[index]);
     if (turn > 0) box = box.grown(std::min(turn, 2.0) * collider.reach());
     box.include({box.low + travel[index].linear, box.high + travel[index].linear});
-    proxies_[index] = {box.grown(size.margin < infinity ? size.margin : 0), travel[index].linear,
-                       size.radius > 0 ? size.radius + size.margin / 2 : 0,
+    proxies_[index] = {box.grown(size.margin < infinity ? size.margin + size.braking : 0),
+                       travel[index].linear,
+                       size.radius > 0 ? size.radius + size.margin / 2 + size.braking / 2 : 0,
                        kind.type == BodyType::rigid};
     sizes_[index] = size;
   });
-  predicted_.assign(travel.begin(), travel.end());
-  return broad_phase_.find(proxies_);
+  return broad_phase_.find(proxies_, strayed_);
 }
 
 double ContactFinder::margin(const BodyPair& pair) const {
@@ -74,9 +77,10 @@ void ContactFinder::collide(const StateData& state, std::span<const Twist> trave
     return;
   }
   if (sizes_[a].radius > 0 && sizes_[b].radius > 0) {
-    if (ContactPoint point; collide_spheres(state.poses[a].position - state.poses[b].position,
-                                            travel[a].linear - travel[b].linear, sizes_[a].radius,
-                                            sizes_[b].radius, margin(pair), point)) {
+    if (ContactPoint point;
+        collide_spheres(state.poses[a].position - state.poses[b].position,
+                        travel[a].linear - travel[b].linear, sizes_[a].radius, sizes_[b].radius,
+                        margin(pair) + (sizes_[a].braking + sizes_[b].braking) / 2, point)) {
       points.push_back(point);
     }
     return;
@@ -99,6 +103,8 @@ void ContactFinder::close_pair(const StateData& state, const BodyPair& pair, std
 }
 
 void ContactFinder::find(const StateData& state, std::span<const Twist> travel, Problem& problem) {
+  predicted_.assign(travel.begin(), travel.end());
+  strayed_.clear();
   const std::span<const BodyPair> pairs = candidates(state, travel);
   found_.prepare(chunk_count(pairs.size(), chunk_size));
   for_each_chunk(pairs.size(), chunk_size,
@@ -137,28 +143,33 @@ void ContactFinder::find(const StateData& state, std::span<const Twist> travel, 
   });
 }
 
-bool ContactFinder::measure_strays(const StateData& state, std::span<const Twist> travel) {
-  resize_with_room(strays_, state.body_count());
-  const double farthest = largest_of(state.body_count(), [&](std::size_t index) {
-    const Twist stray = travel[index] - predicted_[index];
-    const double turn = sizes_[index].radius > 0 ? 0 : norm(stray.angular);
-    const double reach = model_.colliders[model_.kinds[state.tags[index].kind].shape].reach();
-    return strays_[index] = norm(stray.linear) + (turn > 0 ? turn * reach : 0);
-  });
+bool ContactFinder::find_strays(const StateData& state, std::span<const Twist> travel) {
+  const double least_margin = 1 / largest_of(state.body_count(), [&](std::size_t index) {
+                                return 1 / sizes_[index].margin;
+                              });
+  resize_with_room(strayed_, state.body_count());
   return largest_of(state.body_count(), [&](std::size_t index) {
-           return (strays_[index] + farthest) / sizes_[index].margin;
-         }) > 1;
+           const Twist stray = travel[index] - predicted_[index];
+           const double turn = sizes_[index].radius > 0 ? 0 : norm(stray.angular);
+           const double reach =
+               model_.colliders[model_.kinds[state.tags[index].kind].shape].reach();
+           strayed_[index] = norm(stray.linear) + (turn > 0 ? turn * reach : 0) > least_margin / 2;
+           if (strayed_[index] != 0) predicted_[index] = travel[index];
+           return strayed_[index];
+         }) > 0;
 }
 
 bool ContactFinder::add_missed(const StateData& state, std::span<const Twist> travel,
-                               Problem& problem, std::span<std::uint8_t> changed) {
-  if (!measure_strays(state, travel)) return false;
+                               std::span<const std::uint8_t> bulk, int round, Problem& problem,
+                               std::span<std::uint8_t> changed) {
+  if (!find_strays(state, travel)) return false;
   const std::span<const BodyPair> pairs = candidates(state, travel);
   found_.prepare(chunk_count(pairs.size(), chunk_size));
-  for_each_chunk(
-      pairs.size(), chunk_size, [&](std::size_t chunk, std::size_t begin, std::size_t end) {
-        find_missed(state, travel, problem, pairs.subspan(begin, end - begin), found_[chunk]);
-      });
+  for_each_chunk(pairs.size(), chunk_size,
+                 [&](std::size_t chunk, std::size_t begin, std::size_t end) {
+                   find_missed(state, travel, bulk, round, problem,
+                               pairs.subspan(begin, end - begin), found_[chunk]);
+                 });
   bool urgent = false;
   for (std::size_t chunk = 0; chunk < found_.size(); ++chunk) urgent |= found_[chunk].urgent;
   if (urgent) merge_missed(problem, changed);
@@ -166,6 +177,7 @@ bool ContactFinder::add_missed(const StateData& state, std::span<const Twist> tr
 }
 
 void ContactFinder::find_missed(const StateData& state, std::span<const Twist> travel,
+                                std::span<const std::uint8_t> bulk, int round,
                                 const Problem& problem, std::span<const BodyPair> pairs,
                                 Found& found) {
   found.pairs.clear();
@@ -180,7 +192,9 @@ void ContactFinder::find_missed(const StateData& state, std::span<const Twist> t
     // One plane parts two spheres, wherever they go.
     if (touching && sizes_[pair.a].radius > 0 && sizes_[pair.b].radius > 0) continue;
     const double pair_margin = margin(pair);
-    if (touching && strays_[pair.a] + strays_[pair.b] <= pair_margin) continue;
+    const double urgent_depth =
+        pair_margin *
+        ((bulk[pair.a] | bulk[pair.b]) != 0 ? TUNE("URG", 0.06) * round * round : urgent_share);
 
     const std::size_t first = found.points.size();
     collide(state, travel, pair, found.points);
@@ -189,7 +203,7 @@ void ContactFinder::find_missed(const StateData& state, std::span<const Twist> t
       if (touching && (gap > 0 || is_known(point, problem.contacts_of(*known), pair_margin))) {
         return true;
       }
-      found.urgent |= gap < std::min(0.0, point.gap) - urgent_share * pair_margin;
+      found.urgent |= gap < std::min(0.0, point.gap) - urgent_depth;
       return false;
     };
     found.points.erase(std::remove_if(found.points.begin() + static_cast<std::ptrdiff_t>(first),

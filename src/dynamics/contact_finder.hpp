@@ -37,8 +37,10 @@ class ContactFinder {
   void find(const StateData& state, std::span<const Twist> travel, Problem& problem);
 
   /// A solve can send bodies where the prediction did not. This adds the contacts that the solved
-  /// travel needs, flags their bodies in `changed`, and tells whether there were any.
-  bool add_missed(const StateData& state, std::span<const Twist> travel, Problem& problem,
+  /// travel needs, flags their bodies in `changed`, and tells whether there were any. Bodies
+  /// flagged as `bulk` may end a little overlapped instead.
+  bool add_missed(const StateData& state, std::span<const Twist> travel,
+                  std::span<const std::uint8_t> bulk, int round, Problem& problem,
                   std::span<std::uint8_t> changed);
 
  private:
@@ -58,13 +60,15 @@ class ContactFinder {
   /// Makes a pair of the points from `first` on, if there are any.
   void close_pair(const StateData& state, const BodyPair& pair, std::size_t first,
                   Found& found) const;
-  bool measure_strays(const StateData& state, std::span<const Twist> travel);
-  void find_missed(const StateData& state, std::span<const Twist> travel, const Problem& problem,
+  bool find_strays(const StateData& state, std::span<const Twist> travel);
+  void find_missed(const StateData& state, std::span<const Twist> travel,
+                   std::span<const std::uint8_t> bulk, int round, const Problem& problem,
                    std::span<const BodyPair> pairs, Found& found);
   void merge_missed(Problem& problem, std::span<std::uint8_t> changed);
 
   struct BodySize {
     double margin = 0;
+    double braking = 0;
     double radius = 0;  ///< Zero unless it is a sphere.
   };
 
@@ -76,7 +80,7 @@ class ContactFinder {
   std::vector<Proxy> proxies_;
   std::vector<BodySize> sizes_;
   std::vector<Twist> predicted_;
-  std::vector<double> strays_;  ///< m: how far each body may be from its predicted path.
+  std::vector<std::uint8_t> strayed_;  ///< The bodies that left their predicted path.
   std::vector<ContactPair> missed_pairs_;
   std::vector<const ContactPoint*> missed_points_;
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "exec/buckets.hpp"
+#include "exec/memory.hpp"
 #include "exec/parallel.hpp"
 #include "model/population.hpp"
 

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "exec/buckets.hpp"
+#include "exec/memory.hpp"
 
 namespace stiction {
 namespace {

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "collision/proxy.hpp"
-#include "exec/buckets.hpp"
+#include "exec/memory.hpp"
 #include "exec/parallel.hpp"
 
 namespace stiction {

@@ -19,11 +19,4 @@ void sort_into_buckets(std::size_t count, std::size_t bucket_count,
   starts.pop_back();
 }
 
-/// Resizes with room to spare, so that a count that wavers from step to step stops allocating.
-template <class Item>
-void resize_with_room(std::vector<Item>& items, std::size_t size) {
-  if (size > items.capacity()) items.reserve(size + size / 4);
-  items.resize(size);
-}
-
 }  // namespace stiction

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "exec/buckets.hpp"
+#include "exec/memory.hpp"
 #include "exec/reduce.hpp"
 #include "solvers/cone/cone.hpp"
 #include "solvers/prox/prox.hpp"

@@ -5,7 +5,7 @@
 #include "base/errors.hpp"
 #include "dynamics/free_motion.hpp"
 #include "dynamics/warm_start.hpp"
-#include "exec/buckets.hpp"
+#include "exec/memory.hpp"
 #include "exec/reduce.hpp"
 #include "model/motion.hpp"
 #include "model/population.hpp"
@@ -140,21 +140,21 @@ void Stepper::move_to_midpoint(StateData& state) {
 void Stepper::solve_motion(const StateData& state) {
   flags_.assign(problem_.bodies.size(), 1);
   solver_.begin_step(state.steps, problem_.bodies.size());
-  for (int round = 0;; ++round) {
-    solver_.solve(problem_, flags_, round == 0 ? 1 : TUNE("S1", 0.25));
+  solver_.solve(problem_, flags_, TUNE("S0", 1));
+  for (int round = 1; round < most_rounds; ++round) {
     take_solved_travel(state);
-    if (round + 1 == most_rounds) break;
     report_.solve_seconds += stopwatch_.lap();
-    const bool missed = finder_.add_missed(state, travel_, problem_, flags_);
+    const bool missed = finder_.add_missed(state, travel_, solver_.bulk(), round, problem_, flags_);
     report_.collision_seconds += stopwatch_.lap();
     const bool curved = joints_.relinearise(state, problem_, flags_);
-
+    if (!missed && !curved) break;
     if (missed) {
       solver_.find_islands(problem_);
       bias_.close_gaps(state, problem_);
     }
-    if (!missed && !curved) break;
+    solver_.solve(problem_, flags_, TUNE("S1", 0.3));
   }
+  take_solved_travel(state);
 }
 
 void Stepper::take_solved_travel(const StateData& state) {
@@ -186,12 +186,26 @@ void Stepper::move_bodies(StateData& state) const {
 void Stepper::remember(StateData& state) {
   remember_impulses(problem_, model_.time_step, scratch_, state);
   joints_.remember(problem_, state);
+
+  // A wedged body's impulses grow without bound, and would hold or throw it once it is free.
+  const std::span<const Outcome> outcomes = solver_.outcomes();
+  if (std::none_of(outcomes.begin(), outcomes.end(),
+                   [](const Outcome& outcome) { return outcome.hopeless; }))
+    return;
+  for (std::size_t index = 0; index < state.contacts.size(); ++index) {
+    PastContact& contact = state.contacts[index];
+    if (outcomes[*state.index_of(contact.a)].hopeless ||
+        outcomes[*state.index_of(contact.b)].hopeless) {
+      contact.impulse = {};
+      if (!state.contact_torques.empty()) state.contact_torques[index] = {};
+    }
+  }
 }
 
 void Stepper::part_overlaps(StateData& state) {
   bias_.prepare_to_part(state, travel_, problem_);
   joints_.prepare_to_part(problem_, travel_);
-  solver_.solve(problem_, flags_, TUNE("SP", 0.2));
+  solver_.solve(problem_, flags_, TUNE("SP", 0.15));
   for_each_index(state.body_count(), [&](std::size_t index) {
     const Twist shift = problem_.velocities[index] * model_.time_step;
     if (shift.linear == Vec3{} && shift.angular == Vec3{}) return;

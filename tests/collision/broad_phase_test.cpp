@@ -52,6 +52,14 @@ TEST(BroadPhase, FindsEveryPairThatBruteForceDoes) {
       }
     }
     EXPECT_LE(found.size(), 3 * touching + 10);
+
+    std::vector<std::uint8_t> wanted(proxies.size());
+    for (std::uint8_t& flag : wanted) flag = random.uniform() < 0.3 ? 1 : 0;
+    std::vector<BodyPair> expected(found.begin(), found.end());
+    std::erase_if(expected,
+                  [&](const BodyPair& pair) { return wanted[pair.a] + wanted[pair.b] == 0; });
+    const std::span<const BodyPair> some = broad_phase.find(proxies, wanted);
+    EXPECT_TRUE(std::equal(some.begin(), some.end(), expected.begin(), expected.end())) << seed;
   }
 }
 

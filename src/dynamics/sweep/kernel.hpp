@@ -108,20 +108,16 @@ struct Gains {
   T friction;
 };
 
-/// Updates every point of one pack of pairs, in turn or, as `Jacobi`, all from the frozen
-/// velocities. Returns the largest squared change of an impulse, as a speed.
-template <class Law, FrictionLevel Level, bool Jacobi, class Arms, class Real>
-STICTION_INLINE Pack<Real> update_pack(const SweepTask<Real>& task, const PairBlock<Real>& block,
-                                       std::size_t lane, const Law& law,
-                                       const Gains<Pack<Real>>& gains) {
-  using T = Pack<Real>;
-  Side<T> a = gather(task.slots, &block.a[lane]);
-  Side<T> b = gather(task.slots, &block.b[lane]);
-  const Side<T> frozen_a = Jacobi ? gather(task.frozen_slots, &block.a[lane]) : a;
-  const Side<T> frozen_b = Jacobi ? gather(task.frozen_slots, &block.b[lane]) : b;
-  const Side<T>& seen_a = Jacobi ? frozen_a : a;
-  const Side<T>& seen_b = Jacobi ? frozen_b : b;
-
+/// Updates every point of one pack of pairs from the velocities that it is shown, which may be the
+/// very sides that it changes. Returns the largest squared change of an impulse, as a speed.
+template <class Law, FrictionLevel Level, bool Jacobi, class Arms, class Real, class T = Pack<Real>>
+STICTION_INLINE T update_points(const SweepTask<Real>& task, const PairBlock<Real>& block,
+                                std::size_t lane, const Law& law, const Gains<T>& gains,
+                                const Sides<T>& seen, Sides<T>& sides) {
+  Side<T>& a = sides.a;
+  Side<T>& b = sides.b;
+  const Side<T>& seen_a = seen.a;
+  const Side<T>& seen_b = seen.b;
   T largest_change{};
   for (std::size_t offset = 0; offset < Arms::point_count(block); ++offset) {
     const std::size_t index = block.point + offset;
@@ -172,47 +168,67 @@ STICTION_INLINE Pack<Real> update_pack(const SweepTask<Real>& task, const PairBl
       arms.twist(a, b, torque - before);
     }
   }
-  scatter(task.slots, &block.a[lane], a);
-  scatter(task.slots, &block.b[lane], b);
   return largest_change;
 }
 
-/// Updates the normal rows of all points of a pair at once, and then their friction rows.
-template <class Law, FrictionLevel Level, class Real>
-Pack<Real> update_patches(SweepTask<Real> task, const PairBlock<Real>& block, std::size_t lane,
-                          const Law& law, const Pack<Real>& gain) {
-  task.frozen_slots = task.slots;
-  Pack<Real> largest_change{};
+template <class Law, FrictionLevel Level, bool Jacobi, class Arms, class Real, class T = Pack<Real>>
+STICTION_INLINE T update_pack(const SweepTask<Real>& task, const PairBlock<Real>& block,
+                              std::size_t lane, const Law& law, const T& gain) {
+  Sides<T> sides = gather(task.slots, block, lane);
+  T change{};
+  if constexpr (Jacobi) {
+    change = update_points<Law, Level, true, Arms>(task, block, lane, law, {gain, gain},
+                                                   gather(task.frozen_slots, block, lane), sides);
+  } else if (Law::has_patches && Arms::point_count(block) > 1 && task.options.patches) {
+    // The normal rows of all points at once, and then their friction rows.
 #pragma GCC unroll 1
-  for (const Gains<Pack<Real>>& gains :
-       {Gains<Pack<Real>>{gain, {}}, Gains<Pack<Real>>{{}, gain}}) {
-    largest_change = larger(largest_change, update_pack<Law, Level, true, BodyArms<Real>>(
-                                                task, block, lane, law, gains));
+    for (const Gains<T>& gains : {Gains<T>{gain, {}}, Gains<T>{{}, gain}}) {
+      change = larger(change, update_points<Law, Level, true, Arms>(task, block, lane, law, gains,
+                                                                    Sides<T>(sides), sides));
+    }
+  } else {
+    change =
+        update_points<Law, Level, false, Arms>(task, block, lane, law, {gain, gain}, sides, sides);
   }
-  return largest_change;
+  scatter(task.slots, &block.a[lane], sides.a);
+  scatter(task.slots, &block.b[lane], sides.b);
+  return change;
+}
+
+/// Asks for a later block's lanes, which in a large scene come from main memory.
+template <class Real>
+STICTION_INLINE void prefetch(const SweepTask<Real>& task, const PairBlock<Real>& block) {
+  const auto fetch = [](const auto& lanes) __attribute__((always_inline)) {
+#pragma GCC unroll 16
+    for (std::size_t byte = 0; byte < sizeof lanes; byte += 64)
+      __builtin_prefetch(reinterpret_cast<const char*>(&lanes) + byte, 0, 2);
+  };
+  fetch(task.points[block.point]);
+  fetch(task.impulses[block.point]);
+  if (block.grains) fetch(task.radii[block.pair]);
 }
 
 template <class Law, FrictionLevel Level, bool Jacobi, class Real>
 Real update_blocks(const SweepTask<Real>& shared_task) {
+  using T = Pack<Real>;
   // A private copy, which the stores to slots cannot alias.
   const SweepTask<Real> task = shared_task;
   const Law law(task.options);
-  const auto gain = splat<Pack<Real>>(task.options.gain);
-  Pack<Real> largest_change{};
+  const T gain = splat<T>(task.options.gain);
+  const auto block_at = [&](std::size_t step) __attribute__((always_inline)) {
+    return &task.blocks[task.backward ? task.block_count - 1 - step : step];
+  };
+  constexpr std::size_t prefetch_distance = 8;
+  T largest_change{};
   for (std::size_t step = 0; step < task.block_count; ++step) {
-    const PairBlock<Real>& block = task.blocks[task.backward ? task.block_count - 1 - step : step];
+    if (step + prefetch_distance < task.block_count)
+      prefetch(task, *block_at(step + prefetch_distance));
+    const PairBlock<Real>& block = *block_at(step);
     for (std::size_t lane = 0; lane < block.used; lane += pack_width<Real>) {
-      if constexpr (Law::has_patches && !Jacobi) {
-        if (task.options.patches && block.point_count > 1) {
-          largest_change =
-              larger(largest_change, update_patches<Law, Level>(task, block, lane, law, gain));
-          continue;
-        }
-      }
-      const Pack<Real> change = block.grains ? update_pack<Law, Level, Jacobi, GrainArms<Real>>(
-                                                   task, block, lane, law, {gain, gain})
-                                             : update_pack<Law, Level, Jacobi, BodyArms<Real>>(
-                                                   task, block, lane, law, {gain, gain});
+      const T change =
+          block.grains
+              ? update_pack<Law, Level, Jacobi, GrainArms<Real>>(task, block, lane, law, gain)
+              : update_pack<Law, Level, Jacobi, BodyArms<Real>>(task, block, lane, law, gain);
       largest_change = larger(largest_change, change);
     }
   }

@@ -31,15 +31,24 @@ struct alignas(8 * sizeof(Real)) Slot {
   Real inverse_inertia = 0;  ///< Grains only.
 };
 
+/// Bytes. It is the largest scale that an x86 address can apply to an index for free.
+constexpr std::size_t slot_address_unit = 8;
+
+template <class Real>
+constexpr std::uint32_t slot_address(std::uint32_t slot) {
+  return slot * (sizeof(Slot<Real>) / slot_address_unit);
+}
+
 template <class Real>
 struct PairBlock {
-  std::array<std::uint32_t, lane_count<Real>> a{};  ///< Slots.
+  std::array<std::uint32_t, lane_count<Real>> a{};  ///< Addresses of slots.
   std::array<std::uint32_t, lane_count<Real>> b{};
   std::uint32_t point = 0;  ///< The first of `point_count` in the arrays that every point has.
   std::uint32_t arm = 0;    ///< The first in `arms`.
   std::uint32_t pair = 0;   ///< Into `radii` for grains, and `inertias` for the rest.
   std::uint8_t point_count = 0;
   std::uint8_t used = 0;  ///< Lanes.
+
   bool grains = false;
 };
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 
 #include "dynamics/sweep/lanes.hpp"
@@ -66,6 +67,12 @@ struct Side {
   T inverse_inertia;
 };
 
+template <class T>
+struct Sides {
+  Side<T> a;
+  Side<T> b;
+};
+
 /// One stage of a transposition: swaps the off-diagonal squares of side `Stride`.
 template <std::size_t Stride, class T, std::size_t... Index>
 STICTION_INLINE void exchange(T& a, T& b, std::index_sequence<Index...> /*lanes*/) {
@@ -91,6 +98,12 @@ STICTION_INLINE void transpose(std::array<Pack<Real>, 8>& rows) {
   }
 }
 
+template <class Item>
+STICTION_INLINE auto* slot_at(Item* slots, std::uint32_t address) {
+  using Byte = std::conditional_t<std::is_const_v<Item>, const char, char>;
+  return reinterpret_cast<Byte*>(slots) + std::size_t{address} * slot_address_unit;
+}
+
 /// The bytes of row `row` within its slot, for packs no wider than a slot.
 template <class Real>
 constexpr std::size_t row_offset(std::size_t row) {
@@ -105,12 +118,12 @@ STICTION_INLINE Side<Pack<Real>> gather(const Slot<Real>* slots, const std::uint
     if constexpr (pack_width<Real> == 16) {
       typename VectorType<Real, 32>::Type low;
       typename VectorType<Real, 32>::Type high;
-      __builtin_memcpy(&low, slots + index[row], sizeof low);
-      __builtin_memcpy(&high, slots + index[row + 8], sizeof high);
+      __builtin_memcpy(&low, slot_at(slots, index[row]), sizeof low);
+      __builtin_memcpy(&high, slot_at(slots, index[row + 8]), sizeof high);
       rows[row] =
           __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
     } else {
-      const auto* slot = reinterpret_cast<const char*>(slots + index[row % pack_width<Real>]);
+      const auto* slot = slot_at(slots, index[row % pack_width<Real>]);
       Pack<Real> values;
       __builtin_memcpy(&values, slot + row_offset<Real>(row), sizeof values);
       rows[row] = values;
@@ -133,13 +146,19 @@ STICTION_INLINE void scatter(Slot<Real>* slots, const std::uint32_t* index,
     if constexpr (pack_width<Real> == 16) {
       const auto low = __builtin_shufflevector(values, values, 0, 1, 2, 3, 4, 5, 6, 7);
       const auto high = __builtin_shufflevector(values, values, 8, 9, 10, 11, 12, 13, 14, 15);
-      __builtin_memcpy(static_cast<void*>(slots + index[row]), &low, sizeof low);
-      __builtin_memcpy(static_cast<void*>(slots + index[row + 8]), &high, sizeof high);
+      __builtin_memcpy(slot_at(slots, index[row]), &low, sizeof low);
+      __builtin_memcpy(slot_at(slots, index[row + 8]), &high, sizeof high);
     } else {
-      auto* slot = reinterpret_cast<char*>(slots + index[row % pack_width<Real>]);
+      auto* slot = slot_at(slots, index[row % pack_width<Real>]);
       __builtin_memcpy(slot + row_offset<Real>(row), &values, sizeof values);
     }
   }
+}
+
+template <class Real>
+STICTION_INLINE Sides<Pack<Real>> gather(const Slot<Real>* slots, const PairBlock<Real>& block,
+                                         std::size_t lane) {
+  return {gather(slots, &block.a[lane]), gather(slots, &block.b[lane])};
 }
 
 }  // namespace stiction::STICTION_TARGET

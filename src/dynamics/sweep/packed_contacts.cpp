@@ -6,7 +6,7 @@
 #include "dynamics/delassus.hpp"
 #include "dynamics/friction_frame.hpp"
 #include "dynamics/residual.hpp"
-#include "exec/buckets.hpp"
+#include "exec/memory.hpp"
 #include "exec/parallel.hpp"
 
 namespace stiction {
@@ -69,6 +69,26 @@ FrictionLevel friction_level(const Problem& problem, const SweepRule& rule) {
   return level;
 }
 
+/// Colours visit the problem out of order, so each block asks for what the next will read.
+/// Unless inlined, a function that only prefetches is dropped as having no effect.
+STICTION_INLINE void prefetch_sources(const Problem& problem, const Schedule& schedule,
+                                      std::span<const Schedule::Unit> units, std::size_t count) {
+  const auto fetch = [](const auto& item) __attribute__((always_inline)) {
+    __builtin_prefetch(&item);
+    __builtin_prefetch(reinterpret_cast<const char*>(&item) + sizeof item / 2);
+    __builtin_prefetch(reinterpret_cast<const char*>(&item + 1) - 1);
+  };
+  for (const Schedule::Unit& unit : units.first(std::min(count, units.size()))) {
+    __builtin_prefetch(&problem.pairs[unit.pair]);
+    fetch(problem.contacts[unit.first]);
+    for (const std::uint32_t slot : {unit.a, unit.b}) {
+      if (slot == Schedule::no_slot) continue;
+      fetch(problem.bodies[schedule.slots()[slot].body]);
+      fetch(problem.velocities[schedule.slots()[slot].body]);
+    }
+  }
+}
+
 template <class Work>
 void for_each_group(const Schedule& schedule, const Work& work) {
   for_each_task(schedule.slab_count() == 1 ? 1 : schedule.slab_count() + 1, work);
@@ -89,6 +109,7 @@ void PackedContacts<Real>::pack(const Problem& problem, const Schedule& schedule
       const std::size_t spare =
           schedule.slots().size() + group * spare_slots_per_group + index % spare_slots_per_group;
       PairBlock<Real>& block = blocks_[index];
+      prefetch_sources(problem, schedule, units.subspan(block.used), lane_count<Real>);
       fill_block(inputs, block, units.first(block.used), static_cast<std::uint32_t>(spare));
       units = units.subspan(block.used);
     }
@@ -153,12 +174,12 @@ void PackedContacts<Real>::fill_block(const Inputs& inputs, PairBlock<Real>& blo
                                       std::span<const Schedule::Unit> units,
                                       std::uint32_t spare_slot) {
   if (units.size() < lane_count<Real> || units.back().count < block.point_count) clear_block(block);
-  block.a.fill(spare_slot);
-  block.b.fill(spare_slot);
+  block.a.fill(slot_address<Real>(spare_slot));
+  block.b.fill(slot_address<Real>(spare_slot));
   for (std::size_t lane = 0; lane < units.size(); ++lane) {
     const Schedule::Unit& unit = units[lane];
-    if (unit.a != Schedule::no_slot) block.a[lane] = unit.a;
-    if (unit.b != Schedule::no_slot) block.b[lane] = unit.b;
+    if (unit.a != Schedule::no_slot) block.a[lane] = slot_address<Real>(unit.a);
+    if (unit.b != Schedule::no_slot) block.b[lane] = slot_address<Real>(unit.b);
     if (block.grains) {
       fill_grain(inputs, block, lane, unit);
     } else {

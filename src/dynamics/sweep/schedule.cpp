@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "exec/buckets.hpp"
+#include "exec/memory.hpp"
 #include "exec/parallel.hpp"
 
 namespace stiction {
