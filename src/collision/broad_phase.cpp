@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <functional>
 
-#include "base/tune.hpp"
 #include "exec/buckets.hpp"
 #include "exec/memory.hpp"
 #include "exec/parallel.hpp"
@@ -49,7 +48,7 @@ double BroadPhase::assign_homes(std::span<const Proxy> proxies) {
         return sum;
       },
       std::plus<>());
-  const double largest_diameter = TUNE("CELL", 1.25) * sums.x / std::max(1.0, sums.y);
+  const double largest_diameter = 1.3 * sums.x / std::max(1.0, sums.y);
 
   resize_with_room(homes_, proxies.size());
   const double cell_size = largest_of(proxies.size(), [&](std::size_t index) {

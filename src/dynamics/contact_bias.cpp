@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/tune.hpp"
 #include "dynamics/contact_finder.hpp"
 #include "exec/parallel.hpp"
 #include "exec/reduce.hpp"
@@ -22,8 +21,7 @@ double ContactBias::stabilised_depth(const StateData& state, const ContactPair& 
 
 /// Parting ends at half this depth, so that it leaves a body at rest alone.
 double ContactBias::tolerated_depth(const StateData& state, const ContactPair& pair) const {
-  return (in_bulk(pair) ? TUNE("SLOP", 3e-3) : TUNE("SSLOP", 2e-5)) *
-         pair_size(model_, state, pair);
+  return (in_bulk(pair) ? 2.5e-3 : 2e-5) * pair_size(model_, state, pair);
 }
 
 Vec3 ContactBias::belt_velocity(const StateData& state, const ContactPair& pair) const {
@@ -87,11 +85,12 @@ bool ContactBias::bounce(const StateData& state, double head_start, Problem& pro
   return any;
 }
 
-bool ContactBias::find_overlaps(const StateData& state, const Problem& problem,
-                                std::span<std::uint8_t> changed) const {
+bool ContactBias::find_overlaps(const StateData& state, std::span<const Twist> travel,
+                                const Problem& problem, std::span<std::uint8_t> changed) const {
   const auto is_deep = [&](const ContactPair& pair) {
     double depth = 0;
-    for (const Contact& contact : problem.contacts_of(pair)) depth = std::max(depth, -contact.gap);
+    for (const Contact& contact : problem.contacts_of(pair))
+      depth = std::max(depth, -gap_after(contact, travel[pair.a], travel[pair.b]));
     return depth > 0 &&
            depth > std::max(stabilised_depth(state, pair), tolerated_depth(state, pair));
   };

@@ -28,9 +28,9 @@ class ContactBias {
   bool bounce(const StateData& state, double head_start, Problem& problem,
               std::span<std::uint8_t> changed) const;
 
-  /// Flags the bodies with an overlap that `close_gaps` left alone, and tells whether there are
+  /// Flags the bodies that their travel leaves too deep in each other, and tells whether there are
   /// any.
-  bool find_overlaps(const StateData& state, const Problem& problem,
+  bool find_overlaps(const StateData& state, std::span<const Twist> travel, const Problem& problem,
                      std::span<std::uint8_t> changed) const;
 
   /// Makes the problem one of displacements, with no friction, that undoes a part of each overlap.

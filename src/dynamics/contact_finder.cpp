@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/tune.hpp"
 #include "collision/sphere_pair.hpp"
 #include "exec/memory.hpp"
 #include "exec/parallel.hpp"
@@ -17,6 +16,10 @@ namespace {
 constexpr double margin_share = 0.05;
 // A missed contact is worth another solve from this share of the margin.
 constexpr double urgent_share = 0.004;
+// In bulk material, where a solve is dear, from this share times the square of the round.
+constexpr double bulk_urgent_share = 0.06;
+// Of a body's travel. Grains that fall together close up when the first of them lands.
+constexpr double braking_share = 0.7;
 constexpr std::size_t chunk_size = 256;
 
 BodyPair bodies_of(const ContactPair& pair) { return {pair.a, pair.b}; }
@@ -48,7 +51,7 @@ std::span<const BodyPair> ContactFinder::candidates(const StateData& state,
     const Collider& collider = model_.colliders[kind.shape];
     const double feature = feature_size(model_, tag);
     const BodySize size{margin_share * feature,
-                        TUNE("SPD", 0.0) * std::min(feature, norm(travel[index].linear)),
+                        braking_share * std::min(feature, norm(travel[index].linear)),
                         collider.sphere_radius() * tag.scale};
     const Vec3& position = state.poses[index].position;
     const double turn = size.radius > 0 ? 0 : norm(travel[index].angular);
@@ -194,7 +197,7 @@ void ContactFinder::find_missed(const StateData& state, std::span<const Twist> t
     const double pair_margin = margin(pair);
     const double urgent_depth =
         pair_margin *
-        ((bulk[pair.a] | bulk[pair.b]) != 0 ? TUNE("URG", 0.06) * round * round : urgent_share);
+        ((bulk[pair.a] | bulk[pair.b]) != 0 ? bulk_urgent_share * round * round : urgent_share);
 
     const std::size_t first = found.points.size();
     collide(state, travel, pair, found.points);

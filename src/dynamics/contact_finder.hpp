@@ -68,8 +68,8 @@ class ContactFinder {
 
   struct BodySize {
     double margin = 0;
-    double braking = 0;
-    double radius = 0;  ///< Zero unless it is a sphere.
+    double braking = 0;  ///< m: how far short of its predicted travel it may well stop.
+    double radius = 0;   ///< Zero unless it is a sphere.
   };
 
   const Model& model_;

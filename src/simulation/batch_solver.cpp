@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 
 #include "dynamics/residual.hpp"
 #include "exec/reduce.hpp"
@@ -41,12 +40,9 @@ void clear_impulses(Problem& problem, const Island& island) {
 void BatchSolver::solve(const SolveRequest& request, std::span<const Island> islands) {
   pending_.clear();
   for (const Island& island : islands) {
-    Progress progress{island, effort_for(island, request.settings),
+    const bool bulk = request.bulk[island.bodies.front()] != 0;
+    Progress progress{island, bulk, effort_for(island, bulk, request.share, request.settings),
                       error_scale(request.problem, island)};
-    if (!request.settings.max_iterations && link_count(island) > most_structure_links) {
-      progress.effort.most_iterations =
-          static_cast<int>(std::ceil(progress.effort.most_iterations * request.share));
-    }
     if (progress.scale == 0) clear_impulses(request.problem, island);
     if (advance(request, progress, 0)) pending_.push_back(progress);
   }
@@ -63,7 +59,7 @@ template <class Real>
 void BatchSolver::sweep_in_stages(const SolveRequest& request, Sweeper<Real>& sweeper) {
   loaded_.clear();
   if (pending_.empty()) return;
-  const bool bulk = link_count(pending_[0].island) > most_structure_links;
+  const bool bulk = pending_[0].bulk;
   SweepRule rule = request.rule;
   // In a heap few pairs meet face to face, and points in turn are twice as fast.
   if (bulk) rule.options.patches = false;
@@ -93,11 +89,17 @@ void BatchSolver::sweep_in_stages(const SolveRequest& request, Sweeper<Real>& sw
 bool BatchSolver::advance(const SolveRequest& request, Progress& progress, int sweeps) {
   const double before = progress.error;
   update_velocities(request.problem, progress.island);
-  progress.error = velocity_error(request.problem, progress.island, cone_of(request));
+  progress.error = 0;
+  // Where the figure goes into no report, a few contacts usually show that bulk material is not
+  // done.
+  if (progress.bulk && (sweeps == 0 || !request.reported)) {
+    const std::span<const std::uint32_t> pairs = progress.island.pairs;
+    progress.error =
+        velocity_error(request.problem, {{}, pairs.first(pairs.size() / 16)}, cone_of(request));
+  }
+  if (progress.error <= progress.target())
+    progress.error = velocity_error(request.problem, progress.island, cone_of(request));
   progress.iterations += sweeps;
-  if (TUNE("LOG", 0) > 0 && link_count(progress.island) > TUNE("LOG", 0))
-    std::fprintf(stderr, "  links %zu it %d scale %.3g error %.3g\n", link_count(progress.island),
-                 progress.iterations, progress.scale, progress.error);
 
   if (sweeps == 0 && request.settings.method == Method::automatic) refresh(request, progress);
   bool going = progress.error > progress.target();

@@ -26,8 +26,10 @@ struct SolveRequest {
   Problem& problem;
   const SolverSettings& settings;
   const SweepRule& rule;
-  std::int64_t step;  ///< The number of steps taken before this one.
-  double share;  ///< Of the default limit on sweeps.
+  std::int64_t step;                   ///< The number of steps taken before this one.
+  double share;                        ///< Of the default limit on sweeps.
+  bool reported;                       ///< The outcome goes into the step's report.
+  std::span<const std::uint8_t> bulk;  ///< For each body.
   std::span<std::uint32_t> slot_of_body;
   std::span<Outcome> outcomes;  ///< For each body.
 };
@@ -43,6 +45,7 @@ class BatchSolver {
  private:
   struct Progress {
     Island island;
+    bool bulk = false;
     Effort effort;
     double scale = 0;
     double error = 0;

@@ -1,10 +1,8 @@
 // How hard each island is solved. Every rule depends on the island alone, never on the clock.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 
-#include "base/tune.hpp"
 #include "dynamics/problem.hpp"
 #include "stiction/scene.hpp"
 
@@ -15,23 +13,26 @@ inline std::size_t link_count(const Island& island) {
   return island.pairs.size() + island.blocks.size();
 }
 
-/// Up to this many links an island is a structure or a mechanism, and beyond it bulk material.
-constexpr std::size_t most_structure_links = 1000;
+/// An island with fewer links is never bulk material.
+constexpr std::size_t least_bulk_links = 128;
+/// One with more always is, and is never factorised.
+constexpr std::size_t most_structure_links = 10000;
 
-inline bool is_bulk(const Island& island) { return link_count(island) > most_structure_links; }
+/// Loose bodies of like mass that meet at points. Sweeps hold such a heap well enough, while its
+/// many contacts at the edge of slipping take the Newton solver dozens of steps.
+[[nodiscard]] bool is_heap(const Problem& problem, const Island& island);
+
+/// Bulk material, as against a structure or a mechanism: a heap, or a large structure in which
+/// something moves faster than `calm_speed`.
+[[nodiscard]] bool is_bulk(const Problem& problem, const Island& island, double calm_speed);
 
 struct Effort {
   double tolerance = 0;
   int most_iterations = 0;
 };
 
-inline Effort effort_for(const Island& island, const SolverSettings& settings) {
-  const std::size_t links = link_count(island);
-  const bool bulk = links > most_structure_links;
-  const double sweeps =
-      std::clamp(TUNE("WORK", 1e5) / static_cast<double>(links), TUNE("SWEEPS", 120.0), 2000.0);
-  return {settings.tolerance.value_or(bulk ? TUNE("TOL", 1e-3) : 1e-6),
-          settings.max_iterations.value_or(static_cast<int>(sweeps))};
-}
+/// Bulk material gets `share` of its default limit on sweeps.
+[[nodiscard]] Effort effort_for(const Island& island, bool bulk, double share,
+                                const SolverSettings& settings);
 
 }  // namespace stiction

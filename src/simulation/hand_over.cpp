@@ -14,12 +14,6 @@ constexpr double least_factorisations = 25;
 constexpr double flops_per_structure_link = 1.5e6;
 // For a whole heap: a few times the limit on its sweeps.
 constexpr double flops_per_heap = 2.5e7;
-constexpr double most_heap_links = 100;
-// Sweeps pass an impulse through a light body to a heavy one in about as many sweeps as this.
-constexpr double stubborn_mass_ratio = 300;
-// Bodies that lie face to face touch at this many points.
-constexpr double face_points = 3;
-constexpr double roughness = 1e-3;  // The gap, over a body's size, at which a point still counts.
 // A heap with a residual below this has been solved before, and has not moved since.
 constexpr double nearly_solved = 1e-5;
 
@@ -31,44 +25,19 @@ constexpr double refresh_trigger = 0.1;
 constexpr double nearly_right = 0.1;
 constexpr int refresh_factorisations = 1;
 
-bool touches(const Contact& contact) {
-  return contact.impulse != Vec3{} ||
-         contact.gap < roughness * std::min(norm(contact.arm_a), norm(contact.arm_b));
-}
-
-/// Loose bodies of like mass that meet at points. Sweeps hold such a heap well enough, while its
-/// many contacts at the edge of slipping take the Newton solver dozens of steps.
-bool is_heap(const Problem& problem, const Island& island) {
-  if (!island.blocks.empty()) return false;
-  double points = 0;
-  double pairs = 0;
-  for (const std::uint32_t pair : island.pairs) {
-    const double before = points;
-    for (const Contact& contact : problem.contacts_of(problem.pairs[pair])) {
-      if (touches(contact)) ++points;
-    }
-    if (points > before) ++pairs;
-  }
-  if (points >= face_points * pairs) return false;
-  const auto [heaviest, lightest] = std::minmax_element(
-      island.bodies.begin(), island.bodies.end(), [&](std::uint32_t a, std::uint32_t b) {
-        return problem.bodies[a].inverse_mass < problem.bodies[b].inverse_mass;
-      });
-  return problem.bodies[*lightest].inverse_mass <
-         stubborn_mass_ratio * problem.bodies[*heaviest].inverse_mass;
-}
-
 }  // namespace
 
 /// Zero where a solve could not be expected to finish.
 int BatchSolver::affordable_factorisations(const SolveRequest& request, const Progress& progress) {
-  if (is_bulk(progress.island)) return 0;
+  if (progress.bulk &&
+      (!request.settings.tolerance || link_count(progress.island) > most_structure_links))
+    return 0;
   const auto links = static_cast<double>(link_count(progress.island));
   // A scene that states its tolerance wants it met, and one that starts at rest should stay so.
   const bool thrifty = !request.settings.tolerance && request.step > 0 &&
                        progress.error > nearly_solved * progress.scale &&
                        is_heap(request.problem, progress.island);
-  if (thrifty && links > most_heap_links) return 0;
+
   const double allowed = thrifty ? flops_per_heap : flops_per_structure_link * links;
   const double count = allowed / newton_.factorisation_flops(request.problem, progress.island);
   if (count < least_factorisations) return 0;

@@ -10,25 +10,29 @@
 namespace stiction {
 namespace {
 
-// Enough links to fill the SIMD lanes, and few enough to stay in the nearest cache.
-constexpr std::size_t batch_links = 128;
+// Enough links to fill the SIMD lanes, and few enough to stay in the nearest cache. Bulk
+// material is thus always alone in its batch.
+constexpr std::size_t batch_links = least_bulk_links;
 constexpr std::size_t least_threaded_links = 6000;
 
 }  // namespace
 
-IslandSolver::IslandSolver(const SolverSettings& settings)
-    : settings_(settings),
-      rule_(settings.method == Method::cone ? cone_rule(settings, chosen_simd_target())
-                                            : prox_rule(settings, chosen_simd_target())) {}
+IslandSolver::IslandSolver(const Model& model)
+    : settings_(model.solver),
+      calm_speed_(3 * norm(model.gravity) * model.time_step),
+      rule_(settings_.method == Method::cone ? cone_rule(settings_, chosen_simd_target())
+                                             : prox_rule(settings_, chosen_simd_target())) {}
 
 void IslandSolver::begin_step(std::int64_t step, std::size_t body_count) {
   step_ = step;
+  summarised_ = false;
   outcomes_.assign(body_count, {});
   resize_with_room(slot_of_body_, body_count);
 }
 
 void IslandSolver::solve(Problem& problem, std::span<std::uint8_t> flags, double share) {
-  const SolveRequest request{problem, settings_, rule_, step_, share, slot_of_body_, outcomes_};
+  const SolveRequest request{problem,      settings_, rule_,         step_,    share,
+                             !summarised_, bulk_,     slot_of_body_, outcomes_};
   small_.clear();
   batch_starts_.clear();
   std::size_t links_in_batch = batch_links;
@@ -62,12 +66,13 @@ void IslandSolver::find_islands(const Problem& problem) {
   islands_ = finder_.find(problem);
   bulk_.assign(problem.bodies.size(), 0);
   for (const Island& island : islands_) {
-    if (!is_bulk(island)) continue;
+    if (!is_bulk(problem, island, calm_speed_)) continue;
     for (const std::uint32_t body : island.bodies) bulk_[body] = 1;
   }
 }
 
-void IslandSolver::summarise(StepReport& report) const {
+void IslandSolver::summarise(StepReport& report) {
+  summarised_ = true;
   for (const Outcome& outcome : outcomes_) {
     report.converged = report.converged && outcome.converged;
     report.iterations = std::max(report.iterations, outcome.iterations);

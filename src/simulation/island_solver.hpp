@@ -6,6 +6,7 @@
 
 #include "dynamics/islands.hpp"
 #include "exec/workspaces.hpp"
+#include "model/model.hpp"
 #include "simulation/batch_solver.hpp"
 #include "stiction/simulation.hpp"
 
@@ -15,7 +16,7 @@ namespace stiction {
 /// one has them all.
 class IslandSolver {
  public:
-  explicit IslandSolver(const SolverSettings& settings);
+  explicit IslandSolver(const Model& model);
 
   /// Forgets the outcomes of the last step.
   void begin_step(std::int64_t step, std::size_t body_count);
@@ -27,15 +28,17 @@ class IslandSolver {
   /// of its default limit on sweeps.
   void solve(Problem& problem, std::span<std::uint8_t> flags, double share);
 
-  /// Adds the outcomes to the report.
-  void summarise(StepReport& report) const;
+  /// Adds the outcomes to the report. Later solves of the step need not measure theirs exactly.
+  void summarise(StepReport& report);
   [[nodiscard]] std::span<const Outcome> outcomes() const { return outcomes_; }
   [[nodiscard]] double sweep_seconds();
 
  private:
   const SolverSettings& settings_;
+  double calm_speed_;
   SweepRule rule_;
   std::int64_t step_ = 0;
+  bool summarised_ = false;
   IslandFinder finder_;
   std::span<const Island> islands_;
   std::vector<std::uint8_t> bulk_;

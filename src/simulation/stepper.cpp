@@ -15,6 +15,10 @@ namespace {
 
 // Each round can pass an impact on to one more body that had no contact yet.
 constexpr int most_rounds = 8;
+// What the later solves of a step get of the sweeps that bulk material gets in the first.
+constexpr double missed_share = 0.3;
+constexpr double bounce_share = 0.5;
+constexpr double parting_share = 0.15;
 
 void place_kinematic(const BodyKind& kind, double time, double span, Pose& pose, Twist& velocity) {
   pose = kinematic_pose(kind, time);
@@ -33,7 +37,7 @@ Stepper::Stepper(const Model& model)
       midpoint_(model.solver.method == Method::prox),
       finder_(model),
       joints_(model),
-      solver_(model.solver),
+      solver_(model),
       bias_(model, solver_.bulk()) {}
 
 StepReport Stepper::step(const StateData& now, StateData& next) {
@@ -43,10 +47,10 @@ StepReport Stepper::step(const StateData& now, StateData& next) {
   solve_motion(next);
   moving_velocities_ = problem_.velocities;
   if (bias_.bounce(next, midpoint_ ? model_.time_step / 2 : 0, problem_, flags_)) {
-    solver_.solve(problem_, flags_, 0.5);
+    solver_.solve(problem_, flags_, bounce_share);
   }
   solver_.summarise(report_);
-  const bool overlapping = bias_.find_overlaps(next, problem_, flags_);
+  const bool overlapping = bias_.find_overlaps(next, travel_, problem_, flags_);
   move_bodies(next);
   remember(next);
   if (overlapping) part_overlaps(next);
@@ -140,7 +144,7 @@ void Stepper::move_to_midpoint(StateData& state) {
 void Stepper::solve_motion(const StateData& state) {
   flags_.assign(problem_.bodies.size(), 1);
   solver_.begin_step(state.steps, problem_.bodies.size());
-  solver_.solve(problem_, flags_, TUNE("S0", 1));
+  solver_.solve(problem_, flags_, 1);
   for (int round = 1; round < most_rounds; ++round) {
     take_solved_travel(state);
     report_.solve_seconds += stopwatch_.lap();
@@ -152,7 +156,7 @@ void Stepper::solve_motion(const StateData& state) {
       solver_.find_islands(problem_);
       bias_.close_gaps(state, problem_);
     }
-    solver_.solve(problem_, flags_, TUNE("S1", 0.3));
+    solver_.solve(problem_, flags_, missed_share);
   }
   take_solved_travel(state);
 }
@@ -205,7 +209,7 @@ void Stepper::remember(StateData& state) {
 void Stepper::part_overlaps(StateData& state) {
   bias_.prepare_to_part(state, travel_, problem_);
   joints_.prepare_to_part(problem_, travel_);
-  solver_.solve(problem_, flags_, TUNE("SP", 0.15));
+  solver_.solve(problem_, flags_, parting_share);
   for_each_index(state.body_count(), [&](std::size_t index) {
     const Twist shift = problem_.velocities[index] * model_.time_step;
     if (shift.linear == Vec3{} && shift.angular == Vec3{}) return;

@@ -25,6 +25,18 @@ TEST(Stack, ALightColumnCarriesAHeavyCube) {
   }
 }
 
+TEST(Stack, AWallOfMoreThanAThousandJointsStands) {
+  Scene scene = scene_of({ground()});
+  for (int row = 0; row < 35; ++row) {
+    scene.bodies.push_back(
+        box("row" + std::to_string(row), {0.2, 0.2, 0.2}, {0.105 * row, 0, 0.1 + 0.2 * row}));
+    scene.bodies.back().copies = Lattice{{35 - row, 1, 1}, {0.21, 1, 1}};
+  }
+  Simulation simulation(scene, {1});
+  EXPECT_TRUE(advance(simulation, 20).converged);
+  EXPECT_LT(norm(position(simulation, "row34[0]") - Vec3{0.105 * 34, 0, 6.9}), 1e-6);
+}
+
 TEST(Stack, SweepsThatCannotFinishSaySo) {
   Simulation simulation(column(8e3, Method::cone), {1});
   const StepReport report = simulation.step();

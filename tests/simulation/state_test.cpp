@@ -124,9 +124,9 @@ TEST(State, AStepThatIsRepeatedAllocatesNothing) {
 
 TEST(State, AStepThatFailsNamesTheBodyAndChangesNothing) {
   Scene scene = scene_of({ground(), ball("rocket", 0.1, {0, 0, 1})});
-  scene.bodies[1].force = {0, 0, 1e14};
-  scene.bodies[1].mass = 1e-14;
-  scene.time_step = scene.duration = 1e14;
+  scene.bodies[1].force = {0, 0, 1e29};
+  scene.bodies[1].mass = 1e-29;
+  scene.time_step = scene.duration = 1e29;
   Simulation simulation(scene, {1});
   const std::uint64_t before = simulation.save_state().hash();
   try {
