@@ -21,7 +21,7 @@ std::uint32_t cell_coordinate(double cells) {
 void Grid::build(std::span<const Proxy> proxies, std::span<const std::uint32_t> members,
                  double cell_size) {
   resize_with_room(entries_, members.size());
-  resize_with_room(unsorted_, members.size());
+  resize_with_room(cells_, members.size());
   if (members.empty()) return;
   const Aabb bounds = reduce_chunks(
       members.size(), Aabb{},
@@ -44,17 +44,22 @@ void Grid::build(std::span<const Proxy> proxies, std::span<const std::uint32_t> 
   mask_ = static_cast<std::uint32_t>(std::bit_ceil(2 * members.size() + 4)) - 1;
 
   for_each_index(members.size(), [&](std::size_t index) {
-    const Proxy& proxy = proxies[members[index]];
-    const Vec3 middle = proxy.box.center();
-    const Vec3 cells = (middle - bounds.low) * per_length;
+    const Vec3 cells = (proxies[members[index]].box.center() - bounds.low) * per_length;
     const std::uint32_t cell = cell_coordinate(cells.x) + row * cell_coordinate(cells.y) +
                                layer * cell_coordinate(cells.z);
-    unsorted_[index] = {middle, swept_diameter(proxy) / 2, members[index], cell & mask_};
+    cells_[index] = cell & mask_;
   });
   sort_into_buckets(
       members.size(), std::size_t{mask_} + 1, cell_starts_,
-      [&](std::size_t index) { return unsorted_[index].cell; },
-      [&](std::size_t index, std::uint32_t position) { entries_[position] = unsorted_[index]; });
+      [&](std::size_t index) { return cells_[index]; },
+      [&](std::size_t index, std::uint32_t position) {
+        entries_[position] = {{}, 0, members[index], cells_[index]};
+      });
+  for_each_index(entries_.size(), [&](std::size_t position) {
+    Entry& entry = entries_[position];
+    entry.middle = proxies[entry.body].box.center();
+    entry.swept_radius = swept_diameter(proxies[entry.body]) / 2;
+  });
 }
 
 void Grid::find_pairs(std::span<const Proxy> proxies, std::size_t position, bool all,

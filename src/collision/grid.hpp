@@ -44,7 +44,7 @@ class Grid {
               std::size_t end, std::vector<BodyPair>& pairs) const;
 
   std::vector<Entry> entries_;
-  std::vector<Entry> unsorted_;
+  std::vector<std::uint32_t> cells_;  ///< For each member.
   std::vector<std::uint32_t> cell_starts_;
   std::array<std::uint32_t, 4> row_offsets_{};  ///< To the four rows of cells that come later.
   std::uint32_t mask_ = 0;

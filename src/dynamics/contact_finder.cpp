@@ -1,7 +1,6 @@
 #include "dynamics/contact_finder.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "collision/sphere_pair.hpp"
 #include "exec/memory.hpp"
@@ -109,6 +108,21 @@ void ContactFinder::find(const StateData& state, std::span<const Twist> travel, 
   predicted_.assign(travel.begin(), travel.end());
   strayed_.clear();
   const std::span<const BodyPair> pairs = candidates(state, travel);
+  reserve_with_room(problem.pairs, pairs.size());
+  reserve_with_room(problem.contacts, pairs.size());
+  // In waves, so that the points are not all held twice.
+  constexpr std::size_t wave_size = 128 * chunk_size;
+  Filled filled;
+  for (std::size_t begin = 0; begin < pairs.size(); begin += wave_size) {
+    append(state, travel, pairs.subspan(begin, std::min(wave_size, pairs.size() - begin)), filled,
+           problem);
+  }
+  problem.pairs.resize(filled.pairs);
+  problem.contacts.resize(filled.points);
+}
+
+void ContactFinder::append(const StateData& state, std::span<const Twist> travel,
+                           std::span<const BodyPair> pairs, Filled& filled, Problem& problem) {
   found_.prepare(chunk_count(pairs.size(), chunk_size));
   for_each_chunk(pairs.size(), chunk_size,
                  [&](std::size_t chunk, std::size_t begin, std::size_t end) {
@@ -122,25 +136,25 @@ void ContactFinder::find(const StateData& state, std::span<const Twist> travel, 
                    }
                  });
 
-  std::size_t pair_count = 0;
-  std::size_t point_count = 0;
   for (std::size_t chunk = 0; chunk < found_.size(); ++chunk) {
-    found_[chunk].first_pair = std::exchange(pair_count, pair_count + found_[chunk].pairs.size());
-    found_[chunk].first_point =
-        std::exchange(point_count, point_count + found_[chunk].points.size());
+    found_[chunk].before = filled;
+    filled.pairs += found_[chunk].pairs.size();
+    filled.points += found_[chunk].points.size();
   }
-  resize_with_room(problem.pairs, pair_count);
-  resize_with_room(problem.contacts, point_count);
+  // Growing clears the new entries on one thread, so the last step's entries are kept until the
+  // end.
+  resize_with_room(problem.pairs, std::max(problem.pairs.size(), filled.pairs));
+  resize_with_room(problem.contacts, std::max(problem.contacts.size(), filled.points));
   for_each_chunk(found_.size(), 4, [&](std::size_t /*chunk*/, std::size_t begin, std::size_t end) {
     for (std::size_t chunk = begin; chunk < end; ++chunk) {
       const Found& found = found_[chunk];
       std::transform(found.pairs.begin(), found.pairs.end(),
-                     problem.pairs.data() + found.first_pair, [&](ContactPair pair) {
-                       pair.first += static_cast<std::uint32_t>(found.first_point);
+                     problem.pairs.data() + found.before.pairs, [&](ContactPair pair) {
+                       pair.first += static_cast<std::uint32_t>(found.before.points);
                        return pair;
                      });
       std::transform(found.points.begin(), found.points.end(),
-                     problem.contacts.data() + found.first_point,
+                     problem.contacts.data() + found.before.points,
                      [](const ContactPoint& point) { return Contact{point}; });
     }
   });

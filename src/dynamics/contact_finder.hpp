@@ -44,11 +44,15 @@ class ContactFinder {
                   std::span<std::uint8_t> changed);
 
  private:
+  struct Filled {
+    std::size_t pairs = 0;
+    std::size_t points = 0;
+  };
+
   struct Found {
     std::vector<ContactPair> pairs;
     std::vector<ContactPoint> points;
-    std::size_t first_pair = 0;
-    std::size_t first_point = 0;
+    Filled before;
     bool urgent = false;
   };
 
@@ -60,6 +64,8 @@ class ContactFinder {
   /// Makes a pair of the points from `first` on, if there are any.
   void close_pair(const StateData& state, const BodyPair& pair, std::size_t first,
                   Found& found) const;
+  void append(const StateData& state, std::span<const Twist> travel,
+              std::span<const BodyPair> pairs, Filled& filled, Problem& problem);
   bool find_strays(const StateData& state, std::span<const Twist> travel);
   void find_missed(const StateData& state, std::span<const Twist> travel,
                    std::span<const std::uint8_t> bulk, int round, const Problem& problem,

@@ -45,8 +45,9 @@ StepReport Stepper::step(const StateData& now, StateData& next) {
   stopwatch_.lap();
   pose_problem(now, next);
   solve_motion(next);
-  moving_velocities_ = problem_.velocities;
+  before_bounce_.clear();
   if (bias_.bounce(next, midpoint_ ? model_.time_step / 2 : 0, problem_, flags_)) {
+    before_bounce_ = problem_.velocities;
     solver_.solve(problem_, flags_, bounce_share);
   }
   solver_.summarise(report_);
@@ -178,8 +179,9 @@ void Stepper::move_bodies(StateData& state) const {
                       state.velocities[index]);
     }
     if (kind.type != BodyType::rigid) return;
-    const Flight flight = coast(kind, pose, moving_velocities_[index], midpoint_ ? step / 2 : step);
-    Twist bounce = problem_.velocities[index] - moving_velocities_[index];
+    const Twist& moving = (before_bounce_.empty() ? problem_.velocities : before_bounce_)[index];
+    const Flight flight = coast(kind, pose, moving, midpoint_ ? step / 2 : step);
+    Twist bounce = problem_.velocities[index] - moving;
     if (!kind.isotropic)
       bounce.angular = flight.pose.rotation * (inverse(pose.rotation) * bounce.angular);
     pose = flight.pose;

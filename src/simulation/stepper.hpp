@@ -48,8 +48,8 @@ class Stepper {
   JointRows joints_;
   IslandSolver solver_;
   ContactBias bias_;
-  std::vector<Twist> travel_;  ///< For each of the problem's bodies.
-  std::vector<Twist> moving_velocities_;
+  std::vector<Twist> travel_;         ///< For each of the problem's bodies.
+  std::vector<Twist> before_bounce_;  ///< Velocities; empty in a step with no bounce.
   std::vector<double> head_starts_;
   std::vector<std::uint8_t> flags_;
   std::vector<std::uint32_t> scratch_;

@@ -63,6 +63,7 @@ TEST(Stack, ATrayUnderManyGrainsPassesOnTheirWeight) {
                             ball("grain", 0.03, {-0.4, -0.4, 0.05})},
                            method);
     scene.bodies[2].copies = Lattice{{12, 12, 1}, {0.07, 0.07, 0.07}};
+    scene.solver.tolerance = 1e-6;
     const Simulation end = after(scene, 0.5);
     const double mass = end.body("tray").mass + 144 * end.body("grain[0]").mass;
     EXPECT_NEAR(end.body("ground").contact_force[2] / (g * mass), -1, 1e-4);
