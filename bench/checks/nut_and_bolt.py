@@ -8,6 +8,7 @@ as in meshes/screw-and-nut of github.com/ipc-sim/rigid-ipc.
 
 import argparse
 import csv
+import itertools
 import json
 import math
 import subprocess
@@ -58,7 +59,7 @@ def run(options: argparse.Namespace, friction: float) -> tuple[float, float]:
     # The nut's own x stays level, so its heading is the angle turned.
     poses = [[float(row[key]) for key in ("qw", "qx", "qy", "qz")] for row in rows]
     headings = [math.atan2(2 * (x * y + w * z), 1 - 2 * (y * y + z * z)) for w, x, y, z in poses]
-    steps = zip(headings, headings[1:], strict=False)
+    steps = itertools.pairwise(headings)
     turns = abs(sum(math.remainder(b - a, math.tau) for a, b in steps)) / math.tau
     drop = (float(rows[0]["z"]) - float(rows[-1]["z"])) / (PITCH * options.scale)
     print(

@@ -23,6 +23,14 @@ void expect_same_as_every_pair(Bvh& tree, const std::vector<Aabb>& boxes) {
       }
     }
     ASSERT_EQ(found, expected);
+
+    // A box that moves through the probe's place meets them too.
+    const Vec3 travel{0.003, 0, -0.002};
+    found.clear();
+    tree.query({probe.low - travel, probe.high - travel}, travel * 2,
+               [&](std::uint32_t index) { found.push_back(index); });
+    std::sort(found.begin(), found.end());
+    ASSERT_TRUE(std::includes(found.begin(), found.end(), expected.begin(), expected.end()));
   }
 }
 
