@@ -8,7 +8,7 @@ import { Stream } from "./stream.js";
  *
  * @typedef {object} Kind One entry of the scene's `bodies`, with all its copies.
  * @property {string} name
- * @property {"rigid" | "fixed" | "kinematic" | "soft" | "cloth"} type
+ * @property {"rigid" | "fixed" | "kinematic"} type
  * @property {number} shape
  * @property {number} mass
  * @property {boolean} copied
@@ -171,10 +171,7 @@ export class Recording {
   async #decode(index) {
     const bytes = await load(`frame/${index}`);
     const frame = decodeFrame(bytes, isKeyFrame(bytes) ? null : await this.frame(index - 1));
-    let bodies = frame.count;
-    // A vertex takes a quarter of what a body does.
-    for (const { values } of frame.surfaces.values()) bodies += values.speed.length / 4;
-    this.#mostBodies = Math.max(this.#mostBodies, bodies);
+    this.#mostBodies = Math.max(this.#mostBodies, frame.count);
     return frame;
   }
 
@@ -219,6 +216,3 @@ export function bodyName(run, frame, body) {
   const kind = run.kinds[frame.kinds[body]];
   return kind.copied ? `${kind.name}[${frame.copies[body]}]` : kind.name;
 }
-
-/** @param {Kind} kind */
-export const movesFreely = ({ type }) => type !== "fixed" && type !== "kinematic";

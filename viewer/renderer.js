@@ -159,7 +159,6 @@ export class Renderer {
       jitter: [0, 0],
       clipPlane: clip ? [...clip.normal, clip.at - dot(clip.normal, origin)] : [0, 0, 0, 1],
       table: this.bodies.table.texture,
-      ramp: this.bodies.ramp.texture,
       opacity: 1,
       edgeTone: NO_EDGE,
       asCut: 0,
