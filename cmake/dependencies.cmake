@@ -26,6 +26,7 @@ endmacro()
 
 stiction_require_module(yaml yaml-0.1 libyaml-dev)
 stiction_require_module(stb stb libstb-dev)
+stiction_require_module(tinyxml2 tinyxml2 libtinyxml2-dev)
 
 set(STICTION_LIBRARIES
   TBB::tbb
@@ -39,6 +40,7 @@ set(STICTION_LIBRARIES
   PkgConfig::stb
   nlohmann_json::nlohmann_json
   PkgConfig::yaml
+  PkgConfig::tinyxml2
 )
 
 # Optional, since HDF5 brings some 35 libraries with it.

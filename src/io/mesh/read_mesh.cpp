@@ -65,6 +65,17 @@ void load_mesh(shapes::Mesh& mesh, const std::function<std::string(const std::st
   const std::string extension = extension_of(mesh.file);
   const auto content = [&](const std::string& file) { return text_or_binary(read(file), file); };
   if (extension == ".msh") return read_gmsh(content(mesh.file), mesh.file).finish(mesh);
+  if (extension == ".mesh") return read_medit(content(mesh.file), mesh.file).finish(mesh);
+  if (extension == ".vtk") return read_legacy_vtk(content(mesh.file), mesh.file).finish(mesh);
+  if (extension == ".vtu") return read_xml_vtk(content(mesh.file), mesh.file).finish(mesh);
+  if (extension == ".node" || extension == ".ele") {
+    const std::string stem = mesh.file.substr(0, mesh.file.size() - extension.size());
+    const bool capitals = mesh.file.ends_with('E');
+    const std::string nodes = stem + (capitals ? ".NODE" : ".node");
+    const std::string elements = stem + (capitals ? ".ELE" : ".ele");
+    return read_tetgen({content(nodes), nodes, '#'}, {content(elements), elements, '#'})
+        .finish(mesh);
+  }
   mesh.triangles = std::make_shared<Triangles>(read_mesh(read(mesh.file), mesh.file));
 }
 

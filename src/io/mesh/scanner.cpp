@@ -19,6 +19,7 @@ Scanner::Scanner(std::string_view bytes, std::string name, char comment)
     : bytes_(bytes), name_(std::move(name)), comment_(comment) {}
 
 void Scanner::refuse_here(const std::string& message) const {
+  if (!with_places_) stiction::refuse("{}: {}", name_, message);
   const std::string_view read = bytes_.substr(0, at_);
   if (read.find('\0') != std::string_view::npos) {
     stiction::refuse("{}: at byte {}: {}", name_, at_, message);
@@ -66,7 +67,7 @@ void Scanner::expect(std::string_view keyword) {
 }
 
 std::string_view Scanner::take(std::size_t bytes) {
-  if (bytes > remaining()) refuse("the file ends too soon. It may have been cut off.");
+  if (bytes > remaining()) refuse("the data ends too soon. The file may have been cut off.");
   at_ += bytes;
   return bytes_.substr(at_ - bytes, bytes);
 }

@@ -48,6 +48,8 @@ class Scanner {
 
   [[nodiscard]] std::size_t remaining() const { return bytes_.size() - at_; }
   void set_order(std::endian order) { order_ = order; }
+  /// For a part of a file, whose name already gives its place.
+  void omit_places() { with_places_ = false; }
 
  private:
   [[noreturn]] void refuse_here(const std::string& message) const;
@@ -56,6 +58,7 @@ class Scanner {
   std::string_view bytes_;
   std::string name_;
   char comment_;
+  bool with_places_ = true;
   std::size_t at_ = 0;
   std::endian order_ = std::endian::little;
 };

@@ -9,6 +9,7 @@
 #include "io/scene/keys.hpp"
 #include "io/text/read_file.hpp"
 #include "io/text/text.hpp"
+#include "io/wording.hpp"
 #include "model/build.hpp"
 #include "model/spelling.hpp"
 
@@ -147,7 +148,7 @@ class Reader {
       work();
     } catch (const Error& error) {
       if (error.kind() != Error::Kind::bad_input) throw;
-      field.item().refuse("{}", error.what());
+      field.item().refuse("{}", valid_utf8(error.what()));  // It may quote a binary file.
     }
   }
 

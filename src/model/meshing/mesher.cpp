@@ -14,9 +14,9 @@ namespace stiction {
 namespace {
 
 constexpr double usual_elements = 3000;
-constexpr std::size_t most_usual_elements = 30'000;  // Past this, the default refines no more.
-constexpr double most_cubes = 4e6;                   // In the bounding box.
-constexpr double fair_quality = 0.3;                 // Fitting takes no element below this.
+constexpr double most_usual_elements = 70'000;  // Past this, the default refines no more.
+constexpr double most_cubes = 4e6;              // In the bounding box.
+constexpr double fair_quality = 0.3;            // Fitting takes no element below this.
 
 MeshedSolid mesh_box(const Item& body, const Vec3& size, std::optional<int> resolution) {
   const double cell =
@@ -168,9 +168,9 @@ MeshedSolid mesh_solid(const Item& body, const Shape& shape, std::optional<int> 
       mass_properties(shape).value_or(MassProperties{}).volume * share_without_overlaps(surface);
   const std::size_t shells = split_into_shells(outside).size();
   const Vec3 size = surface.bounds().size();
-  const auto fits = [&](double cell) {
+  const auto fits = [&](double cell, double elements = most_elements) {
     return (size.x / cell + 4) * (size.y / cell + 4) * (size.z / cell + 4) <= most_cubes &&
-           12 * volume / (cell * cell * cell) <= most_elements;
+           12 * volume / (cell * cell * cell) <= elements;
   };
   double cell = resolution ? largest(size) / *resolution : std::cbrt(12 * volume / usual_elements);
   if (resolution && !fits(cell)) body.refuse("`resolution` is too high to mesh. Lower it.");
@@ -182,8 +182,8 @@ MeshedSolid mesh_solid(const Item& body, const Shape& shape, std::optional<int> 
     solid.mesh = stuff_surface(surface, cell);
     pieces = drop_crumbs(solid.mesh);
     const double share = total_volume(solid.mesh.vertices, solid.mesh.tetrahedra) / volume;
-    if (resolution || (std::abs(share - 1) < 0.06 && pieces <= shells) || !fits(cell / 1.25) ||
-        solid.mesh.tetrahedra.size() > most_usual_elements) {
+    if (resolution || (std::abs(share - 1) < 0.06 && pieces <= shells) ||
+        !fits(cell / 1.25, most_usual_elements)) {
       break;
     }
   }
