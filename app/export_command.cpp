@@ -14,8 +14,12 @@ namespace stiction::app {
 namespace {
 
 // In the order of Table and of Colouring.
-std::vector<std::string> tables() { return {"bodies", "contacts", "joints", "sinks", "steps"}; }
-std::vector<std::string> colourings() { return {"auto", "body", "speed", "force"}; }
+std::vector<std::string> tables() {
+  return {"bodies", "contacts", "joints", "sinks", "steps", "vertices", "elements"};
+}
+std::vector<std::string> colourings() {
+  return {"auto", "body", "speed", "force", "stress", "strain"};
+}
 
 struct ExportArguments {
   std::string recording;
@@ -86,7 +90,8 @@ Command export_command() {
           {"OUT", "", "The file to write; its extension picks the format", &given->file},
           {"--frame", "N", "This frame alone; 0 is the start and -1 the last", &options.frame},
           {"--every", "N", "Every Nth frame, and the last", &options.every},
-          {"--table", "T", "For .csv: bodies (the default), contacts, joints, sinks or steps",
+          {"--table", "T",
+           "For .csv: bodies (the default), contacts, joints, sinks, steps, vertices or elements",
            &given->table, tables()},
           {"--max-size", "MB", "For .html: frames are left out to stay within it; 50 by default",
            &options.max_megabytes},
@@ -96,8 +101,8 @@ Command export_command() {
           {"--elevation", "DEGREES", "Of the camera, above the horizon; 22 by default",
            &picture.elevation_degrees},
           {"--zoom", "FACTOR", "Above 1 to move closer", &picture.zoom},
-          {"--colour,--color", "BY", "auto (the default), body, speed or force", &given->colouring,
-           colourings()},
+          {"--colour,--color", "BY", "auto (the default), body, speed, force, stress or strain",
+           &given->colouring, colourings()},
           {"--cut", "", "Leave out the nearer half of the moving bodies", &picture.cut},
           {"--hide", "BODY", "Leave a body and its copies out of a picture; may be repeated",
            &picture.hidden},

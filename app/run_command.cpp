@@ -78,8 +78,8 @@ void print_accuracy(const RunResult& result) {
   } else {
     print_warning(fmt::format(
         "{} of {} step{} did not converge, first at {:g} s. {} Forces and friction in those steps "
-        "are approximate: raise solver.max_iterations or shorten time_step, and look for bodies "
-        "that are wedged.",
+        "are approximate: raise solver.max_iterations (or a fixed solver.iterations) or shorten "
+        "time_step, and look for bodies that are wedged.",
         result.unconverged_steps, result.steps, plural(result.steps), result.first_unconverged_time,
         worst));
   }

@@ -11,8 +11,8 @@
 
 namespace stiction {
 
-enum class Table { bodies, contacts, joints, sinks, steps };
-enum class Colouring { automatic, body, speed, force };
+enum class Table { bodies, contacts, joints, sinks, steps, vertices, elements };
+enum class Colouring { automatic, body, speed, force, stress, strain };
 
 /// How .png and .gif show a frame.
 struct PictureOptions {

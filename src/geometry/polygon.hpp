@@ -25,8 +25,8 @@ using IndexTriangle = std::array<std::uint32_t, 3>;
 }
 
 /// Drops the vertices that no cell uses, and returns how many. The others keep their order.
-template <class Cells>
-std::size_t keep_used_vertices(std::vector<Vec3>& vertices, Cells& cells) {
+template <class Vertex, class Cells>
+std::size_t keep_used_vertices(std::vector<Vertex>& vertices, Cells& cells) {
   std::vector<std::uint32_t> places(vertices.size());
   for (const auto& cell : cells) {
     for (const std::uint32_t corner : cell) places[corner] = 1;

@@ -25,6 +25,14 @@ struct TetMesh {
 /// Its signed volume over that of a regular one with the same RMS edge: 1 at best, and 0 if flat.
 [[nodiscard]] double tet_quality(std::span<const Vec3> points, const IndexTetrahedron& tet);
 
+[[nodiscard]] inline Vec3 weighted_point(const std::array<double, 4>& weights,
+                                         const IndexTetrahedron& corners,
+                                         std::span<const Vec3> points) {
+  Vec3 sum;
+  for (std::size_t i = 0; i < 4; ++i) sum += points[corners[i]] * weights[i];
+  return sum;
+}
+
 /// One side of one tetrahedron. It faces outward if the volume is positive.
 struct TetFace {
   IndexTriangle corners{};

@@ -6,6 +6,7 @@
 #include "base/errors.hpp"
 #include "io/export/exporters.hpp"
 #include "io/export/text.hpp"
+#include "io/recording/deformed.hpp"
 #include "io/wording.hpp"
 
 namespace stiction {
@@ -109,6 +110,36 @@ void write_sinks(const ExportJob& job, CsvFile& csv) {
   }
 }
 
+/// Calls rows(time, name, body) for each soft body and cloth in each frame.
+template <class Rows>
+void for_each_deformed(const ExportJob& job, const Rows& rows) {
+  require_deforming_body(job.header(), "that table");
+  for (std::size_t at = 0; at < job.frames.size(); ++at) {
+    const RecordedFrame frame = job.read(at, {.motion = true});
+    for (const DeformedBody& body : frame.deformed) {
+      rows(frame.time, body_name(job.header(), frame.bodies[body.body]), body);
+    }
+  }
+}
+
+void write_vertices(const ExportJob& job, CsvFile& csv) {
+  csv.heading("time,body,vertex,x,y,z,vx,vy,vz");
+  for_each_deformed(job, [&](double time, const std::string& name, const DeformedBody& body) {
+    for (std::size_t i = 0; i < body.positions.size(); ++i) {
+      csv.row(time, name, i, body.positions[i], body.velocities[i]);
+    }
+  });
+}
+
+void write_elements(const ExportJob& job, CsvFile& csv) {
+  csv.heading("time,body,element,stress,strain");
+  for_each_deformed(job, [&](double time, const std::string& name, const DeformedBody& body) {
+    for (std::size_t i = 0; i < body.measures.size(); ++i) {
+      csv.row(time, name, i, body.measures[i].stress, body.measures[i].strain);
+    }
+  });
+}
+
 void write_steps(const ExportJob& job, CsvFile& csv) {
   if (job.options.frame || job.options.every) {
     refuse("the table of steps has a row for every step. Leave out --frame and --every.");
@@ -131,9 +162,10 @@ void write_steps(const ExportJob& job, CsvFile& csv) {
 
 std::string export_csv(const ExportJob& job) {
   // In the order of Table.
-  constexpr std::array writers{write_bodies, write_contacts, write_joints, write_sinks,
-                               write_steps};
-  constexpr std::array subjects{"bodies", "contacts", "joints", "sinks", "steps"};
+  constexpr std::array writers{write_bodies, write_contacts, write_joints,  write_sinks,
+                               write_steps,  write_vertices, write_elements};
+  constexpr std::array subjects{"bodies", "contacts", "joints",  "sinks",
+                                "steps",  "vertices", "elements"};
   const auto table = static_cast<std::size_t>(job.options.table);
   CsvFile csv(job.file);
   writers.at(table)(job, csv);

@@ -6,6 +6,7 @@
 
 #include "base/errors.hpp"
 #include "io/export/exporters.hpp"
+#include "io/recording/deformed.hpp"
 #include "io/staged_file.hpp"
 #include "io/text/text.hpp"
 #include "io/wording.hpp"
@@ -21,6 +22,7 @@ enum Takes : unsigned {
   takes_table = 1U << 2U,
   takes_picture = 1U << 3U,
   takes_max_size = 1U << 4U,
+  takes_colour = 1U << 5U,
 };
 
 enum class ByDefault { all_frames, last_frame };
@@ -41,7 +43,7 @@ constexpr std::array exporters{
     Exporter{".gif", export_gif, ByDefault::all_frames, takes_every | takes_picture},
     Exporter{".svg", export_svg, ByDefault::last_frame, 0},
     Exporter{".pvd", export_paraview, ByDefault::all_frames, takes_frame | takes_every},
-    Exporter{".glb", export_gltf, ByDefault::all_frames, takes_frame | takes_every},
+    Exporter{".glb", export_gltf, ByDefault::all_frames, takes_frame | takes_every | takes_colour},
 };
 
 const Exporter& exporter_for(const std::filesystem::path& file) {
@@ -62,7 +64,7 @@ void check_spared(const RecordingReader& reader, const std::filesystem::path& fi
 }
 
 void check_options(const Exporter& exporter, const ExportOptions& options) {
-  const auto check = [&](Takes option, bool given, const char* what) {
+  const auto check = [&](unsigned option, bool given, const char* what) {
     if (given && (exporter.takes & option) == 0) {
       refuse("an export to {} has no use for {}. Leave that out.", exporter.extension, what);
     }
@@ -71,7 +73,9 @@ void check_options(const Exporter& exporter, const ExportOptions& options) {
   check(takes_every, options.every.has_value(), "--every");
   check(takes_table, options.table != Table::bodies, "--table");
   check(takes_max_size, options.max_megabytes.has_value(), "--max-size");
-  check(takes_picture, options.picture != PictureOptions{}, "the options of a picture");
+  const PictureOptions plain{.colouring = options.picture.colouring};
+  check(takes_picture, options.picture != plain, "the options of a picture");
+  check(takes_picture | takes_colour, plain.colouring != Colouring::automatic, "--colour");
   if (options.frame && options.every) refuse("give --frame or --every, not both.");
   if (options.every && *options.every < 1) {
     refuse("--every is {}, but must be 1 or more.", *options.every);
@@ -137,6 +141,10 @@ std::string Recording::export_to(const std::filesystem::path& file, const Export
   check_spared(*reader_, file);
   const Exporter& exporter = exporter_for(file);
   check_options(exporter, options);
+  const Colouring colouring = options.picture.colouring;
+  if (colouring == Colouring::stress || colouring == Colouring::strain) {
+    require_deforming_body(reader_->header(), "colouring by stress or strain");
+  }
   return exporter.write({*reader_, file, options, chosen_frames(*reader_, exporter, options)});
 }
 

@@ -1,4 +1,5 @@
 // Binary glTF: a node for each body, a mesh for each kind, and one animation that moves them all.
+// A body that deforms has a mesh of its own, with a morph target for each frame after the first.
 #include <fmt/core.h>
 #include <tiny_gltf.h>
 
@@ -11,6 +12,7 @@
 
 #include "base/errors.hpp"
 #include "io/export/exporters.hpp"
+#include "io/export/morphs.hpp"
 #include "io/export/text.hpp"
 #include "io/picture/colours.hpp"
 #include "io/picture/shaded_mesh.hpp"
@@ -19,7 +21,6 @@
 namespace stiction {
 namespace {
 
-using Triple = std::array<float, 3>;
 using Turn = std::array<float, 4>;  // x, y, z, w
 
 /// The format ends at 4 GB, and a file is built in memory several times over.
@@ -33,6 +34,7 @@ struct Track {
   std::size_t first_frame = 0;
   std::vector<Triple> positions;
   std::vector<Turn> turns;
+  std::optional<Morphs> morphs;
 
   void add(const Pose& pose) {
     Quat rotation = pose.rotation;
@@ -55,19 +57,33 @@ std::map<std::uint32_t, Track> read_tracks(const ExportJob& job) {
     refuse("{}: {:.0f} poses are too many for glTF. Take fewer frames with --every, or use .pvd.",
            job.file.string(), poses);
   }
+  check_morphs_fit(job);
+  const Colouring colouring = job.options.picture.colouring;
   std::map<std::uint32_t, Track> tracks;
   for (std::size_t at = 0; at < job.frames.size(); ++at) {
-    const RecordedFrame frame = job.read(at);
+    const RecordedFrame frame = job.read(at, {.motion = varies_over_surface(colouring)});
     for (std::size_t index = 0; index < frame.body_count; ++index) {
       const RecordedBody& body = frame.bodies[index];
       if (shape_of(job.header(), body).mesh.triangles.empty()) continue;
-      tracks.try_emplace(body.id, Track{body, static_cast<float>(frame.scale(index)), at})
-          .first->second.add(frame.pose(index));
+      Track& track =
+          tracks.try_emplace(body.id, Track{body, static_cast<float>(frame.scale(index)), at})
+              .first->second;
+      track.add(frame.pose(index));
+      if (const DeformedBody* deformed = frame.deformed_body(index)) {
+        if (!track.morphs) track.morphs.emplace();
+        track.morphs->add(shape_of(job.header(), body), *deformed, frame.positions[index],
+                          colouring);
+      }
     }
     if (tracks.size() > most_nodes) {
       refuse("{}: over {} bodies are too many for glTF. Use .pvd.", job.file.string(), most_nodes);
     }
   }
+  std::vector<Morphs*> morphs;
+  for (auto& [id, track] : tracks) {
+    if (track.morphs) morphs.push_back(&*track.morphs);
+  }
+  colour_morphs(morphs);
   return tracks;
 }
 
@@ -92,7 +108,8 @@ class Builder {
   void add(const Track& track) {
     tinygltf::Node node;
     node.name = valid_utf8(body_name(header_, track.body));
-    node.mesh = mesh_of(track.body.kind);
+    node.mesh =
+        track.morphs ? morphing_mesh(track.body.kind, *track.morphs) : mesh_of(track.body.kind);
     node.translation.assign(track.positions[0].begin(), track.positions[0].end());
     node.rotation.assign(track.turns[0].begin(), track.turns[0].end());
     const double scale = track.first_frame == 0 ? track.scale : 0;
@@ -102,6 +119,7 @@ class Builder {
     animate_if_it_changes("translation", track, track.positions, TINYGLTF_TYPE_VEC3);
     animate_if_it_changes("rotation", track, track.turns, TINYGLTF_TYPE_VEC4);
     if (track.positions.size() < times_.size()) animate_presence(track);
+    if (track.morphs && track.positions.size() > 1) animate_morphs(track);
   }
 
   [[nodiscard]] std::string finish() {
@@ -139,10 +157,22 @@ class Builder {
     return static_cast<int>(model_.accessors.size()) - 1;
   }
 
-  int store_vectors(const std::vector<Vec3>& vectors) {
-    std::vector<Triple> singles(vectors.size());
-    std::transform(vectors.begin(), vectors.end(), singles.begin(), narrowed);
-    return store(singles, TINYGLTF_TYPE_VEC3, TINYGLTF_TARGET_ARRAY_BUFFER);
+  std::map<std::string, int> store_attributes(const VertexAttributes& given) {
+    std::map<std::string, int> accessors{{"POSITION", store_positions(given.positions)}};
+    accessors["NORMAL"] = store(given.normals, TINYGLTF_TYPE_VEC3, TINYGLTF_TARGET_ARRAY_BUFFER);
+    if (!given.colours.empty()) {
+      accessors["COLOR_0"] = store(given.colours, TINYGLTF_TYPE_VEC3, TINYGLTF_TARGET_ARRAY_BUFFER);
+    }
+    return accessors;
+  }
+
+  int store_positions(const std::vector<Triple>& positions) {
+    Aabb bounds;
+    for (const Triple& position : positions) bounds.include(widened(position));
+    const int accessor = store(positions, TINYGLTF_TYPE_VEC3, TINYGLTF_TARGET_ARRAY_BUFFER);
+    model_.accessors[accessor].minValues = {bounds.low.x, bounds.low.y, bounds.low.z};
+    model_.accessors[accessor].maxValues = {bounds.high.x, bounds.high.y, bounds.high.z};
+    return accessor;
   }
 
   int store_times(const std::vector<float>& times) {
@@ -152,39 +182,53 @@ class Builder {
     return accessor;
   }
 
-  const tinygltf::Primitive& primitive_of(std::uint32_t shape) {
-    const auto [found, fresh] = primitives_.try_emplace(shape);
-    tinygltf::Primitive& primitive = found->second;
-    if (!fresh) return primitive;
-    const picture::ShadedMesh mesh = picture::shaded(header_.shapes[shape].mesh);
+  tinygltf::Primitive store_primitive(const VertexAttributes& vertices,
+                                      const std::vector<IndexTriangle>& triangles) {
+    tinygltf::Primitive primitive;
     primitive.mode = TINYGLTF_MODE_TRIANGLES;
-    primitive.attributes["POSITION"] = store_vectors(mesh.vertices);
-    const Triple low = narrowed(mesh.bounds.low);
-    const Triple high = narrowed(mesh.bounds.high);
-    model_.accessors.back().minValues.assign(low.begin(), low.end());
-    model_.accessors.back().maxValues.assign(high.begin(), high.end());
-    primitive.attributes["NORMAL"] = store_vectors(mesh.normals);
+    primitive.attributes = store_attributes(vertices);
     primitive.indices =
-        store(mesh.triangles, TINYGLTF_TYPE_SCALAR, TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER);
+        store(triangles, TINYGLTF_TYPE_SCALAR, TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER);
     return primitive;
   }
 
-  int mesh_of(std::uint32_t number) {
-    const auto [found, fresh] = meshes_.try_emplace(number, model_.meshes.size());
-    if (!fresh) return found->second;
+  int mesh_of(std::uint32_t kind) {
+    if (const auto known = meshes_.find(kind); known != meshes_.end()) return known->second;
+    const std::uint32_t shape = header_.kinds[kind].shape;
+    const auto [found, fresh] = primitives_.try_emplace(shape);
+    if (fresh) {
+      const picture::ShadedMesh mesh = picture::shaded(header_.shapes[shape].mesh);
+      found->second = store_primitive(attributes_of(mesh), mesh.triangles);
+    }
+    return meshes_[kind] = add_mesh(kind, found->second);
+  }
+
+  int morphing_mesh(std::uint32_t kind, const Morphs& morphs) {
+    tinygltf::Primitive primitive = store_primitive(morphs.frames[0], morphs.first.triangles);
+    for (std::size_t frame = 1; frame < morphs.frames.size(); ++frame) {
+      primitive.targets.push_back(store_attributes(morphs.change_by(frame)));
+    }
+    return add_mesh(kind, primitive);
+  }
+
+  /// Each mesh has a material of its own, under the same number.
+  int add_mesh(std::uint32_t number, const tinygltf::Primitive& primitive) {
+    const auto index = static_cast<int>(model_.meshes.size());
     const RecordedKind& kind = header_.kinds[number];
     tinygltf::Material& material = model_.materials.emplace_back();
     material.name = valid_utf8(kind.name);
     material.doubleSided = !header_.shapes[kind.shape].solid;
     material.emissiveFactor = {0, 0, 0};
-    const auto linear = [&](int channel) { return std::pow(colours_[number][channel], 2.2); };
-    material.pbrMetallicRoughness.baseColorFactor = {linear(0), linear(1), linear(2), 1};
+    const Vec3 colour =
+        primitive.attributes.contains("COLOR_0") ? Vec3{1, 1, 1} : linear_light(colours_[number]);
+    material.pbrMetallicRoughness.baseColorFactor = {colour.x, colour.y, colour.z, 1};
     material.pbrMetallicRoughness.metallicFactor = 0;
     material.pbrMetallicRoughness.roughnessFactor = 0.6;
     tinygltf::Mesh& mesh = model_.meshes.emplace_back();
     mesh.name = material.name;
-    mesh.primitives.emplace_back(primitive_of(kind.shape)).material = found->second;
-    return found->second;
+    mesh.weights.resize(primitive.targets.size());  // Optional, but VTK 9.1 crashes without them.
+    mesh.primitives.emplace_back(primitive).material = index;
+    return index;
   }
 
   void animate_last_node(const char* path, int times, int values, const char* interpolation) {
@@ -198,14 +242,29 @@ class Builder {
     sampler.interpolation = interpolation;
   }
 
+  int times_of(const Track& track) {
+    const auto [found, fresh] = spans_.try_emplace({track.first_frame, track.positions.size()});
+    const auto first = times_.begin() + track.first_frame;
+    if (fresh) found->second = store_times({first, first + track.positions.size()});
+    return found->second;
+  }
+
   template <class Value>
   void animate_if_it_changes(const char* path, const Track& track, const std::vector<Value>& values,
                              int type) {
     if (std::equal(values.begin() + 1, values.end(), values.begin())) return;
-    const auto [found, fresh] = spans_.try_emplace({track.first_frame, values.size()});
-    const auto first = times_.begin() + track.first_frame;
-    if (fresh) found->second = store_times({first, first + values.size()});
-    animate_last_node(path, found->second, store(values, type), "LINEAR");
+    const int times = times_of(track);
+    animate_last_node(path, times, store(values, type), "LINEAR");
+  }
+
+  /// At each frame, that frame's target has all the weight.
+  void animate_morphs(const Track& track) {
+    const std::size_t targets = track.positions.size() - 1;
+    std::vector<float> weights((targets + 1) * targets);
+    for (std::size_t target = 0; target < targets; ++target)
+      weights[(target + 1) * targets + target] = 1;
+    const int times = times_of(track);
+    animate_last_node("weights", times, store(weights, TINYGLTF_TYPE_SCALAR), "LINEAR");
   }
 
   /// glTF cannot hide a node, so one that is not there has no size.

@@ -5,6 +5,7 @@
 
 #include "io/export/exporters.hpp"
 #include "io/export/text.hpp"
+#include "io/recording/deformed.hpp"
 #include "io/wording.hpp"
 
 namespace stiction {
@@ -35,12 +36,18 @@ std::string export_obj(const ExportJob& job) {
   std::uint64_t objects = 0;
   std::uint64_t triangles = 0;
   for (std::size_t body = 0; body < frame.body_count; ++body) {
-    const TriangleMesh& mesh = shape_of(job.header(), frame.bodies[body]).mesh;
+    const RecordedShape& shape = shape_of(job.header(), frame.bodies[body]);
+    const TriangleMesh& mesh = shape.mesh;
     if (mesh.triangles.empty()) continue;
     job.report_progress(static_cast<double>(body) / static_cast<double>(frame.body_count));
     std::string text = "o " + object_name(body_name(job.header(), frame.bodies[body])) + "\n";
-    for (const Vec3& vertex : mesh.vertices) {
-      append_line(text, 'v', to_array(frame.place(body, vertex)));
+    if (const DeformedBody* deformed = frame.deformed_body(body)) {
+      for (const Vec3& point : surface_points(shape, *deformed))
+        append_line(text, 'v', to_array(point));
+    } else {
+      for (const Vec3& vertex : mesh.vertices) {
+        append_line(text, 'v', to_array(frame.place(body, vertex)));
+      }
     }
     for (const auto& [a, b, c] : mesh.triangles) {
       append_line(text, 'f', std::array{first + a, first + b, first + c});

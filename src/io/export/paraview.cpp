@@ -11,7 +11,9 @@
 #include "base/errors.hpp"
 #include "io/export/exporters.hpp"
 #include "io/export/text.hpp"
+#include "io/recording/deformed.hpp"
 #include "io/wording.hpp"
+#include "model/soft_body.hpp"
 
 namespace stiction {
 namespace {
@@ -20,6 +22,7 @@ namespace fs = std::filesystem;
 
 constexpr std::uint8_t vtk_vertex = 1;
 constexpr std::uint8_t vtk_triangle = 5;
+constexpr std::uint8_t vtk_tetrahedron = 10;
 
 /// A grid's XML, and the block of bytes that it points into.
 class Grid {
@@ -105,7 +108,8 @@ bool is_grain(const RecordingHeader& header, const RecordedKind& kind) {
 }
 
 bool is_surface(const RecordingHeader& header, const RecordedKind& kind) {
-  return !is_grain(header, kind) && !header.shapes[kind.shape].mesh.triangles.empty();
+  return !is_grain(header, kind) && !deforms(kind.type) &&
+         !header.shapes[kind.shape].mesh.triangles.empty();
 }
 
 std::vector<std::int64_t> counting(std::size_t count) {
@@ -159,6 +163,42 @@ void fill_surfaces(Grid& grid, const RecordingHeader& header, const RecordedFram
   grid.tag("</CellData>");
 }
 
+/// The elements of the soft solids, or of the cloth.
+template <BodyType type>
+void fill_deformed(Grid& grid, const RecordingHeader& header, const RecordedFrame& frame) {
+  constexpr bool solid = type == BodyType::soft;
+  DeformedBody all;
+  std::vector<std::int64_t> corners;
+  std::vector<std::uint32_t> owners;
+  std::vector<float> stresses;
+  std::vector<float> strains;
+  for (const DeformedBody& one : frame.deformed) {
+    const RecordedShape& shape = shape_of(header, frame.bodies[one.body]);
+    if (shape.tetrahedra.empty() == solid) continue;
+    const auto add_cells = [&](const auto& cells) {
+      for (const auto& cell : cells) {
+        for (const std::uint32_t corner : cell) corners.push_back(all.positions.size() + corner);
+      }
+    };
+    solid ? add_cells(shape.tetrahedra) : add_cells(shape.mesh.triangles);
+    all.positions.insert(all.positions.end(), one.positions.begin(), one.positions.end());
+    all.velocities.insert(all.velocities.end(), one.velocities.begin(), one.velocities.end());
+    for (const RecordedMeasures& measures : one.measures) {
+      owners.push_back(one.body);
+      stresses.push_back(measures.stress);
+      strains.push_back(measures.strain);
+    }
+  }
+  grid.geometry(all.positions, corners, solid ? vtk_tetrahedron : vtk_triangle, solid ? 4 : 3);
+  grid.tag(R"(<PointData Vectors="velocity">)");
+  grid.array("velocity", "Float32", 3, all.velocities);
+  grid.tag("</PointData>\n<CellData Scalars=\"stress\">");
+  grid.array("stress", "Float32", 1, stresses);
+  grid.array("strain", "Float32", 1, strains);
+  add_body_arrays(grid, frame, owners);
+  grid.tag("</CellData>");
+}
+
 void fill_contacts(Grid& grid, const RecordingHeader& /*header*/, const RecordedFrame& frame) {
   std::vector<std::uint32_t> all(frame.contacts.size());
   std::iota(all.begin(), all.end(), 0);
@@ -187,8 +227,15 @@ std::vector<Block> blocks_of(const RecordingHeader& header) {
                        [&](const RecordedKind& kind) { return test(header, kind); });
   };
   std::vector<Block> blocks;
-  if (any(is_surface) || !any(is_grain)) blocks.push_back({"surfaces", fill_surfaces});
+  const auto has = [&](BodyType type) {
+    return any(
+        [type](const auto& /*header*/, const RecordedKind& kind) { return kind.type == type; });
+  };
+  if (any(is_surface) || !(any(is_grain) || has_deforming_body(header)))
+    blocks.push_back({"surfaces", fill_surfaces});
   if (any(is_grain)) blocks.push_back({"grains", fill_grains});
+  if (has(BodyType::soft)) blocks.push_back({"solids", fill_deformed<BodyType::soft>});
+  if (has(BodyType::cloth)) blocks.push_back({"cloth", fill_deformed<BodyType::cloth>});
   if (header.has_contacts) blocks.push_back({"contacts", fill_contacts});
   return blocks;
 }

@@ -5,6 +5,7 @@
 
 #include "io/picture/raster.hpp"
 #include "io/recording/contents.hpp"
+#include "model/soft_body.hpp"
 #include "stiction/recording.hpp"
 
 namespace stiction::picture {
@@ -16,10 +17,11 @@ class Cast {
 
   [[nodiscard]] const RecordingHeader& header() const { return header_; }
   [[nodiscard]] bool moves(const RecordedFrame& frame, const Item& item) const {
-    return header_.kinds[frame.bodies[item.body].kind].type == BodyType::rigid;
+    return moves_freely(header_.kinds[frame.bodies[item.body].kind].type);
   }
 
-  [[nodiscard]] std::vector<Item> items(const RecordedFrame& frame) const;
+  [[nodiscard]] std::vector<Item> items(const RecordedFrame& frame,
+                                        Colouring colouring = Colouring::body) const;
   /// In the world.
   [[nodiscard]] std::vector<RecordedPlane> planes(const RecordedFrame& frame) const;
 

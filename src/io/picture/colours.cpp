@@ -2,12 +2,14 @@
 
 #include <map>
 
+#include "model/soft_body.hpp"
+
 namespace stiction::picture {
 
 KindColours kind_colours(const RecordingHeader& header) {
   constexpr std::array hues{rgb(0xe9a04b), rgb(0x4f8fd6), rgb(0xdb6559), rgb(0x58b388),
                             rgb(0x9a7fd1), rgb(0xe6cb5c), rgb(0x52b9c9), rgb(0xdd8ab5)};
-  const auto moves = [](const RecordedKind& kind) { return kind.type == BodyType::rigid; };
+  const auto moves = [](const RecordedKind& kind) { return moves_freely(kind.type); };
   const std::size_t moving = std::count_if(header.kinds.begin(), header.kinds.end(), moves);
   KindColours result;
   std::map<std::string, std::size_t> families;

@@ -17,7 +17,8 @@ constexpr std::size_t most_moving_containers = 64;
 /// Whether a moving body has the centre of a much smaller one inside its box, as a cup has a ball.
 bool holds_another(const Item& outer, const std::vector<Item>& items) {
   const Pose inward = inverse(outer.pose);
-  return outer.mesh != nullptr && std::any_of(items.begin(), items.end(), [&](const Item& inner) {
+  return outer.mesh != nullptr && !outer.deformed &&
+         std::any_of(items.begin(), items.end(), [&](const Item& inner) {
            return inner.reach < 0.6 * outer.reach &&
                   outer.mesh->bounds.contains(inward * inner.pose.position);
          });

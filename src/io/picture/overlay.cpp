@@ -105,8 +105,11 @@ void draw_overlay(Image& image, const std::vector<Swatch>& legend, const Staging
   if (staging.colouring == Colouring::body) {
     overlay.names(legend);
   } else {
-    overlay.ramp(staging.colouring == Colouring::speed ? "speed (m/s)" : "net contact force (N)",
-                 staging.top_value);
+    // In the order of Colouring.
+    constexpr std::array titles{
+        "", "", "speed (m/s)", "net contact force (N)", "von Mises stress (kPa)", "strain"};
+    overlay.ramp(titles.at(static_cast<std::size_t>(staging.colouring)),
+                 staging.top_value / (staging.colouring == Colouring::stress ? 1000 : 1));
   }
 }
 

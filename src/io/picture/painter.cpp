@@ -32,8 +32,9 @@ void check(const PictureOptions& options) {
 }
 
 /// Staging holds all its frames in memory at once, so it takes fewer of a large scene.
-std::size_t frames_to_stage(const std::vector<FrameInfo>& series) {
+std::size_t frames_to_stage(const RecordingHeader& header, const std::vector<FrameInfo>& series) {
   std::size_t bodies = 1;
+  for (const RecordedShape& shape : header.shapes) bodies += shape.tie_corners.size();
   for (const FrameInfo& frame : series) bodies = std::max(bodies, frame.body_count);
   return std::clamp<std::size_t>(400'000 / bodies, 3, 40);
 }
@@ -59,7 +60,7 @@ Painter::Painter(RecordingReader& reader, const std::vector<FrameInfo>& series,
     return std::count(options.hidden.begin(), options.hidden.end(), swatch.name) > 0;
   });
   std::vector<RecordedFrame> shown;
-  for (const FrameInfo& info : spread(series, frames_to_stage(series))) {
+  for (const FrameInfo& info : spread(series, frames_to_stage(reader.header(), series))) {
     shown.push_back(reader.frame(info.index, {.motion = true}));
   }
   staging_ = stage(cast_, shown, reader.frame(0), options);
@@ -90,7 +91,7 @@ Image Painter::paint(const RecordedFrame& frame) {
   std::vector<Item> solid;
   std::vector<Item> see_through;
   std::vector<Colour> colours;
-  for (const Item& item : cast_.items(frame)) {
+  for (const Item& item : cast_.items(frame, staging_.colouring)) {
     if (staging_.see_through[frame.bodies[item.body].kind]) {
       see_through.push_back(item);
     } else if (!cut_ || !cast_.moves(frame, item) ||
@@ -105,7 +106,8 @@ Image Painter::paint(const RecordedFrame& frame) {
   draw_haze(see_through, raster_, haze_);
   draw_depths(solid, staging_.light, shadows_);
   const Light light(raster_, shadows_, samples_);
-  Image image = shade({solid, colours, raster_, haze_, backdrop, light, samples_});
+  Image image =
+      shade({solid, colours, raster_, haze_, backdrop, light, samples_, staging_.top_value});
   draw_overlay(image, kinds_.legend, staging_, frame.time, time_decimals_);
   return image;
 }

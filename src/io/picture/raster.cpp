@@ -24,10 +24,11 @@ int first_pixel(double edge, int low, int high) {
 struct Corner {
   Vec3 at;
   Vec3 normal;
+  double value = 0;
 };
 
 /// Cuts items into pixels within some rows. For each that is nearer than `depths`, it calls
-/// plot(pixel, item, depth, normal).
+/// plot(pixel, item, depth, corner).
 template <class Plot>
 class Band {
  public:
@@ -61,7 +62,7 @@ class Band {
         const double dz = -std::sqrt(std::max(0.0, half_chord * half_chord - dx * dx));
         const auto depth = static_cast<float>(center.z + dz);
         if (depth < depths[x]) {
-          plot_(raster_.index(x, y), number_, depth, Vec3{dx, dy, dz} * (1 / radius));
+          plot_(raster_.index(x, y), number_, depth, Corner{{}, Vec3{dx, dy, dz} * (1 / radius)});
         }
       }
     }
@@ -81,13 +82,17 @@ class Band {
       const double facing = cross(points_[b] - points_[a], points_[c] - points_[a]).z;
       if (facing == 0 || (facing > 0 && item.solid)) continue;
       const Mat3 toward = turn * (facing > 0 ? -1 : 1);
-      draw_triangle({points_[a], toward * mesh.normals[a]}, {points_[b], toward * mesh.normals[b]},
-                    {points_[c], toward * mesh.normals[c]});
+      const auto corner = [&](std::uint32_t at) {
+        return Corner{points_[at], toward * mesh.normals[at],
+                      mesh.values.empty() ? 0 : mesh.values[at]};
+      };
+      draw_triangle(corner(a), corner(b), corner(c));
     }
   }
 
   static Corner between(const Corner& from, const Corner& to, double share) {
-    return {from.at + (to.at - from.at) * share, from.normal + (to.normal - from.normal) * share};
+    return {from.at + (to.at - from.at) * share, from.normal + (to.normal - from.normal) * share,
+            from.value + (to.value - from.value) * share};
   }
 
   static Corner at_height(const Corner& upper, const Corner& lower, double y) {
@@ -115,7 +120,7 @@ class Band {
       const Corner here = between(left, right, (x + 0.5 - left.at.x) * per_pixel);
       const auto depth = static_cast<float>(here.at.z);
       const std::size_t pixel = raster_.index(x, y);
-      if (depth < raster_.depths[pixel]) plot_(pixel, number_, depth, here.normal);
+      if (depth < raster_.depths[pixel]) plot_(pixel, number_, depth, here);
     }
   }
 
@@ -172,16 +177,16 @@ void clear(Raster& raster, const Camera& camera) {
 void draw_surfaces(const std::vector<Item>& items, const Camera& camera, Raster& raster) {
   clear(raster, camera);
   raster.samples.resize(raster.depths.size());
-  draw(items, raster, [&](std::size_t pixel, std::uint32_t item, float depth, const Vec3& normal) {
+  draw(items, raster, [&](std::size_t pixel, std::uint32_t item, float depth, const Corner& seen) {
     raster.depths[pixel] = depth;
-    raster.samples[pixel] = {item, narrowed(normal)};
+    raster.samples[pixel] = {item, narrowed(seen.normal), static_cast<float>(seen.value)};
   });
 }
 
 void draw_depths(const std::vector<Item>& items, const Camera& camera, Raster& raster) {
   clear(raster, camera);
   draw(items, raster,
-       [&](std::size_t pixel, std::uint32_t /*item*/, float depth, const Vec3& /*normal*/) {
+       [&](std::size_t pixel, std::uint32_t /*item*/, float depth, const Corner& /*seen*/) {
          raster.depths[pixel] = depth;
        });
 }
@@ -189,7 +194,8 @@ void draw_depths(const std::vector<Item>& items, const Camera& camera, Raster& r
 void draw_haze(const std::vector<Item>& items, const Raster& raster, std::vector<float>& haze) {
   haze.assign(items.empty() ? 0 : raster.depths.size(), 0);
   draw(items, raster,
-       [&](std::size_t pixel, std::uint32_t /*item*/, float /*depth*/, const Vec3& normal) {
+       [&](std::size_t pixel, std::uint32_t /*item*/, float /*depth*/, const Corner& seen) {
+         const Vec3& normal = seen.normal;
          const double slant = 1 - std::abs(normal.z);
          // The sideways term tells apart two faces at the same slant.
          haze[pixel] += static_cast<float>(0.08 + 0.22 * slant * slant * slant +

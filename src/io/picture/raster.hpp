@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <vector>
 
 #include "io/picture/camera.hpp"
@@ -17,10 +18,11 @@ namespace stiction::picture {
 struct Item {
   Pose pose;
   double scale = 1;
-  double reach = 0;                  ///< m: of the farthest point from the centre.
-  const ShadedMesh* mesh = nullptr;  ///< None for a sphere, whose radius is its reach.
-  bool solid = true;                 ///< Its back faces never show.
-  std::uint32_t body = 0;            ///< Its index in the frame.
+  double reach = 0;                            ///< m: of the farthest point from the centre.
+  const ShadedMesh* mesh = nullptr;            ///< None for a sphere, whose radius is its reach.
+  bool solid = true;                           ///< Its back faces never show.
+  std::uint32_t body = 0;                      ///< Its index in the frame.
+  std::shared_ptr<const ShadedMesh> deformed;  ///< Keeps `mesh` alive, if it is for one frame.
 };
 
 constexpr float far_away = std::numeric_limits<float>::infinity();
@@ -29,6 +31,7 @@ constexpr float far_away = std::numeric_limits<float>::infinity();
 struct Sample {
   std::uint32_t item = 0;
   std::array<float, 3> normal{};  ///< In the view's axes, towards the camera; not quite unit.
+  float value = 0;                ///< Of a mesh that has values.
 };
 
 struct Raster {

@@ -33,6 +33,7 @@ ShadedMesh shaded(const TriangleMesh& mesh) {
       if (copy == none) {
         copy = static_cast<std::uint32_t>(result.vertices.size());
         result.vertices.push_back(point);
+        result.sources.push_back(corners[corner]);
         result.normals.push_back(normal * 1e-9);
         next_copy.push_back(first_copy[corners[corner]]);
         first_copy[corners[corner]] = copy;
@@ -45,6 +46,31 @@ ShadedMesh shaded(const TriangleMesh& mesh) {
     }
   }
   for (Vec3& normal : result.normals) normal = normalized(normal);
+  return result;
+}
+
+ShadedMesh shaded(const RecordedShape& shape, const DeformedBody& body, const Vec3& center,
+                  Colouring colouring) {
+  // Creases are those at rest, so a bend stays smooth and every frame has the same vertices.
+  ShadedMesh result = shaded(shape.mesh);
+  const std::vector<Vec3> points = surface_points(shape, body);
+  result.bounds = {};
+  result.reach = 0;
+  for (std::size_t i = 0; i < result.vertices.size(); ++i) {
+    result.vertices[i] = points[result.sources[i]] - center;
+    result.normals[i] = {};
+    result.bounds.include(result.vertices[i]);
+    result.reach = std::max(result.reach, norm(result.vertices[i]));
+  }
+  for (const IndexTriangle& triangle : result.triangles) {
+    const Vec3 area = vector_area(result.vertices, triangle);
+    for (const std::uint32_t corner : triangle) result.normals[corner] += area;
+  }
+  for (Vec3& normal : result.normals) normal = normalized(normal);
+  if (varies_over_surface(colouring)) {
+    const std::vector<float> values = surface_values(shape, body, colouring);
+    for (const std::uint32_t source : result.sources) result.values.push_back(values[source]);
+  }
   return result;
 }
 

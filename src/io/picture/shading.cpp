@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "exec/parallel.hpp"
+#include "io/picture/colours.hpp"
 
 namespace stiction::picture {
 namespace {
@@ -90,7 +91,10 @@ class Shader {
         sky_tint * (sky * (0.34 + 0.08 * dot(normal, up_) + 0.06 * normal.x - 0.24 * normal.z));
     double gloss = std::max(0.0, dot(normal, halfway_));
     for (int doubling = 0; doubling < 6; ++doubling) gloss *= gloss;
-    const Colour colour = lit(layers_.colours[sample.item], light) * marking(x, y, item, normal);
+    const bool ramped = item.mesh != nullptr && !item.mesh->values.empty();
+    const Colour paint =
+        ramped ? ramp_colour(sample.value / layers_.top_value) : layers_.colours[sample.item];
+    const Colour colour = lit(paint, light) * marking(x, y, item, normal);
     return mixed(colour, {1, 1, 1}, (item.mesh == nullptr ? 0.4 : 0.15) * gloss * sun);
   }
 

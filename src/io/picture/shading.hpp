@@ -17,7 +17,8 @@ struct Layers {
   const std::vector<float>& haze;      ///< Empty if nothing is see-through.
   const Backdrop& backdrop;
   const Light& light;
-  int samples;  ///< The raster has this many pixels each way for one of the picture's.
+  int samples;           ///< The raster has this many pixels each way for one of the picture's.
+  double top_value = 1;  ///< Of the ramp, for meshes that have values.
 };
 
 [[nodiscard]] Image shade(const Layers& layers);

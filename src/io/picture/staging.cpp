@@ -110,10 +110,15 @@ void choose_colouring(const Cast& cast, const std::vector<RecordedFrame>& shown,
                       Staging& staging) {
   std::vector<double> values;
   for (const RecordedFrame& frame : shown) {
-    for (const Item& item : cast.items(frame)) {
-      if (cast.moves(frame, item)) values.push_back(coloured_value(frame, item.body, asked));
+    for (const Item& item : cast.items(frame, asked)) {
+      if (item.deformed && varies_over_surface(asked)) {
+        values.insert(values.end(), item.mesh->values.begin(), item.mesh->values.end());
+      } else if (cast.moves(frame, item)) {
+        values.push_back(coloured_value(frame, item.body, asked));
+      }
     }
   }
+  std::erase_if(values, [](double value) { return !std::isfinite(value); });
   const bool crowded = values.size() > 1000 * shown.size();
   const double top = quantile(values, crowded ? 0.99 : 1);
   const bool lively = top > 0.02 * largest(staging.bounds.size());

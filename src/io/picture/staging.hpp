@@ -17,7 +17,7 @@ struct Staging {
   double grid_step = 1;
   std::vector<bool> see_through;          ///< For each kind.
   Colouring colouring = Colouring::body;  ///< Never `automatic`.
-  double top_value = 1;                   ///< The speed or the force at the top of the ramp.
+  double top_value = 1;                   ///< What is at the top of the ramp.
 };
 
 /// `shown` are some of the frames to be drawn, with their motion; `start` is the run's first.

@@ -11,6 +11,21 @@ const char* run_state_name(RunState state) {
   return names.at(static_cast<std::size_t>(state));
 }
 
+std::size_t RecordedShape::count_vertices() const {
+  if (tetrahedra.empty()) return tie_corners.size();
+  std::size_t count = 0;
+  for (const auto& [a, b, c, d] : tetrahedra) {
+    count = std::max(count, std::size_t{std::max({a, b, c, d})} + 1);
+  }
+  return count;
+}
+
+const DeformedBody* RecordedFrame::deformed_body(std::size_t body) const {
+  const auto found = std::partition_point(deformed.begin(), deformed.end(),
+                                          [&](const DeformedBody& one) { return one.body < body; });
+  return found != deformed.end() && found->body == body ? &*found : nullptr;
+}
+
 Vec3 RecordedFrame::contact_point(std::size_t contact) const {
   return positions[contact_pairs[contact][0]] + widened(contacts[contact].arm);
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "geometry/shape.hpp"
+#include "geometry/tet_mesh.hpp"
 #include "math/pose.hpp"
 #include "stiction/scene.hpp"
 
@@ -25,6 +26,19 @@ struct RecordedShape {
   std::vector<RecordedPlane> planes;
   double radius = 0;  ///< Above zero if the shape is one sphere about the origin.
   bool solid = true;  ///< No part is an open sheet.
+
+  /// For a body that deforms, `mesh` is its surface at the start. Each vertex of that is a weighted
+  /// sum of four of the body's own vertices. A cloth's elements are the mesh's triangles.
+  std::vector<IndexTetrahedron> tie_corners;
+  std::vector<std::array<double, 4>> tie_weights;
+  std::vector<IndexTetrahedron> tetrahedra;
+
+  [[nodiscard]] bool deforms() const { return !tie_corners.empty(); }
+  [[nodiscard]] std::size_t element_count() const {
+    return tetrahedra.empty() ? mesh.triangles.size() : tetrahedra.size();
+  }
+  /// Of the body's own vertices. It takes a pass over the elements.
+  [[nodiscard]] std::size_t count_vertices() const;
 };
 
 /// One entry of the scene's `bodies`: what all its copies share.
@@ -81,6 +95,19 @@ struct RecordedContact {
   float slip_speed = 0;                   ///< Zero where the contact sticks.
 };
 
+struct RecordedMeasures {
+  float stress = 0;  ///< Pa: von Mises's.
+  float strain = 0;  ///< How far from 1 the farthest principal stretch is.
+};
+
+/// A soft body or a cloth in one frame.
+struct DeformedBody {
+  std::uint32_t body = 0;                        ///< Its index in the frame.
+  std::vector<Vec3> positions;                   ///< Of its own vertices, in the world.
+  std::vector<std::array<float, 3>> velocities;  ///< This and `measures` come with the motion.
+  std::vector<RecordedMeasures> measures;        ///< For each element.
+};
+
 /// The report of one step. Step 0 is the start, and has only an energy and a count of bodies.
 struct RecordedStep {
   double converged = 1;
@@ -117,6 +144,7 @@ struct RecordedFrame : FrameInfo {
   std::vector<RecordedSink> sinks;
   std::vector<std::array<std::uint32_t, 2>> contact_pairs;  ///< Indices into `bodies`.
   std::vector<RecordedContact> contacts;
+  std::vector<DeformedBody> deformed;  ///< In order of body.
 
   [[nodiscard]] double scale(std::size_t body) const { return scales.empty() ? 1 : scales[body]; }
   [[nodiscard]] Pose pose(std::size_t body) const { return {positions[body], orientations[body]}; }
@@ -125,6 +153,8 @@ struct RecordedFrame : FrameInfo {
     return pose(body) * (point * scale(body));
   }
   [[nodiscard]] Vec3 contact_point(std::size_t contact) const;
+  /// Null if the body does not deform.
+  [[nodiscard]] const DeformedBody* deformed_body(std::size_t body) const;
   /// Empty if the body is not in this frame.
   [[nodiscard]] std::optional<std::size_t> index_of(std::uint32_t id) const;
 };

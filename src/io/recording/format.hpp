@@ -32,7 +32,8 @@ CREATE TABLE arrays(name TEXT, key INTEGER, type TEXT, crc INTEGER, data BLOB, U
 )";
 
 /// In the order of BodyType.
-constexpr std::array<std::string_view, 3> body_types{"rigid", "fixed", "kinematic"};
+constexpr std::array<std::string_view, 5> body_types{"rigid", "fixed", "kinematic", "soft",
+                                                     "cloth"};
 
 /// An array's name, and the type of its numbers as NumPy spells it.
 struct Array {
@@ -44,6 +45,9 @@ struct Array {
 constexpr Array vertices{"vertices", "float64"};
 constexpr Array triangles{"triangles", "uint32"};
 constexpr Array planes{"planes", "float64"};
+constexpr Array tie_corners{"tie_corners", "uint32"};
+constexpr Array tie_weights{"tie_weights", "float64"};
+constexpr Array tetrahedra{"tetrahedra", "uint32"};
 // Keyed by roster.
 constexpr Array bodies{"bodies", "uint32"};
 constexpr Array scales{"scales", "float64"};
@@ -57,6 +61,9 @@ constexpr Array joints{"joints", "float64"};
 constexpr Array sinks{"sinks", "float64"};
 constexpr Array contact_pairs{"contact_pairs", "uint32"};
 constexpr Array contacts{"contacts", "float32"};
+constexpr Array vertex_positions{"vertex_positions", "float64"};
+constexpr Array vertex_velocities{"vertex_velocities", "float32"};
+constexpr Array element_measures{"element_measures", "float32"};
 // Keyed by the first step that it holds.
 constexpr Array steps{"steps", "float64"};
 

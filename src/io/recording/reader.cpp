@@ -131,7 +131,19 @@ void RecordingReader::read_shapes() {
                          read<std::array<std::uint32_t, 3>>(layout::triangles, key)},
                         read<RecordedPlane>(layout::planes, key),
                         row.real(1),
-                        row.integer(2) != 0};
+                        row.integer(2) != 0,
+                        read<IndexTetrahedron>(layout::tie_corners, key),
+                        read<std::array<double, 4>>(layout::tie_weights, key),
+                        read<IndexTetrahedron>(layout::tetrahedra, key)};
+    const std::size_t own = vertex_counts_.emplace_back(shape.count_vertices());
+    const auto tied = [&](const IndexTetrahedron& t) {
+      return std::max({t[0], t[1], t[2], t[3]}) < own;
+    };
+    const auto finite_sum = [](const auto& w) { return std::isfinite(w[0] + w[1] + w[2] + w[3]); };
+    expect(shape.tie_weights.size() == shape.tie_corners.size() &&
+               (!shape.deforms() || shape.tie_corners.size() == shape.mesh.vertices.size()) &&
+               all(shape.tie_corners, tied) && all(shape.tie_weights, finite_sum),
+           "a shape that deforms");
     const auto in_range = [&](const std::array<std::uint32_t, 3>& corners) {
       return std::max({corners[0], corners[1], corners[2]}) < shape.mesh.vertices.size();
     };
@@ -203,7 +215,10 @@ FrameInfo RecordingReader::frame_info(std::int64_t index) {
 
 RecordedFrame RecordingReader::frame(std::int64_t index, const FrameParts& parts) {
   RecordedFrame frame{frame_info(index)};
-  if (parts.poses || parts.contacts) read_poses(frame);
+  if (parts.poses || parts.contacts) {
+    read_poses(frame);
+    read_deformed(frame, parts.motion);
+  }
   if (parts.contacts) read_contacts(frame);
   if (parts.motion) {
     frame.velocities = body_vectors(layout::velocities, frame);
@@ -234,6 +249,35 @@ void RecordingReader::read_poses(RecordedFrame& frame) {
              all(frame.positions, finite_point) &&
              all(frame.orientations, [](const Quat& q) { return q.w * q.w + dot(q.v, q.v) < 2; }),
          "a frame's poses");
+}
+
+void RecordingReader::read_deformed(RecordedFrame& frame, bool with_motion) {
+  const auto shape = [&](std::size_t body) { return header_.kinds[frame.bodies[body].kind].shape; };
+  for (std::uint32_t body = 0; body < frame.body_count; ++body) {
+    if (header_.shapes[shape(body)].deforms()) frame.deformed.push_back({body});
+  }
+  if (frame.deformed.empty()) return;
+  const auto share_out = [&]<class Item>(layout::Array array,
+                                         std::vector<Item> DeformedBody::*member) {
+    const std::vector<Item> items = read<Item>(array, frame.index);
+    std::span<const Item> left(items);
+    for (DeformedBody& one : frame.deformed) {
+      const std::size_t count = std::is_same_v<Item, RecordedMeasures>
+                                    ? header_.shapes[shape(one.body)].element_count()
+                                    : vertex_counts_[shape(one.body)];
+      expect(count <= left.size(), "a frame's vertices or elements");
+      const std::span<const Item> own = left.first(count);
+      (one.*member).assign(own.begin(), own.end());
+      left = left.subspan(count);
+    }
+    expect(left.empty(), "a frame's vertices or elements");
+  };
+  share_out(layout::vertex_positions, &DeformedBody::positions);
+  expect(all(frame.deformed, [](const auto& one) { return all(one.positions, finite_point); }),
+         "a frame's vertices");
+  if (!with_motion) return;
+  share_out(layout::vertex_velocities, &DeformedBody::velocities);
+  share_out(layout::element_measures, &DeformedBody::measures);
 }
 
 void RecordingReader::read_contacts(RecordedFrame& frame) {

@@ -19,7 +19,7 @@ namespace stiction {
 
 /// Which of a frame's vectors to read.
 struct FrameParts {
-  bool poses = true;       ///< bodies, scales, positions and orientations.
+  bool poses = true;       ///< bodies, scales, positions, orientations and deformed.
   bool motion = false;     ///< velocities, angular_velocities and contact_forces.
   bool mechanism = false;  ///< joints and sinks.
   bool contacts = false;   ///< contact_pairs and contacts. It implies `poses`.
@@ -56,6 +56,7 @@ class RecordingReader {
   void read_shapes();
   void read_kinds();
   void read_poses(RecordedFrame& frame);
+  void read_deformed(RecordedFrame& frame, bool with_motion);
   void read_contacts(RecordedFrame& frame);
   [[nodiscard]] std::optional<std::string> run_text(std::string_view key);
   [[nodiscard]] std::vector<std::string> list(std::string_view name);
@@ -69,6 +70,7 @@ class RecordingReader {
   std::filesystem::path file_;
   sql::Database database_;
   RecordingHeader header_;
+  std::vector<std::size_t> vertex_counts_;  ///< For each shape, of the body's own vertices.
 };
 
 /// Whether the file begins as a recording does, of any version.

@@ -58,6 +58,15 @@ void check_replaceable(const fs::path& file) {
   }
 }
 
+template <class Item>
+std::vector<Item> joined(const RecordedFrame& frame, std::vector<Item> DeformedBody::*member) {
+  std::vector<Item> all;
+  for (const DeformedBody& body : frame.deformed) {
+    all.insert(all.end(), (body.*member).begin(), (body.*member).end());
+  }
+  return all;
+}
+
 std::int64_t as_integer(std::size_t count) { return static_cast<std::int64_t>(count); }
 
 }  // namespace
@@ -116,6 +125,9 @@ void RecordingWriter::write_header(const RecordingHeader& header) {
     shape_row.with(key, shape.radius, std::int64_t{shape.solid ? 1 : 0}).next();
     write(layout::vertices, key, shape.mesh.vertices);
     write(layout::triangles, key, shape.mesh.triangles);
+    write(layout::tie_corners, key, shape.tie_corners);
+    write(layout::tie_weights, key, shape.tie_weights);
+    write(layout::tetrahedra, key, shape.tetrahedra);
     write(layout::planes, key++, shape.planes);
   }
 
@@ -181,6 +193,9 @@ void RecordingWriter::add_frame(const RecordedFrame& frame) {
   write(layout::sinks, frames_, frame.sinks);
   write(layout::contact_pairs, frames_, frame.contact_pairs);
   write(layout::contacts, frames_, frame.contacts);
+  write(layout::vertex_positions, frames_, joined(frame, &DeformedBody::positions));
+  write(layout::vertex_velocities, frames_, joined(frame, &DeformedBody::velocities));
+  write(layout::element_measures, frames_, joined(frame, &DeformedBody::measures));
   connection_->insert_frame
       .with(frames_, frame.step, frame.time, as_integer(frame.bodies.size()), roster_)
       .next();

@@ -1,9 +1,12 @@
 #include "io/run/capture.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <variant>
 
+#include "elasticity/measures.hpp"
 #include "geometry/tessellate.hpp"
+#include "io/recording/deformed.hpp"
 #include "simulation/internals.hpp"
 
 namespace stiction {
@@ -22,6 +25,46 @@ RecordedShape capture_shape(const Shape& shape) {
     }
   }
   return recorded;
+}
+
+RecordedShape capture_soft_shape(const SoftBody& soft) {
+  RecordedShape shape{.solid = !soft.is_cloth(), .tetrahedra = soft.tetrahedra};
+  if (soft.skin.vertices.empty()) {
+    std::vector<std::uint32_t> used(soft.rest.size());
+    std::iota(used.begin(), used.end(), 0);
+    shape.mesh.triangles = soft.triangles;
+    keep_used_vertices(used, shape.mesh.triangles);
+    for (const std::uint32_t own : used) shape.tie_corners.push_back({own, own, own, own});
+    shape.tie_weights.assign(used.size(), {1, 0, 0, 0});
+  } else {
+    shape.mesh.triangles = soft.skin.triangles;
+    for (const SkinVertex& vertex : soft.skin.vertices) {
+      shape.tie_corners.push_back(soft.tetrahedra[vertex.tetrahedron]);
+      shape.tie_weights.push_back(vertex.weights);
+    }
+  }
+  const Vec3 center =
+      std::inner_product(soft.rest.begin(), soft.rest.end(), soft.masses.begin(), Vec3{}) /
+      std::accumulate(soft.masses.begin(), soft.masses.end(), 0.0);
+  shape.mesh.vertices = surface_points(shape, {.positions = soft.rest});
+  for (Vec3& vertex : shape.mesh.vertices) vertex -= center;
+  return shape;
+}
+
+void capture_deformed(const SoftBody& soft, const StateData& state, DeformedBody& body) {
+  const std::span positions = soft.own(state.vertex_positions);
+  const std::span velocities = soft.own(state.vertex_velocities);
+  body.body = soft.id;
+  body.positions.assign(positions.begin(), positions.end());
+  body.velocities.resize(velocities.size());
+  std::transform(velocities.begin(), velocities.end(), body.velocities.begin(), narrowed);
+  std::vector<ElementMeasures> measures;
+  measure_elements({soft.rest, soft.tetrahedra, soft.triangles, soft.thickness}, soft.material,
+                   positions, measures);
+  body.measures.clear();
+  for (const ElementMeasures& one : measures) {
+    body.measures.push_back({static_cast<float>(one.stress), static_cast<float>(one.strain)});
+  }
 }
 
 void capture_bodies(const StateData& state, RecordedFrame& frame) {
@@ -49,8 +92,9 @@ void capture_bodies(const StateData& state, RecordedFrame& frame) {
 
 /// Zero if the contact sticks. It slips only if friction is at its limit and the surfaces move
 /// faster than the solve's error, or the rounding of the stored arm, could explain.
+/// `of_a` is the motion of the first body, or of the vertex that touches.
 double slip_speed(const Model& model, const StateData& state, std::array<std::uint32_t, 2> pair,
-                  const RecordedContact& contact, double velocity_error) {
+                  const Twist& of_a, const RecordedContact& contact, double velocity_error) {
   const auto [a, b] = pair;
   const BodyKind& kind_a = model.kinds[state.tags[a].kind];
   const BodyKind& kind_b = model.kinds[state.tags[b].kind];
@@ -58,7 +102,6 @@ double slip_speed(const Model& model, const StateData& state, std::array<std::ui
   const double limit = law.friction * contact.normal_force;
   if (!law.needs_ellipsoid() && norm(widened(contact.friction_force)) < 0.999 * limit) return 0;
 
-  const Twist& of_a = state.velocities[a];
   const Twist& of_b = state.velocities[b];
   const Vec3 arm_a = widened(contact.arm);
   // The arm was found before the bodies moved.
@@ -79,6 +122,10 @@ RecordingHeader capture_header(const Model& model) {
   RecordingHeader header;
   header.time_step = model.time_step;
   for (const Shape& shape : model.shapes) header.shapes.push_back(capture_shape(shape));
+  for (const SoftBody& soft : model.soft_bodies) {
+    RecordedShape& shape = header.shapes[model.kinds[soft.kind].shape];
+    if (!shape.deforms()) shape = capture_soft_shape(soft);
+  }
   for (const BodyKind& kind : model.kinds) {
     header.kinds.push_back({kind.name, kind.type, kind.shape, kind.mass, kind.copied});
   }
@@ -92,6 +139,11 @@ void capture_frame(const Simulation& simulation, RecordedFrame& frame) {
   frame.step = simulation.steps();
   frame.time = simulation.time();
   capture_bodies(state, frame);
+  const std::vector<SoftBody>& soft_bodies = SimulationInternals::model(simulation).soft_bodies;
+  frame.deformed.resize(soft_bodies.size());
+  for (std::size_t i = 0; i < soft_bodies.size(); ++i) {
+    capture_deformed(soft_bodies[i], state, frame.deformed[i]);
+  }
   frame.joints.clear();
   for (const JointState& joint : simulation.joints()) {
     frame.joints.push_back(
@@ -107,19 +159,31 @@ void capture_contacts(const Model& model, const StateData& state, double velocit
                       RecordedFrame& frame) {
   frame.contact_pairs.clear();
   frame.contacts.clear();
+  const auto add = [&](std::array<std::uint32_t, 2> pair, const Twist& motion,
+                       RecordedContact contact, const Vec3& force) {
+    const Vec3 normal = normalized(widened(contact.normal));
+    const double pressing = dot(force, normal);
+    contact.normal_force = static_cast<float>(pressing);
+    contact.friction_force = narrowed(force - normal * pressing);
+    contact.slip_speed =
+        static_cast<float>(slip_speed(model, state, pair, motion, contact, velocity_error));
+    frame.contact_pairs.push_back(pair);
+    frame.contacts.push_back(contact);
+  };
   for (const PastContact& past : state.contacts) {
     const std::optional<std::uint32_t> a = state.index_of(past.a);
     const std::optional<std::uint32_t> b = state.index_of(past.b);
     if (!a || !b) continue;
-    const Vec3 normal = normalized(widened(past.normal));
-    const Vec3 force = past.impulse / model.time_step;
-    const double pressing = dot(force, normal);
-    RecordedContact contact{past.arm, past.normal, static_cast<float>(pressing),
-                            narrowed(force - normal * pressing)};
-    contact.slip_speed =
-        static_cast<float>(slip_speed(model, state, {*a, *b}, contact, velocity_error));
-    frame.contact_pairs.push_back({*a, *b});
-    frame.contacts.push_back(contact);
+    add({*a, *b}, state.velocities[*a], {past.arm, past.normal}, past.impulse / model.time_step);
+  }
+  for (const VertexContact& past : state.vertex_contacts) {
+    if (past.force == Vec3{}) continue;
+    const SoftBody& soft = *std::prev(
+        std::partition_point(model.soft_bodies.begin(), model.soft_bodies.end(),
+                             [&](const SoftBody& one) { return one.first_vertex <= past.vertex; }));
+    const Vec3 arm = state.vertex_positions[past.vertex] - state.poses[soft.id].position;
+    add({soft.id, past.body}, {state.vertex_velocities[past.vertex], {}},
+        {narrowed(arm), narrowed(past.normal)}, past.force);
   }
 }
 

@@ -9,6 +9,7 @@
 
 #include "io/recording/format.hpp"
 #include "io/run/summary.hpp"
+#include "io/scene/keys.hpp"
 #include "io/wording.hpp"
 #include "model/population.hpp"
 #include "simulation/internals.hpp"
@@ -65,21 +66,64 @@ std::string shape_text(const Shape& shape) {
   return primitives.at(geometry.index());
 }
 
+/// 1 if it is equilateral, and 0 if it is flat.
+double triangle_quality(std::span<const Vec3> points, const IndexTriangle& face) {
+  const auto square = [&](int a, int b) { return norm_squared(points[face[a]] - points[face[b]]); };
+  return std::sqrt(48) * norm(vector_area(points, face)) /
+         (square(0, 1) + square(1, 2) + square(2, 0));
+}
+
+std::string soft_table(const Model& model, const StateData& state) {
+  std::vector<Cells> rows{{"deforming", "model", "young (Pa)", "poisson", "vertices", "pinned",
+                           "volume or area", "worst element"}};
+  for (const SoftBody& soft : model.soft_bodies) {
+    std::size_t pinned = 0;
+    for (const PinModel& pin : soft.pins) pinned += pin.vertices.size();
+    double worst = 1;
+    double area = 0;
+    for (const IndexTetrahedron& tet : soft.tetrahedra) {
+      worst = std::min(worst, tet_quality(soft.rest, tet));
+    }
+    for (const IndexTriangle& face : soft.triangles) {
+      area += norm(vector_area(soft.rest, face));
+      if (soft.is_cloth()) worst = std::min(worst, triangle_quality(soft.rest, face));
+    }
+    const Material& material = soft.material;
+    rows.push_back({body_name(model, state.tags[soft.id]),
+                    std::string(words<MaterialModel>.at(
+                        static_cast<std::size_t>(material.model.value_or(MaterialModel{})))),
+                    fmt::format("{:g}", material.young.value_or(0)),
+                    fmt::format("{:g}", material.poisson.value_or(0)),
+                    std::to_string(soft.rest.size()), std::to_string(pinned),
+                    soft.is_cloth()
+                        ? fmt::format("{:.7g} m^2", area)
+                        : fmt::format("{:.7g} m^3", total_volume(soft.rest, soft.tetrahedra)),
+                    fmt::format("{:.2g}", worst)});
+  }
+  return aligned(rows);
+}
+
 std::string bodies_table(const Model& model, const StateData& state) {
   std::vector<Cells> rows{
       {"body", "type", "count", "shape", "size (m)", "mass (kg)", "Ixx Iyy Izz (kg m^2)"}};
+  std::vector<const SoftBody*> soft_bodies(model.kinds.size());
+  for (const SoftBody& soft : model.soft_bodies) soft_bodies[soft.kind] = &soft;
   for (const BodyKind& kind : model.kinds) {
     const Shape& shape = model.shapes[kind.shape];
-    const Vec3 size = exact_bounds(shape, {}).size();
+    const SoftBody* soft = soft_bodies[rows.size() - 1];
+    const Vec3 size = (soft != nullptr ? bounds_of(soft->rest) : exact_bounds(shape, {})).size();
     const Vec3 moments{kind.inertia.x.x, kind.inertia.y.y, kind.inertia.z.z};
-    const bool moves = kind.type == BodyType::rigid;
     const std::uint64_t count = kind.copied ? state.emitted[rows.size() - 1] : 1;
     rows.push_back(
         {kind.name,
          std::string(recording_format::body_types.at(static_cast<std::size_t>(kind.type))),
          kind.emitter ? fmt::format("{:g}/s", kind.emitter->rate) : std::to_string(count),
-         shape_text(shape), is_finite(size) ? triple(size, " x ") : "-",
-         moves ? fmt::format("{:.6g}", kind.mass) : "-", moves ? triple(moments, " ") : "-"});
+         soft == nullptr    ? shape_text(shape)
+         : soft->is_cloth() ? counted(soft->triangles.size(), "triangle")
+                            : counted(soft->tetrahedra.size(), "tetrahedron", "tetrahedra"),
+         is_finite(size) ? triple(size, " x ") : "-",
+         moves_freely(kind.type) ? fmt::format("{:.6g}", kind.mass) : "-",
+         kind.type == BodyType::rigid ? triple(moments, " ") : "-"});
   }
   return aligned(rows);
 }
@@ -117,13 +161,14 @@ SceneDescription describe(const Scene& scene) {
   const StateData& state = SimulationInternals::state(simulation);
   double moving_mass = 0;
   for (const BodyTag& tag : state.tags) {
-    if (model.kinds[tag.kind].type == BodyType::rigid) moving_mass += body_mass(model, tag);
+    if (moves_freely(model.kinds[tag.kind].type)) moving_mass += body_mass(model, tag);
   }
   const std::string opening = fmt::format(
       "{} at the start, with {:.6g} kg free to move.\n{:g} s in {} of {:g} s, by method {}.\n",
       counted(state.body_count(), "body", "bodies"), moving_mass, scene.duration,
       counted(planned_steps(scene), "step"), scene.time_step, method_name(simulation.method()));
-  return {opening + bodies_table(model, state) + joints_table(scene) + sinks_table(model),
+  return {opening + bodies_table(model, state) + soft_table(model, state) + joints_table(scene) +
+              sinks_table(model),
           simulation.warnings()};
 }
 

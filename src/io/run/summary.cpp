@@ -49,6 +49,9 @@ Json body_json(const BodyState& body) {
             {"angular_velocity", body.angular_velocity},
             {"contact_force", body.contact_force}};
   if (body.bounds) json["bounds"] = {{"min", body.bounds->min}, {"max", body.bounds->max}};
+  if (deforms(body.type)) json.erase("orientation");
+  if (body.volume) json["volume"] = *body.volume;
+  if (body.inverted) json["inverted"] = *body.inverted;
   return json;
 }
 
@@ -94,7 +97,7 @@ std::int64_t planned_steps(const Scene& scene) {
 }
 
 const char* method_name(Method method) {
-  constexpr std::array names{"auto", "cone", "prox"};
+  constexpr std::array names{"auto", "cone", "prox", "quasi_newton"};
   return names.at(static_cast<std::size_t>(method));
 }
 

@@ -21,11 +21,4 @@ struct Skin {
 /// beside the tetrahedra are split first, so that they can bend.
 [[nodiscard]] Skin embed_skin(const TetMesh& mesh, TriangleMesh surface);
 
-[[nodiscard]] inline Vec3 skin_position(const SkinVertex& vertex, const IndexTetrahedron& corners,
-                                        std::span<const Vec3> points) {
-  Vec3 sum;
-  for (std::size_t i = 0; i < 4; ++i) sum += points[corners[i]] * vertex.weights[i];
-  return sum;
-}
-
 }  // namespace stiction
