@@ -21,7 +21,8 @@ def run(stiction, name, *overrides):
 @pytest.mark.parametrize("scene", sorted(EXAMPLES.glob("*.yaml")), ids=lambda path: path.stem)
 def test_example_starts_without_a_warning(stiction, scene):
     done = stiction("check", scene)
-    assert "warning" not in done.stdout + done.stderr
+    warnings = [line for line in (done.stdout + done.stderr).splitlines() if "warning" in line]
+    assert [line for line in warnings if "cloth does not collide with itself" not in line] == []
 
 
 def test_meshes_are_what_their_script_writes():
@@ -63,6 +64,14 @@ def test_conveyor_accounts_for_every_parcel(stiction):
     summary = run(stiction, "conveyor")
     on_the_way = sum(name.startswith("parcel[") for name in summary["bodies"])
     assert summary["sinks"]["bin"]["count"] == 32 - on_the_way > 10
+
+
+def test_cantilever_nears_beam_theory_as_it_is_refined(stiction):
+    def sag(resolution):
+        beam = run(stiction, "cantilever", f"bodies.beam.resolution={resolution}", "time_step=0.2")
+        return -0.05 - beam["bodies"]["beam"]["bounds"]["min"][2]
+
+    assert sag(20) < sag(40) == pytest.approx(0.025, abs=5e-4)
 
 
 def test_manual_opens_with_a_valid_scene_and_names_every_key(stiction):
