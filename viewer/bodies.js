@@ -2,6 +2,7 @@
 import { scaleAt, vectorAt } from "./frame_decoder.js";
 import { Table } from "./gl.js";
 import { Mesh } from "./mesh.js";
+import { movesFreely } from "./recording.js";
 import { QUANTITIES } from "./settings.js";
 import { add, rotated, subtract } from "./vectors.js";
 
@@ -24,21 +25,32 @@ export class Bodies {
   batches = [];
   /** @type {Plane[]} */
   planes = [];
+  #gl;
   #run;
   #shapes;
   #meshes;
+  /** @type {Map<number, Mesh>} */
+  #surfacesById = new Map();
 
   /**
    * @param {WebGL2RenderingContext} gl
    * @param {import("./recording.js").Recording} recording
    */
   constructor(gl, { run, shapes }) {
+    this.#gl = gl;
     this.#run = run;
     this.#shapes = shapes;
-    this.#meshes = shapes.map(({ corners, vertices }) =>
-      corners.length > 0 ? new Mesh(gl, corners).setVertices(vertices) : null,
+    const deforming = run.kinds.filter(({ type }) => type === "soft" || type === "cloth");
+    const unshared = new Set(deforming.map((kind) => kind.shape));
+    this.#meshes = shapes.map((shape, at) =>
+      shape.corners.length === 0 || unshared.has(at)
+        ? null
+        : new Mesh(gl, shape).setVertices(shape.vertices),
     );
     this.table = new Table(gl);
+    this.ramp = new Table(gl);
+    this.ramp.resize(run.ramp.length).set(run.ramp.flatMap((colour) => [...colour, 1]));
+    this.ramp.upload();
   }
 
   /**
@@ -60,7 +72,7 @@ export class Bodies {
     for (let body = 0; body < frame.count; body++) {
       const kind = kinds[frame.kinds[body]];
       let colour = kind.colour;
-      if (field && kind.type === "rigid") {
+      if (field && movesFreely(kind)) {
         colour = rampColour(ramp, Math.sqrt(u[body] ** 2 + v[body] ** 2 + w[body] ** 2) / top);
       }
       if (frame.ids[body] === settings.selected) colour = SELECTED;
@@ -77,7 +89,27 @@ export class Bodies {
       numbers[at + 11] = body;
       if (this.#shapes[kind.shape].planes.length > 0) this.#placePlanes(frame, body, origin);
     }
+    for (const body of frame.surfaces.keys()) this.#addSurface(frame, body, settings);
     this.table.upload();
+  }
+
+  /**
+   * A body that deforms has a mesh and a batch to itself.
+   * @type {(frame: Frame, body: number, settings: Settings) => void}
+   */
+  #addSurface(frame, body, { colouring, tops, selected }) {
+    const [id, kind, surface] = [frame.ids[body], frame.kinds[body], frame.surfaces.get(body)];
+    if (!surface) return;
+    const shape = this.#shapes[this.#run.kinds[kind].shape];
+    const mesh = this.#surfacesById.get(id) ?? new Mesh(this.#gl, shape);
+    this.#surfacesById.set(id, mesh);
+    const last = this.#run.ramp.length - 1;
+    const values = id === selected ? undefined : surface.values[colouring];
+    const levels = values?.map((value) => last * Math.min(value / tops[colouring], 1));
+    mesh.setVertices(surface.vertices, levels);
+    let { first } = this.batches[kind];
+    while (this.table.numbers[12 * first + 11] !== body) first++;
+    this.batches.push({ ...this.batches[kind], first, count: 1, mesh });
   }
 
   /** @param {Frame} frame */

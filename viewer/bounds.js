@@ -10,7 +10,7 @@ import { add, rotated } from "./vectors.js";
  */
 const boxes = new WeakMap();
 
-/** @param {import("./recording.js").Shape} shape */
+/** @param {{vertices: Float64Array}} shape */
 function cornersOf(shape) {
   if (!boxes.has(shape)) {
     const ends = [Array(3).fill(Infinity), Array(3).fill(-Infinity)];
@@ -48,7 +48,7 @@ export function boundsOf({ run, shapes }, frame, isChosen) {
     const shape = shapes[run.kinds[frame.kinds[body]].shape];
     const [centre, scale] = [vectorAt(frame.position, body), scaleAt(frame, body)];
     if (shape.radius > 0) include(centre, shape.radius * scale);
-    for (const corner of cornersOf(shape)) {
+    for (const corner of cornersOf(frame.surfaces.get(body) ?? shape)) {
       include(add(centre, rotated(vectorAt(frame.orientation, body), corner), scale), 0);
     }
   }

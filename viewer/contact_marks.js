@@ -2,6 +2,7 @@
 import { rampColour } from "./bodies.js";
 import { roundUp } from "./format.js";
 import { Table } from "./gl.js";
+import { movesFreely } from "./recording.js";
 
 export const STICKS = [0.1, 0.32, 0.75];
 export const SLIPS = [0.92, 0.25, 0.12];
@@ -56,7 +57,7 @@ export class ContactMarks {
     /** @param {number} body */
     const isShown = (body) =>
       settings.looks[frame.kinds[body]] !== "hidden" &&
-      this.run.kinds[frame.kinds[body]].type === "rigid";
+      movesFreely(this.run.kinds[frame.kinds[body]]);
     const widest = Math.max(0.0025, Math.min(0.007, 0.04 / Math.cbrt(count)));
     for (let contact = 0; settings.forceChains && contact < count; contact++) {
       if (normalForce[contact] < this.least) continue;

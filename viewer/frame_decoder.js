@@ -20,6 +20,11 @@ import { Stream, inSteps } from "./stream.js";
  * @property {Column[]} velocity
  * @property {Column[]} spin
  * @property {Column[]} force
+ * @property {Map<number, Surface>} surfaces By the index of each body that deforms.
+ *
+ * @typedef {object} Surface
+ * @property {Float64Array} vertices From the body's centre, in the world's axes.
+ * @property {Record<string, Float64Array>} values The speed, stress and strain at each.
  *
  * @typedef {ReturnType<typeof decodeContacts>} Contacts
  */
@@ -67,6 +72,14 @@ function readColumn(stream, grades, earlier, before, carriesOn) {
   return { steps, values, changes };
 }
 
+/** @type {(stream: Stream) => [number, Surface]} */
+function readSurface(stream) {
+  const [body, count] = [stream.integer(), stream.integer()];
+  const vertices = stream.rounded(3 * count);
+  const [speed, stress, strain] = [0, 1, 2].map(() => stream.rounded(count));
+  return [body, { vertices, values: { speed, stress, strain } }];
+}
+
 /**
  * @param {ArrayBuffer} buffer
  * @param {Frame | null} before The frame before, or null for a key frame.
@@ -95,6 +108,7 @@ export function decodeFrame(buffer, before) {
     velocity: read(3, before?.velocity),
     spin: read(3, before?.spin),
     force: read(3, before?.force),
+    surfaces: new Map(Array.from({ length: stream.integer() }, () => readSurface(stream))),
   };
 }
 

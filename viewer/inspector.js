@@ -2,7 +2,7 @@
 import { byId, make } from "./dom.js";
 import * as format from "./format.js";
 import { indexOfId, scaleAt } from "./frame_decoder.js";
-import { bodyName } from "./recording.js";
+import { bodyName, movesFreely } from "./recording.js";
 
 /** In the order of Recording.track. */
 export const VECTORS = /** @type {const} */ ([
@@ -66,7 +66,7 @@ export function inspect(run, { frame, contacts }, id) {
     return Object.assign(row(title, ...cells), { className: "vector" });
   });
   byId("facts").replaceChildren(
-    kind.type === "rigid" ? row("Mass (kg)", format.number(mass, 5)) : row("Type", kind.type),
+    movesFreely(kind) ? row("Mass (kg)", format.number(mass, 5)) : row("Type", kind.type),
     ...vectors,
     ...(contacts ? contactRows(contacts, body) : []),
   );

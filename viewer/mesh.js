@@ -30,11 +30,13 @@ function faceNormals(vertices, corners) {
 const along = (corner, by) => corner - (corner % 3) + ((corner + by) % 3);
 
 /**
- * A position and a normal for each corner, and the corners that each crease joins.
+ * A position, a normal and a level for each corner, and the corners that each crease joins.
  * @param {ArrayLike<number>} vertices
+ * @param {ArrayLike<number> | undefined} levels
  * @param {Uint32Array} corners
+ * @param {Float64Array} rest The faces at rest. They set the creases, so that folds stay smooth.
  */
-function shade(vertices, corners) {
+function shade(vertices, levels, corners, rest) {
   const faces = faceNormals(vertices, corners);
   // The corners at one vertex make a linked list.
   const heads = new Int32Array(vertices.length / 3).fill(-1);
@@ -43,7 +45,7 @@ function shade(vertices, corners) {
     links[corner] = heads[vertex];
     heads[vertex] = corner;
   });
-  const numbers = new Float32Array(6 * corners.length);
+  const numbers = new Float32Array(7 * corners.length);
   /** @type {number[]} */
   const creases = [];
   corners.forEach((vertex, corner) => {
@@ -53,7 +55,7 @@ function shade(vertices, corners) {
     for (let other = heads[vertex]; other >= 0 && seen++ < MOST_NEIGHBOURS; other = links[other]) {
       const at = 4 * Math.floor(other / 3);
       const cosine =
-        faces[own] * faces[at] + faces[own + 1] * faces[at + 1] + faces[own + 2] * faces[at + 2];
+        rest[own] * rest[at] + rest[own + 1] * rest[at + 1] + rest[own + 2] * rest[at + 2];
       if (cosine < SMOOTH) continue;
       joined ||= corners[along(other, 2)] === next;
       x += faces[at] * faces[at + 3];
@@ -64,9 +66,10 @@ function shade(vertices, corners) {
     const isTip = seen > MOST_NEIGHBOURS || weight === 0;
     const normal = isTip ? faces.subarray(own, own + 3) : [x / weight, y / weight, z / weight];
     for (let axis = 0; axis < 3; axis++) {
-      numbers[6 * corner + axis] = vertices[3 * vertex + axis];
-      numbers[6 * corner + 3 + axis] = normal[axis];
+      numbers[7 * corner + axis] = vertices[3 * vertex + axis];
+      numbers[7 * corner + 3 + axis] = normal[axis];
     }
+    numbers[7 * corner + 6] = levels ? levels[vertex] : -1;
     if (!joined && !isTip) creases.push(corner, along(corner, 1));
   });
   return { numbers, creases: new Uint32Array(creases) };
@@ -75,34 +78,37 @@ function shade(vertices, corners) {
 export class Mesh {
   #gl;
   #corners;
+  #rest;
   #arrays;
   #buffers;
   #creaseEnds = 0;
 
   /**
    * @param {WebGL2RenderingContext} gl
-   * @param {Uint32Array} corners Three for each triangle.
+   * @param {import("./recording.js").Shape} shape
    */
-  constructor(gl, corners) {
+  constructor(gl, { vertices, corners }) {
     this.#gl = gl;
     this.#corners = corners;
+    this.#rest = faceNormals(vertices, corners);
     this.#arrays = gl.createVertexArray();
     this.#buffers = [gl.createBuffer(), gl.createBuffer()];
   }
 
   /**
-   * Once for a rigid shape. A mesh that deforms can call it for each frame.
+   * Once for a rigid shape, and for each frame of one that deforms.
    * @param {ArrayLike<number>} vertices
+   * @param {ArrayLike<number>} [levels] For each vertex, an index into the ramp of colours.
    */
-  setVertices(vertices) {
+  setVertices(vertices, levels) {
     const gl = this.#gl;
-    const { numbers, creases } = shade(vertices, this.#corners);
+    const { numbers, creases } = shade(vertices, levels, this.#corners, this.#rest);
     gl.bindVertexArray(this.#arrays);
     gl.bindBuffer(gl.ARRAY_BUFFER, this.#buffers[0]);
     gl.bufferData(gl.ARRAY_BUFFER, numbers, gl.STATIC_DRAW);
     for (const attribute of [0, 1]) {
       gl.enableVertexAttribArray(attribute);
-      gl.vertexAttribPointer(attribute, 3, gl.FLOAT, false, 24, 12 * attribute);
+      gl.vertexAttribPointer(attribute, 3 + attribute, gl.FLOAT, false, 28, 12 * attribute);
     }
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, this.#buffers[1]);
     gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, creases, gl.STATIC_DRAW);

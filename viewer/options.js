@@ -56,6 +56,9 @@ export class Options {
   show() {
     const { settings } = this.picture;
     for (const name of SWITCHES) control(name).checked = settings[name];
+    for (const option of byId("colouring").querySelectorAll("option")) {
+      option.hidden = option.disabled = option.value !== "body" && !(option.value in settings.tops);
+    }
     control("colouring").value = settings.colouring;
     byId("range").hidden = settings.colouring === "body";
     control("top").value = format.number(settings.tops[settings.colouring] ?? 1);

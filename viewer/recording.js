@@ -8,7 +8,7 @@ import { Stream } from "./stream.js";
  *
  * @typedef {object} Kind One entry of the scene's `bodies`, with all its copies.
  * @property {string} name
- * @property {"rigid" | "fixed" | "kinematic"} type
+ * @property {"rigid" | "fixed" | "kinematic" | "soft" | "cloth"} type
  * @property {number} shape
  * @property {number} mass
  * @property {boolean} copied
@@ -171,7 +171,10 @@ export class Recording {
   async #decode(index) {
     const bytes = await load(`frame/${index}`);
     const frame = decodeFrame(bytes, isKeyFrame(bytes) ? null : await this.frame(index - 1));
-    this.#mostBodies = Math.max(this.#mostBodies, frame.count);
+    let bodies = frame.count;
+    // A vertex takes a quarter of what a body does.
+    for (const { values } of frame.surfaces.values()) bodies += values.speed.length / 4;
+    this.#mostBodies = Math.max(this.#mostBodies, bodies);
     return frame;
   }
 
@@ -216,3 +219,6 @@ export function bodyName(run, frame, body) {
   const kind = run.kinds[frame.kinds[body]];
   return kind.copied ? `${kind.name}[${frame.copies[body]}]` : kind.name;
 }
+
+/** @param {Kind} kind */
+export const movesFreely = ({ type }) => type !== "fixed" && type !== "kinematic";

@@ -159,6 +159,7 @@ export class Renderer {
       jitter: [0, 0],
       clipPlane: clip ? [...clip.normal, clip.at - dot(clip.normal, origin)] : [0, 0, 0, 1],
       table: this.bodies.table.texture,
+      ramp: this.bodies.ramp.texture,
       opacity: 1,
       edgeTone: NO_EDGE,
       asCut: 0,
@@ -225,11 +226,12 @@ export class Renderer {
       if (!mesh) continue;
       program ??= this.#use("mesh", pass, uniforms);
       const isClosed = solid && look === "solid" && pass !== "SHADOW";
-      // Faces give way to their creases, and a cut face wins over whatever touches the body.
+      // Faces give way to their creases. A cut face or a sheet wins over whatever touches it.
+      const offset = solid || pass === "SHADOW" ? 1 : -1;
       for (const asCut of isClosed && shot.settings.clip ? [0, 1] : [0]) {
         if (isClosed) gl.enable(gl.CULL_FACE);
         gl.cullFace(asCut ? gl.FRONT : gl.BACK);
-        gl.polygonOffset(asCut ? 0.5 : 1, asCut ? -8 : 1);
+        gl.polygonOffset(asCut ? 0.5 : offset, asCut ? -8 : offset);
         program.use({ first, asCut });
         mesh.drawFaces(count);
         gl.disable(gl.CULL_FACE);

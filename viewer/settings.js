@@ -38,10 +38,12 @@ export class Settings {
 }
 
 /**
- * What bodies can be coloured by.
- * @type {Record<string, {title: string, field: "velocity" | "force"}>}
+ * What bodies can be coloured by. Those with no field belong to surfaces that deform.
+ * @type {Record<string, {title: string, field?: "velocity" | "force"}>}
  */
 export const QUANTITIES = {
   speed: { title: "Speed (m/s)", field: "velocity" },
   force: { title: "Net contact force (N)", field: "force" },
+  stress: { title: "Von Mises stress (Pa)" },
+  strain: { title: "Strain" },
 };

@@ -19,22 +19,27 @@ const shader =
   };
 
 export const mesh = shader(
-  ["| vec3 point", "| vec3 facing", "flat | vec4 paint"],
+  ["| vec3 point", "| vec3 facing", "| float level", "flat | vec4 bodyPaint"],
   `
 layout(location = 0) in vec3 corner;
-layout(location = 1) in vec3 cornerNormal;
+layout(location = 1) in vec4 cornerNormal;  // And the level on the ramp, or -1.
 void main() {
   vec4 place = field(gl_InstanceID, 0), turn = field(gl_InstanceID, 1);
-  paint = field(gl_InstanceID, 2);
+  bodyPaint = field(gl_InstanceID, 2);
+  level = cornerNormal.w;
   point = place.xyz + place.w * turned(turn, corner);
-  facing = turned(turn, cornerNormal);
+  facing = turned(turn, cornerNormal.xyz);
   gl_Position = projected(point);
 }`,
   `
 uniform bool asCut;  // The inside of a clipped solid stands in for its cut face.
 uniform vec4 edgeTone;
+uniform sampler2D ramp;
 void main() {
   if (beyondClip(point) > 0.0) discard;
+  vec4 paint = bodyPaint;
+  // Values are known on the surface alone, so a cut face has none.
+  if (level > -0.5) paint.rgb = asCut ? vec3(0.75) : texelFetch(ramp, ivec2(level + 0.5, 0), 0).rgb;
   if (edgeTone.a > 0.0) {
     result = vec4(paint.rgb, 1.0) * edgeTone;
   } else if (asCut) {

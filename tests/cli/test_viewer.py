@@ -166,6 +166,29 @@ def test_a_container_is_see_through_and_a_still_picture_is_saved(stiction, drive
     assert np.abs(saved - quick).mean() < 1
 
 
+def test_a_soft_body_is_drawn_as_it_deforms_and_coloured_by_its_stress(stiction, driver, view):
+    """A bar that hangs from its top stretches by rho g L^2 / 2E, and is most stressed there."""
+    bar = {"name": "bar", "type": "soft", "shape": {"box": {"size": [0.2, 0.2, 1]}}}
+    bar |= {"material": "gel", "pins": [{"min": [-1, -1, 0.499], "max": [1, 1, 1]}]}
+    gel = {"density": 1000, "young": 1e5, "poisson": 0, "damping": 0.1}
+    stiction.run({"duration": 1, "time_step": 0.02, "materials": {"gel": gel}, "bodies": [bar]})
+    page = view(driver)
+    page.uncheck("#perspective")
+    page.click("#from-front")
+    driver.press("-")
+    driver.press("-")
+    at_rest = np.ptp(driver.find("orange")[:, 1])
+    driver.press("End", 50)
+    stretch = np.ptp(driver.find("orange")[:, 1]) / at_rest - 1
+    assert stretch == pytest.approx(1000 * G / 2e5, rel=0.2)
+    page.select_option("#colouring", "stress")
+    assert "Von Mises stress (Pa)" in driver.legend()
+    page.fill("#top", "7000")
+    assert driver.find("red")[:, 1].max() < driver.find("blue")[:, 1].min() - at_rest / 4
+    driver.click_on("red")
+    assert driver.numbers("Mass") == pytest.approx([40])
+
+
 def test_unconverged_steps_are_marked(stiction, driver, view):
     pile = {"name": "box", "shape": CUBE, "position": [0, 0, 0.5]}
     pile["copies"] = {"lattice": [1, 1, 6], "pitch": 0.4}

@@ -6,6 +6,7 @@
 
 #include "base/errors.hpp"
 #include "io/export/exporters.hpp"
+#include "io/recording/deformed.hpp"
 #include "io/viewer/frame_coder.hpp"
 #include "io/viewer/page.hpp"
 #include "io/viewer/resources.hpp"
@@ -37,6 +38,10 @@ std::string note_on(const ExportJob& job, const std::vector<FrameInfo>& kept, st
       })) {
     note += note.empty() ? "" : " ";
     note += "The positions, velocities and forces of copies are rounded.";
+  }
+  if (has_deforming_body(job.header())) {
+    note += note.empty() ? "" : " ";
+    note += "Surfaces that deform are rounded.";
   }
   return note;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/quantile.hpp"
+#include "io/viewer/surfaces.hpp"
 
 namespace stiction::viewer {
 namespace {
@@ -133,6 +134,7 @@ std::string FrameCoder::code(const RecordedFrame& frame, bool key) {
   write_vectors(frame.angular_velocities, spins, Guess::last_value);
   write_vectors(frame.contact_forces, vector_steps(frame.contact_forces, 0.5, precision_.force),
                 Guess::last_value);
+  write_surfaces(header_, frame, precision_.surface, stream_);
   return stream_.take();
 }
 

@@ -21,11 +21,12 @@ struct Precision {
   int orientation;  ///< Of one.
   int velocity;     ///< Of the speed that nine in ten stay under.
   int force;        ///< Of the median.
+  int surface;      ///< Of the size of a soft body or a cloth, crowd or not.
   bool spin;        ///< Whether angular velocities are sent.
 };
 
-constexpr Precision served_precision{12, 14, 14, 14, true};
-constexpr Precision packed_precision{5, 9, 6, 3, false};
+constexpr Precision served_precision{12, 14, 14, 14, 20, true};
+constexpr Precision packed_precision{5, 9, 6, 3, 13, false};
 
 class FrameCoder {
  public:

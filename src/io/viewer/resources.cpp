@@ -8,6 +8,7 @@
 
 #include "io/picture/colours.hpp"
 #include "io/picture/staging.hpp"
+#include "io/recording/deformed.hpp"
 #include "io/viewer/stream.hpp"
 
 namespace stiction::viewer {
@@ -127,9 +128,15 @@ std::string staging_resource(RecordingReader& reader, const std::vector<FrameInf
   PictureOptions options{.width = 330, .height = 300};
   const picture::Staging staging = picture::stage(cast, samples, samples[0], options);
   const bool by_speed = staging.colouring == Colouring::speed;
-  options.colouring = Colouring::force;
-  const Json tops{{"speed", staging.top_value},
-                  {"force", picture::stage(cast, samples, samples[0], options).top_value}};
+  const auto top_of = [&](Colouring colouring) {
+    options.colouring = colouring;
+    return picture::stage(cast, samples, samples[0], options).top_value;
+  };
+  Json tops{{"speed", top_of(Colouring::speed)}, {"force", top_of(Colouring::force)}};
+  if (has_deforming_body(reader.header())) {
+    tops["stress"] = top_of(Colouring::stress);
+    tops["strain"] = top_of(Colouring::strain);
+  }
   return text_of({{"low", json_of(staging.bounds.low)},
                   {"high", json_of(staging.bounds.high)},
                   {"target", json_of(staging.camera.center)},
@@ -175,6 +182,7 @@ std::string track_resource(RecordingReader& reader, std::uint32_t id, std::int64
   for (std::int64_t index = first; index < count && read < most_bodies_read; ++index) {
     const RecordedFrame frame = reader.frame(index, {.motion = true});
     read += frame.body_count + cost_of_a_frame;
+    for (const DeformedBody& body : frame.deformed) read += body.positions.size();
     const std::optional<std::size_t> body = frame.index_of(id);
     for (const auto* vectors :
          {&frame.positions, &frame.velocities, &frame.angular_velocities, &frame.contact_forces}) {
