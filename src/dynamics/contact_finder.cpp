@@ -119,6 +119,13 @@ void ContactFinder::find(const StateData& state, std::span<const Twist> travel, 
   }
   problem.pairs.resize(filled.pairs);
   problem.contacts.resize(filled.points);
+  release_if_large();
+}
+
+void ContactFinder::release_if_large() {
+  if (proxies_.size() <= frugal_body_count) return;
+  broad_phase_ = {};
+  proxies_ = std::vector<Proxy>();
 }
 
 void ContactFinder::append(const StateData& state, std::span<const Twist> travel,
@@ -187,6 +194,7 @@ bool ContactFinder::add_missed(const StateData& state, std::span<const Twist> tr
                    find_missed(state, travel, bulk, round, problem,
                                pairs.subspan(begin, end - begin), found_[chunk]);
                  });
+  release_if_large();
   bool urgent = false;
   for (std::size_t chunk = 0; chunk < found_.size(); ++chunk) urgent |= found_[chunk].urgent;
   if (urgent) merge_missed(problem, changed);

@@ -66,6 +66,7 @@ class ContactFinder {
                   Found& found) const;
   void append(const StateData& state, std::span<const Twist> travel,
               std::span<const BodyPair> pairs, Filled& filled, Problem& problem);
+  void release_if_large();
   bool find_strays(const StateData& state, std::span<const Twist> travel);
   void find_missed(const StateData& state, std::span<const Twist> travel,
                    std::span<const std::uint8_t> bulk, int round, const Problem& problem,

@@ -5,6 +5,10 @@
 
 namespace stiction {
 
+/// Beyond this many bodies, finding contacts and sweeping them each give their scratch memory back
+/// when they end. They then never hold it at once, and a step is long enough to hide the cost.
+constexpr std::size_t frugal_body_count = 500000;
+
 /// Asks for large pages. A sweep over many small ones spends a good part of its time finding them.
 void prefer_large_pages(void* memory, std::size_t bytes);
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "dynamics/residual.hpp"
+#include "exec/memory.hpp"
 #include "exec/reduce.hpp"
 
 namespace stiction {
@@ -84,6 +85,9 @@ void BatchSolver::sweep_in_stages(const SolveRequest& request, Sweeper<Real>& sw
     }
     pending_.resize(kept);
   }
+  if (request.problem.bodies.size() > frugal_body_count &&
+      loaded_[0].bodies.size() > frugal_body_count / 8)
+    sweeper.release();
 }
 
 bool BatchSolver::advance(const SolveRequest& request, Progress& progress, int sweeps) {

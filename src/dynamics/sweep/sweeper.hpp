@@ -26,6 +26,13 @@ class Sweeper {
   /// taken. It stops early after one that changes no speed by `quiet`.
   int sweep(Problem& problem, int count, double quiet);
 
+  /// Gives back the memory of the last `load`.
+  void release() {
+    schedule_ = {};
+    contacts_ = {};
+    accepted_contacts_ = {};
+  }
+
   /// The time spent in sweeps so far, without packing.
   [[nodiscard]] double seconds() const { return seconds_; }
 
