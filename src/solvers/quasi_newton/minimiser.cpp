@@ -5,7 +5,6 @@
 #include <limits>
 #include <utility>
 
-#include "base/tune.hpp"
 #include "exec/reduce.hpp"
 
 namespace stiction::quasi_newton {
@@ -21,7 +20,7 @@ constexpr int chebyshev_delay = 10;
 double fitted_share(const Objective& objective, Descent descent) {
   const MaterialModel model = objective.elastic.law().model;
   const bool cloth = model == MaterialModel::shell || model == MaterialModel::mass_spring;
-  return descent != Descent::lbfgs ? 1 : cloth ? TUNE("QC", 0.8) : TUNE("QS", 0.6);
+  return descent != Descent::lbfgs ? 1 : cloth ? 0.8 : 0.6;
 }
 
 // Rough costs in nanoseconds. They only decide when a factorisation is worth its time.
@@ -43,7 +42,7 @@ Minimiser::Minimiser(const Objective& objective, const SolverSettings& settings)
       may_use_newton_(!settings.descent && !settings.iterations),
       fixed_count_(settings.iterations),
       most_iterations_(fixed_count_.value_or(settings.max_iterations.value_or(1000))),
-      tolerance_(settings.tolerance.value_or(TUNE("QT", 1e-2))),
+      tolerance_(settings.tolerance.value_or(1e-2)),
       constant_(objective, fitted_share(objective, descent_)),
       lbfgs_(
           descent_ == Descent::lbfgs ? static_cast<std::size_t>(settings.history.value_or(5)) : 0,
@@ -81,7 +80,7 @@ Outcome Minimiser::minimise(Objective& objective, std::vector<Vec3>& x, double l
 void Minimiser::begin(Objective& objective, double least_speed) {
   constant_.set_span(objective);
   for (HalfSpace& contact : objective.contacts) {
-    contact.stiffness = TUNE("QK", 2) * constant_.diagonal(contact.vertex);
+    contact.stiffness = 2 * constant_.diagonal(contact.vertex);
   }
   objective.bound_friction(current_.x);
   objective.evaluate(current_);
@@ -104,8 +103,7 @@ bool Minimiser::measure(const Objective& objective, Outcome& outcome) const {
   outcome.residual = outcome.velocity_error / speed;
   outcome.converged = outcome.residual <= tolerance_;
   return of_contact > tolerance_ * speed &&
-         imbalance <=
-             std::max(tolerance_ * speed, TUNE("QU", 1) * objective.as_velocity(errors.update));
+         imbalance <= std::max(tolerance_ * speed, 1 * objective.as_velocity(errors.update));
 }
 
 /// The constant matrix is far too stiff against turning, so stiff, slender and thin bodies converge
@@ -134,7 +132,7 @@ bool Minimiser::prepare_matrix(Objective& objective, int iteration) {
   if (was_newton) return true;
   const double spent =
       (iteration - factored_at_) * iteration_cost(objective, constant_.pattern(), 0.6);
-  if (iteration > 0 && spent < TUNE("QF", 0.5) * constant_.pattern().products()) return true;
+  if (iteration > 0 && spent < 0.5 * constant_.pattern().products()) return true;
   factored_at_ = iteration;
   return constant_.follow_contacts(objective);
 }
