@@ -2,7 +2,9 @@
 version: 1
 duration: 1.5
 time_step: 0.005
-solver: {iterations: 20}  # A fixed count keeps every step cheap.
+# A fixed count keeps every step cheap, but leaves it unconverged, and the run says so. Remove the
+# line for an exact answer.
+solver: {iterations: 20}
 
 materials:
   cotton: {density: 300, young: 3e5, poisson: 0.3, damping: 0.005, friction: 0.6}
