@@ -20,7 +20,12 @@ CUBE_SIZE = 0.2
 CUBE_CELLS = (6, 6, 14)
 # The cheapest settings found with which each peer's cube lands and keeps its shape.
 CUBE_PEERS: dict[str, Settings] = {
-    "MuJoCo_flex": {"integrator": "implicitfast", "solver": "CG", "substeps": 2},
+    "MuJoCo_flex": {
+        "integrator": "implicitfast",
+        "solver": "CG",
+        "iterations": 1000,
+        "tolerance": 0.1,
+    },
     "Newton_VBD": {"substeps": 1, "iterations": 10, "stiffness": 1e5},
 }
 Mesh = dict[str, list[list[float]]]

@@ -10,6 +10,10 @@ set(kernels ${sources})
 list(FILTER kernels INCLUDE REGEX "_simd\\.cpp$")
 list(FILTER sources EXCLUDE REGEX "_simd\\.cpp$")
 
+# These keep their sums in registers only if short loops are unrolled, which -O2 does not do.
+set_source_files_properties(src/elasticity/kernels_simd.cpp src/linalg/vector_kernels_simd.cpp
+                            src/linalg/cholesky.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+
 add_library(stiction STATIC ${sources})
 add_library(stiction::stiction ALIAS stiction)
 target_compile_features(stiction PUBLIC cxx_std_20)

@@ -37,82 +37,46 @@ struct Fold {
   }
 };
 
-/// A triangle, then the far corner of its neighbour across the edge that faces each of its own.
-/// The energy is quadratic in the three folds. Values: that form's matrix by rows, and the folds at
-/// rest. Its Hessian is that of Gauss and Newton, which is exact where no moment acts.
+/// An inner edge of a shell, with the corners of a Fold. Its moment depends on all the folds, so
+/// the body works that out, and counts the energy. Values: a stiffness that stands in for that
+/// coupling in the Hessian, the moment, and the fold at rest.
 struct BendingElement {
-  static constexpr std::size_t corners = 6;
-  static constexpr std::size_t values = 12;
-  static constexpr std::size_t weights = 9;
-  static constexpr std::size_t strains = 3;
+  static constexpr std::size_t corners = 4;
+  static constexpr std::size_t values = 3;
+  static constexpr std::size_t weights = 2;
+  static constexpr std::size_t strains = 1;
+  static constexpr std::size_t moment = 1;
+  static constexpr std::size_t at_rest = 2;
   template <class T>
   using Input = ElementInput<T, corners>;
 
-  /// The corner that each entry of a fold's gradient belongs to.
-  STICTION_INLINE static constexpr std::size_t corner_of(std::size_t edge, std::size_t entry) {
-    return entry == 3 ? edge + 3 : (edge + entry + 1) % 3;
-  }
-
   template <class T>
-  STICTION_INLINE static Fold<T> fold(const Input<T>& in, std::size_t edge) {
-    return {in.x[corner_of(edge, 0)], in.x[corner_of(edge, 1)], in.x[edge], in.x[edge + 3]};
+  STICTION_INLINE static Fold<T> fold(const Input<T>& in) {
+    return {in.x[0], in.x[1], in.x[2], in.x[3]};
   }
 
+  /// Counting from the start of the step keeps the energy smooth where cloth folds flat.
   template <class T>
   STICTION_INLINE static std::array<T, strains> measure(const Input<T>& in, bool near_past) {
-    std::array<T, strains> angles{};
-#pragma GCC unroll 1
-    for (std::size_t edge = 0; edge < 3; ++edge) {
-      angles[edge] =
-          fold(in, edge).angle_near(near_past ? in.past[edge] : in.values[weights + edge]);
-    }
-    return angles;
+    return {fold(in).angle_near(near_past ? in.past[0] : in.values[at_rest])};
   }
 
   template <class T>
   STICTION_INLINE static T evaluate(const Input<T>& in, std::array<Vec3Of<T>, corners>& gradient) {
-    const std::array<Fold<T>, 3> folds{fold(in, 0), fold(in, 1), fold(in, 2)};
-    // Counting from the start of the step keeps the energy smooth where cloth folds flat.
-    const Vec3Of<T> angles{folds[0].angle_near(in.past[0]), folds[1].angle_near(in.past[1]),
-                           folds[2].angle_near(in.past[2])};
-    const Columns<T> form{in.values.vector(0), in.values.vector(3), in.values.vector(6)};
-    const Vec3Of<T> bend = angles - in.values.vector(weights);
-    const Vec3Of<T> change = angles - in.past.vector(0);
-    const Vec3Of<T> elastic = form * bend;
-    const Vec3Of<T> viscous = form * change * splat<T>(in.viscosity);
-    const Vec3Of<T> moments = elastic + viscous;
-    gradient = {};
-#pragma GCC unroll 8
-    for (std::size_t edge = 0; edge < 3; ++edge) {
-#pragma GCC unroll 8
-      for (std::size_t entry = 0; entry < 4; ++entry) {
-        gradient[corner_of(edge, entry)] +=
-            folds[edge].gradient[entry] * moments[static_cast<int>(edge)];
-      }
-    }
-    return 0.5 * (dot(elastic, bend) + dot(viscous, change));
+    const Fold<T> here = fold(in);
+    for (std::size_t a = 0; a < corners; ++a) gradient[a] = here.gradient[a] * in.values[moment];
+    return T{};
   }
 
   template <class T>
   STICTION_INLINE static void differentiate(const Input<T>& in, bool /*project*/,
                                             Columns<T>* blocks) {
-    std::array<Columns<T>, corners> slopes;  // A column for each fold.
-    const std::array<Fold<T>, 3> folds{fold(in, 0), fold(in, 1), fold(in, 2)};
-#pragma GCC unroll 8
-    for (std::size_t entry = 0; entry < 4; ++entry) {
-      slopes[corner_of(0, entry)].x = folds[0].gradient[entry];
-      slopes[corner_of(1, entry)].y = folds[1].gradient[entry];
-      slopes[corner_of(2, entry)].z = folds[2].gradient[entry];
-    }
-    const Columns<T> form =
-        Columns<T>{in.values.vector(0), in.values.vector(3), in.values.vector(6)} *
-        splat<T>(1 + in.viscosity);
-#pragma GCC unroll 1
+    const Fold<T> here = fold(in);
     for (std::size_t a = 0; a < corners; ++a) {
-      const Columns<T> left = slopes[a] * form;
-#pragma GCC unroll 1
-      for (std::size_t b = 0; b <= a; ++b)
-        blocks[corner_pair(a, b)] = left * slopes[b].transposed();
+      const Vec3Of<T> left = here.gradient[a] * (in.values[0] * (1 + in.viscosity));
+      for (std::size_t b = 0; b <= a; ++b) {
+        blocks[corner_pair(a, b)] = Columns<T>::outer(left, here.gradient[b]);
+      }
     }
   }
 };

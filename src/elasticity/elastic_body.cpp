@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/errors.hpp"
+#include "elasticity/cloth_elements.hpp"
 #include "exec/parallel.hpp"
 #include "math/aabb.hpp"
 
@@ -53,7 +55,54 @@ ElasticBody::ElasticBody(const ElasticMesh& mesh, const Material& material, Simd
       batches_.push_back(batch_of(list, std::span(order).subspan(first, count), target));
     }
     corner_count_ += list.corners.size();
+    if (!list.compliance.empty()) factor_compliance(list);
   }
+}
+
+void ElasticBody::factor_compliance(const ElementList& hinges) {
+  std::vector<linalg::Edge> edges;
+  for (const auto& [a, b, value] : hinges.compliance) {
+    if (a != b) edges.push_back({a, b});
+  }
+  compliance_ =
+      linalg::Cholesky<double>({static_cast<std::uint32_t>(hinges.size()), std::move(edges)});
+  for (const auto& [a, b, value] : hinges.compliance)
+    compliance_.add(compliance_.slot(a, b), value);
+  if (!compliance_.factorise()) {
+    refuse("a cloth has triangles too narrow to bend. Remesh it, or use `model: mass_spring`.");
+  }
+  folds_.resize(hinges.size());
+}
+
+double ElasticBody::bend(std::span<const Vec3> positions) {
+  const auto for_each_hinge = [](Batch& batch, const auto& visit) {
+    for (std::size_t lane = 0, slot = 0; lane < element_lanes; ++lane) {
+      for (std::size_t block = 0; block < batch.blocks && slot < batch.hinges.size(); ++block) {
+        visit(batch.hinges[slot++], block * element_lanes + lane,
+              &batch.values[block * BendingElement::values * element_lanes + lane]);
+      }
+    }
+  };
+  for_each_task(batches_.size(), [&](std::size_t index) {
+    Batch& batch = batches_[index];
+    if (batch.hinges.empty()) return;
+    batch.kernels.measure(task_at(batch, positions), true, batch.strains.data());
+    for_each_hinge(batch, [&](std::uint32_t hinge, std::size_t at, const double* values) {
+      folds_[hinge] = {batch.strains[at] - values[BendingElement::at_rest * element_lanes],
+                       batch.strains[at] - batch.past[at], 0};
+    });
+  });
+  moments_ = folds_;
+  compliance_.solve(moments_);
+  double work = 0;
+  for (Batch& batch : batches_) {
+    for_each_hinge(batch, [&](std::uint32_t hinge, std::size_t /*at*/, double* values) {
+      const Vec3 moment = scaled(moments_[hinge], {1, viscosity_, 0});
+      values[BendingElement::moment * element_lanes] = moment.x + moment.y;
+      work += dot(moment, folds_[hinge]);
+    });
+  }
+  return work / 2;
 }
 
 ElasticBody::Batch ElasticBody::batch_of(const ElementList& list,
@@ -61,11 +110,12 @@ ElasticBody::Batch ElasticBody::batch_of(const ElementList& list,
                                          SimdTarget target) {
   Batch batch{STICTION_FOR_TARGET(target, element_kernels)(list.kind), list.corner_count,
               chunk_count(elements.size(), element_lanes)};
-  batch.always_remembers = list.kind == ElementKind::bending;
+  if (list.kind == ElementKind::bending) batch.hinges.assign(elements.begin(), elements.end());
   const std::size_t slots = batch.blocks * element_lanes;
   batch.corners.resize(slots * list.corner_count);
   batch.values.resize(slots * list.value_count);
   batch.past.resize(slots * list.strain_count);
+  batch.strains = batch.past;
   for (std::size_t slot = 0; slot < slots; ++slot) {
     // Neighbours share vertices, and in one block would wait on each other's sums. Spare slots
     // repeat an element, with no weight.
@@ -112,9 +162,13 @@ void ElasticBody::begin_step(std::span<const Vec3> now, std::span<const Vec3> be
   viscosity_ = law_.damping / span;
   for_each_task(batches_.size(), [&](std::size_t index) {
     Batch& batch = batches_[index];
-    if (viscosity_ == 0 && !batch.always_remembers) return;
-    batch.kernels.remember(task_at(batch, now), false);
-    if (!before.empty()) batch.kernels.remember(task_at(batch, before), true);
+    if (viscosity_ == 0 && batch.hinges.empty()) return;
+    batch.kernels.measure(task_at(batch, now), false, batch.past.data());
+    if (before.empty()) return;
+    batch.kernels.measure(task_at(batch, before), true, batch.strains.data());
+    for (std::size_t at = 0; at < batch.past.size(); ++at) {
+      batch.past[at] += (batch.past[at] - batch.strains[at]) / 3;
+    }
   });
 }
 
@@ -124,12 +178,12 @@ double ElasticBody::stored_energy(std::span<const Vec3> positions) {
 }
 
 double ElasticBody::evaluate(std::span<const Vec3> positions, std::span<Vec3> gradient) {
+  double energy = folds_.empty() ? 0 : bend(positions);
   for_each_task(batches_.size(), [&](std::size_t index) {
     Batch& batch = batches_[index];
     std::fill(batch.gradient.begin(), batch.gradient.end(), Vec3{});
     batch.energy = batch.kernels.evaluate(task_at(batch, positions), batch.gradient.data());
   });
-  double energy = 0;
   for (const Batch& batch : batches_) {
     energy += batch.energy;
     if (gradient.empty()) continue;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "elasticity/element_list.hpp"
+#include "linalg/cholesky.hpp"
 
 namespace stiction {
 
@@ -35,9 +36,10 @@ class ElasticBody {
 
   /// Calls visit(a, b, block) in the same order. The Hessian has the sum of those blocks at (a, b)
   /// and their transposes at (b, a). With `project`, no element's has a negative eigenvalue.
+  /// The blocks of a shell's bending are approximate, since its true Hessian is dense.
   template <class Visit>
   void for_each_hessian_block(std::span<const Vec3> positions, bool project, const Visit& visit) {
-    std::array<double, 9 * corner_pair(6, 0) * element_lanes> rows{};
+    std::array<double, 9 * corner_pair(4, 0) * element_lanes> rows{};
     for (Batch& batch : batches_) {
       const ElementTask task = task_at(batch, positions);
       for (std::size_t block = 0; block < batch.blocks; ++block) {
@@ -71,7 +73,8 @@ class ElasticBody {
     std::vector<Vec3> positions;
     std::vector<Vec3> gradient;
     double energy = 0;
-    bool always_remembers = false;
+    std::vector<double> strains;
+    std::vector<std::uint32_t> hinges;  ///< Bending: its elements, lane after lane.
   };
   struct Pair {
     std::uint32_t a;
@@ -98,8 +101,14 @@ class ElasticBody {
   static Batch batch_of(const ElementList& list, std::span<const std::uint32_t> elements,
                         SimdTarget target);
   ElementTask task_at(Batch& batch, std::span<const Vec3> positions) const;
+  void factor_compliance(const ElementList& hinges);
+  /// Gives each hinge its moment, and returns the energy of bending.
+  double bend(std::span<const Vec3> positions);
 
   ElasticLaw law_;
+  linalg::Cholesky<double> compliance_;
+  std::vector<Vec3> folds_;  ///< Each hinge's, from rest as x and from the start of the step as y.
+  std::vector<Vec3> moments_;
   std::vector<Batch> batches_;
   std::vector<Coupling> couplings_;
   double viscosity_ = 0;

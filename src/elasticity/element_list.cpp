@@ -1,16 +1,14 @@
 #include "elasticity/element_list.hpp"
 
 #include <algorithm>
-#include <limits>
-#include <tuple>
+#include <map>
+#include <utility>
 
 #include "elasticity/cloth_elements.hpp"
 #include "elasticity/simplex.hpp"
 
 namespace stiction {
 namespace {
-
-constexpr std::uint32_t no_side = std::numeric_limits<std::uint32_t>::max();
 
 void append(std::vector<double>& values, const Vec3& vector) {
   values.insert(values.end(), {vector.x, vector.y, vector.z});
@@ -42,26 +40,17 @@ ElementList list_simplices(const ElasticMesh& mesh, const ElasticLaw& law,
 /// Side 3 t + c of the cloth faces corner c of triangle t.
 class ClothSides {
  public:
-  explicit ClothSides(const ElasticMesh& mesh) : mesh_(mesh), across_(3 * mesh.triangles.size()) {
-    std::vector<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>> sorted;
-    for (std::uint32_t side = 0; side < across_.size(); ++side) {
-      sorted.emplace_back(std::min(vertex(side, 1), vertex(side, 2)),
-                          std::max(vertex(side, 1), vertex(side, 2)), side);
-    }
-    std::sort(sorted.begin(), sorted.end());
-    // Where more than two triangles meet, each takes the next as its neighbour.
-    for (std::size_t first = 0, index = 0; index < sorted.size(); ++index) {
-      const auto [low, high, side] = sorted[index];
-      const bool last = index + 1 == sorted.size() || std::get<0>(sorted[index + 1]) != low ||
-                        std::get<1>(sorted[index + 1]) != high;
-      const std::uint32_t next = std::get<2>(sorted[last ? first : index + 1]);
-      across_[side] = next == side ? no_side : next;
-      if (last) first = index + 1;
+  explicit ClothSides(const ElasticMesh& mesh) : mesh_(mesh), first_(3 * mesh.triangles.size()) {
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> edges;
+    for (std::uint32_t side = 0; side < size(); ++side) {
+      first_[side] =
+          edges.emplace(std::minmax({vertex(side, 1), vertex(side, 2)}), side).first->second;
     }
   }
 
-  [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(across_.size()); }
-  [[nodiscard]] std::uint32_t across(std::uint32_t side) const { return across_[side]; }
+  [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(first_.size()); }
+  /// The first side on the same edge. Each later one makes a hinge with it.
+  [[nodiscard]] std::uint32_t first_on_edge(std::uint32_t side) const { return first_[side]; }
   /// The corner that the side faces, or the first or second after it.
   [[nodiscard]] std::uint32_t vertex(std::uint32_t side, std::uint32_t after = 0) const {
     return mesh_.triangles[side / 3][(side + after) % 3];
@@ -69,8 +58,9 @@ class ClothSides {
   [[nodiscard]] Vec3 point(std::uint32_t side, std::uint32_t after = 0) const {
     return mesh_.rest[vertex(side, after)];
   }
+  [[nodiscard]] Vec3 edge(std::uint32_t side) const { return point(side, 2) - point(side, 1); }
   [[nodiscard]] double area(std::uint32_t side) const {
-    return norm(cross(point(side, 1) - point(side), point(side, 2) - point(side))) / 2;
+    return norm(cross(edge(side), point(side) - point(side, 1))) / 2;
   }
   [[nodiscard]] bool is_clamp(std::uint32_t side) const {
     return !mesh_.held.empty() && mesh_.held[vertex(side)] != 0 &&
@@ -79,70 +69,65 @@ class ClothSides {
 
  private:
   const ElasticMesh& mesh_;
-  std::vector<std::uint32_t> across_;
+  std::vector<std::uint32_t> first_;
 };
 
-/// The tensor whose product with a uniform curvature is the fold at a side. If `square`, the fold
-/// is taken to measure the curvature across the side alone.
-Mat3 fold_of_curvature(const ClothSides& sides, std::uint32_t side, bool square) {
-  const Vec3 from = sides.point(side, 1);
-  const double length = norm(sides.point(side, 2) - from);
-  const Vec3 t = (sides.point(side, 2) - from) / length;
-  const double s1 = dot(sides.point(side) - from, t);
-  const double h1 = 2 * sides.area(side) / length;
-  const Vec3 n = (from + t * s1 - sides.point(side)) / h1;
-  const std::uint32_t other = sides.across(side);
-  if (sides.is_clamp(other)) return outer(n, n) * (h1 / 2);
-  const double s2 = dot(sides.point(other) - from, t);
-  const double h2 = 2 * sides.area(other) / length;
-  const Mat3 across = outer(n, n) * ((h1 + h2) / 2);
-  if (square) return across;
-  return across + (outer(t, n) + outer(n, t)) * ((s2 - s1) / 2) +
-         outer(t, t) * ((s1 * (s1 - length) / h1 + s2 * (s2 - length) / h2) / 2);
-}
-
-/// Folds for unit moments. Its inverse gives the least energy of a plate whose uniform curvature
-/// makes those folds, so that no moment acts across a free edge, which has no fold.
-Mat3 fold_compliance(const ClothSides& sides, std::uint32_t first, double poisson, bool square) {
-  Mat3 compliance = Mat3::identity();
-  for (std::uint32_t e = 0; e < 3; ++e) {
-    for (std::uint32_t f = 0; f < 3; ++f) {
-      if (sides.across(first + e) == no_side || sides.across(first + f) == no_side) continue;
-      const Mat3 a = fold_of_curvature(sides, first + e, square);
-      const Mat3 b = fold_of_curvature(sides, first + f, square);
-      compliance[static_cast<int>(e)][static_cast<int>(f)] =
-          (1 + poisson) * trace(a * b) - poisson * trace(a) * trace(b);
+/// How far a triangle of uniform curvature tilts at each side, for a unit moment at each.
+Mat3 tilt_compliance(const ClothSides& sides, std::uint32_t first, double rigidity,
+                     double poisson) {
+  const Mat3 edges{sides.edge(first), sides.edge(first + 1), sides.edge(first + 2)};
+  Mat3 stiffness;
+  for (int e = 0; e < 3; ++e) {
+    for (int f = 0; f < 3; ++f) {
+      const double lengths = norm(edges[e]) * norm(edges[f]);
+      const double cosine = dot(edges[e], edges[f]) / lengths;
+      stiffness[e][f] = lengths * ((1 - poisson) * cosine * cosine + poisson);
     }
   }
-  return compliance;
+  return inverse(stiffness) * (sides.area(first) / rigidity);
 }
 
-double independence(const Mat3& a) { return determinant(a) / (a.x.x * a.y.y * a.z.z); }
-
+/// Morley's plate triangle in its mixed form (Hellan, Herrmann and Johnson). A fold is the sum of
+/// the tilts on its two sides, and the moments at the edges are those that make all the folds.
 ElementList list_bending(const ElasticMesh& mesh, double young, double poisson) {
   ElementList list = ElementList::of<BendingElement>(ElementKind::bending);
   const ClothSides sides(mesh);
-  const double rigidity = young * mesh.thickness * mesh.thickness * mesh.thickness / 12;
+  struct Share {
+    std::uint32_t hinge;
+    int corner;
+    double sign;
+  };
+  std::vector<std::vector<Share>> shares(mesh.triangles.size());
+  for (std::uint32_t side = 0; side < sides.size(); ++side) {
+    const std::uint32_t first = sides.first_on_edge(side);
+    if (first == side || (sides.is_clamp(first) && sides.is_clamp(side))) continue;
+    const auto hinge = static_cast<std::uint32_t>(list.size());
+    const bool wound_alike = sides.vertex(side, 1) == sides.vertex(first, 2);
+    shares[first / 3].push_back({hinge, static_cast<int>(first % 3), 1});
+    shares[side / 3].push_back({hinge, static_cast<int>(side % 3), wound_alike ? 1.0 : -1.0});
+    list.corners.insert(list.corners.end(), {sides.vertex(first, 1), sides.vertex(first, 2),
+                                             sides.vertex(first), sides.vertex(side)});
+    const Fold<double> fold(sides.point(first, 1), sides.point(first, 2), sides.point(first),
+                            sides.point(side));
+    append(list.values, {0, 0, fold.angle});
+  }
+  const double rigidity =
+      young * mesh.thickness * mesh.thickness * mesh.thickness / (12 * (1 - poisson * poisson));
+  std::vector<double> diagonal(list.size());
   for (std::uint32_t first = 0; first < sides.size(); first += 3) {
-    if (sides.is_clamp(first)) continue;
-    // Six points near one conic do not tell a curvature.
-    const Mat3 fitted = fold_compliance(sides, first, poisson, false);
-    const Mat3 square = fold_compliance(sides, first, poisson, true);
-    const Mat3 form = inverse(independence(fitted) > 0.1 * independence(square) ? fitted : square);
-    for (std::uint32_t edge = 0; edge < 3; ++edge)
-      list.corners.push_back(sides.vertex(first + edge));
-    Vec3 angles;
-    for (int edge = 0; edge < 3; ++edge) {
-      const std::uint32_t side = first + static_cast<std::uint32_t>(edge);
-      const bool free = sides.across(side) == no_side;
-      const std::uint32_t far = free ? side : sides.across(side);
-      list.corners.push_back(sides.vertex(far));
-      append(list.values, form[edge] * (free ? 0 : rigidity * sides.area(side)));
-      angles[edge] = Fold<double>(sides.point(side, 1), sides.point(side, 2), sides.point(side),
-                                  sides.point(far))
-                         .angle;
+    // A clamp has a trace of compliance, lest two of them at one edge make the matrix singular.
+    const Mat3 tilts =
+        tilt_compliance(sides, first, rigidity, poisson) * (sides.is_clamp(first) ? 1e-6 : 1);
+    for (const Share& a : shares[first / 3]) {
+      for (const Share& b : shares[first / 3]) {
+        const double value = a.sign * b.sign * tilts[a.corner][b.corner];
+        if (b.hinge <= a.hinge) list.compliance.push_back({a.hinge, b.hinge, value});
+        if (b.hinge == a.hinge) diagonal[a.hinge] += value;
+      }
     }
-    append(list.values, angles);
+  }
+  for (std::size_t hinge = 0; hinge < diagonal.size(); ++hinge) {
+    list.values[hinge * list.value_count] = 2 / diagonal[hinge];
   }
   return list;
 }
@@ -151,23 +136,25 @@ ElementList list_bending(const ElasticMesh& mesh, double young, double poisson) 
 ElementList list_springs(const ElasticMesh& mesh, double young, std::vector<Coupling>& couplings) {
   ElementList list = ElementList::of<SpringElement>(ElementKind::spring);
   const ClothSides sides(mesh);
+  std::vector<double> areas(sides.size());
   for (std::uint32_t side = 0; side < sides.size(); ++side) {
-    const std::uint32_t other = sides.across(side);
-    const bool paired = other != no_side && sides.across(other) == side;
-    if (paired && other < side) continue;
+    const std::uint32_t first = sides.first_on_edge(side);
+    areas[first] += sides.area(side);
+    if (first == side) continue;
+    const double share =
+        std::min(0.1, mesh.thickness * mesh.thickness / (sides.area(first) + sides.area(side)));
+    list.corners.insert(list.corners.end(), {sides.vertex(first), sides.vertex(side)});
+    list.values.insert(list.values.end(), {young * mesh.thickness * share,
+                                           norm(sides.point(first) - sides.point(side))});
+  }
+  for (std::uint32_t side = 0; side < sides.size(); ++side) {
+    if (sides.first_on_edge(side) != side) continue;
     const std::uint32_t a = sides.vertex(side, 1);
     const std::uint32_t b = sides.vertex(side, 2);
-    const double length = norm(mesh.rest[a] - mesh.rest[b]);
-    const double area = sides.area(side) + (paired ? sides.area(other) : 0);
-    const double stiffness = young * mesh.thickness * area / (length * length);
+    const double stiffness = young * mesh.thickness * areas[side] / norm_squared(sides.edge(side));
     list.corners.insert(list.corners.end(), {a, b});
-    list.values.insert(list.values.end(), {stiffness, length});
+    list.values.insert(list.values.end(), {stiffness, norm(sides.edge(side))});
     couplings.insert(couplings.end(), {{a, a, stiffness}, {b, b, stiffness}, {a, b, -stiffness}});
-    if (other == no_side) continue;
-    const double share = std::min(0.1, mesh.thickness * mesh.thickness / area);
-    list.corners.insert(list.corners.end(), {sides.vertex(side), sides.vertex(other)});
-    list.values.insert(list.values.end(), {young * mesh.thickness * share,
-                                           norm(sides.point(side) - sides.point(other))});
   }
   return list;
 }

@@ -21,6 +21,13 @@ struct ElasticMesh {
   std::span<const std::uint8_t> held;
 };
 
+/// A share of entries (a, b) and (b, a) of a symmetric matrix.
+struct Coupling {
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;
+  double value = 0;
+};
+
 /// Elements of one kind, one after another, and that kind's counts.
 struct ElementList {
   ElementKind kind = ElementKind::solid;
@@ -30,20 +37,13 @@ struct ElementList {
   std::size_t strain_count = 0;
   std::vector<std::uint32_t> corners;
   std::vector<double> values;
+  std::vector<Coupling> compliance;  ///< Bending: the folds that unit moments make.
 
   template <class Element>
   [[nodiscard]] static ElementList of(ElementKind kind) {
     return {kind, Element::corners, Element::values, Element::weights, Element::strains, {}, {}};
   }
   [[nodiscard]] std::size_t size() const { return corners.size() / corner_count; }
-};
-
-/// An entry of the stiffness of a quadratic stand-in for the energy, which is the same for x, y and
-/// z. It is listed once for each unordered pair of an element's corners, and is to be summed.
-struct Coupling {
-  std::uint32_t a = 0;
-  std::uint32_t b = 0;
-  double stiffness = 0;  ///< N/m
 };
 
 /// The volume of a tetrahedron or of a triangle of cloth, and its shape functions' gradients.
@@ -55,7 +55,8 @@ struct SimplexShape {
 [[nodiscard]] SimplexShape simplex_shape(const ElasticMesh& mesh,
                                          std::span<const std::uint32_t> corners);
 
-/// Bending has no couplings: unless cloth is thicker than its triangles are wide, the stand-in for
+/// `couplings` gets the stiffness of a quadratic stand-in for the energy, the same for x, y and z.
+/// Bending adds none: unless cloth is thicker than its triangles are wide, the stand-in for
 /// stretching is already far stiffer.
 [[nodiscard]] std::vector<ElementList> list_elements(const ElasticMesh& mesh, const ElasticLaw& law,
                                                      std::vector<Coupling>& couplings);

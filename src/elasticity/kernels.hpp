@@ -18,13 +18,13 @@ struct ElementTask {
   std::size_t blocks = 0;
   const std::uint32_t* corners = nullptr;  ///< Into `positions`.
   const double* values = nullptr;
-  double* past = nullptr;
+  const double* past = nullptr;
   const Vec3* positions = nullptr;
 };
 
 struct ElementKernels {
-  /// Stores the strains, or with `extrapolate` moves the stored ones away from these by a third.
-  void (*remember)(const ElementTask& task, bool extrapolate);
+  /// Writes the strains as `past` is laid out. With `near_past`, angles count on from those there.
+  void (*measure)(const ElementTask& task, bool near_past, double* strains);
   /// Returns the energy, and adds its gradient.
   double (*evaluate)(const ElementTask& task, Vec3* gradient);
   /// Writes nine rows, by columns of the matrix, for each pair of corners of one block.

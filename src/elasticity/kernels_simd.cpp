@@ -49,15 +49,13 @@ STICTION_INLINE auto input_of(const ElementTask& task, std::size_t block, std::s
 }
 
 template <class Element>
-void remember(const ElementTask& task, bool extrapolate) {
+void measure(const ElementTask& task, bool near_past, double* rows) {
   for (std::size_t first = 0; first < task.blocks * lanes; first += width) {
     const std::size_t block = first / lanes;
     const auto in = input_of<Element>(task, block, first % lanes);
-    const auto strains = Element::measure(in, extrapolate);
-#pragma GCC unroll 8
+    const auto strains = Element::measure(in, near_past);
     for (std::size_t row = 0; row < Element::strains; ++row) {
-      put(task.past + (block * Element::strains + row) * lanes + first % lanes,
-          extrapolate ? in.past[row] + (in.past[row] - strains[row]) / 3.0 : strains[row]);
+      put(rows + (block * Element::strains + row) * lanes + first % lanes, strains[row]);
     }
   }
 }
@@ -73,7 +71,6 @@ double evaluate(const ElementTask& task, Vec3* gradient) {
     for (std::size_t lane = 0; lane < lanes; lane += width) {
       const Doubles energy = Element::evaluate(input_of<Element>(task, block, lane), slopes);
       put(&energies[lane], LaneRows<Doubles>{&energies[lane]}[0] + energy);
-#pragma GCC unroll 8
       for (std::size_t corner = 0; corner < Element::corners; ++corner) {
         put(&rows[3 * corner * lanes + lane], slopes[corner]);
       }
@@ -81,7 +78,6 @@ double evaluate(const ElementTask& task, Vec3* gradient) {
     const std::uint32_t* corners = task.corners + block * Element::corners * lanes;
 #pragma GCC unroll 1
     for (std::size_t corner = 0; corner < Element::corners; ++corner) {
-#pragma GCC unroll 8
       for (std::size_t lane = 0; lane < lanes; ++lane) {
         gradient[corners[corner * lanes + lane]] +=
             LaneRows<double>{&rows[lane]}.vector(3 * corner);
@@ -110,7 +106,7 @@ void differentiate(const ElementTask& task, std::size_t block, bool project, dou
 
 template <class Element>
 ElementKernels kernels_of() {
-  return {remember<Element>, evaluate<Element>, differentiate<Element>};
+  return {measure<Element>, evaluate<Element>, differentiate<Element>};
 }
 
 }  // namespace

@@ -77,7 +77,6 @@ struct SimplexElement {
   template <class T>
   STICTION_INLINE static Columns<T> deformation(const Input<T>& in) {
     Columns<T> f = Columns<T>::outer(in.x[1] - in.x[0], shape_gradient(in, 1));
-#pragma GCC unroll 8
     for (std::size_t corner = 2; corner < Corners; ++corner) {
       f = f + Columns<T>::outer(in.x[corner] - in.x[0], shape_gradient(in, corner));
     }
@@ -100,7 +99,6 @@ struct SimplexElement {
   template <class T>
   STICTION_INLINE static Stressed<T> viscous(const Input<T>& in, const Columns<T>& f) {
     std::array<T, strains> e = metric(f);
-#pragma GCC unroll 8
     for (std::size_t row = 0; row < strains; ++row) e[row] = 0.5 * (e[row] - in.past[row]);
     const Columns<T> strain{{e[0], e[3], e[4]}, {e[3], e[1], e[5]}, {e[4], e[5], e[2]}};
     const Columns<T> stress =
@@ -142,7 +140,6 @@ struct SimplexElement {
     const Stressed<T> w = density(in, deformation(in));
     const T volume = in.values[0];
     gradient[0] = {};
-#pragma GCC unroll 8
     for (std::size_t corner = 1; corner < Corners; ++corner) {
       gradient[corner] = w.stress * shape_gradient(in, corner) * volume;
       gradient[0] -= gradient[corner];
@@ -177,7 +174,6 @@ struct SimplexElement {
     const Columns<T> f = deformation(in);
     const IsotropicHessian<T> isotropic(in.law, f, project);
     std::array<Vec3Of<T>, Corners> g;
-#pragma GCC unroll 8
     for (std::size_t corner = 1; corner < Corners; ++corner) {
       g[corner] = shape_gradient(in, corner);
       g[0] -= g[corner];

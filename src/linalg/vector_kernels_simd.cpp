@@ -22,22 +22,18 @@ struct Panel {
         height(task.start[first + 1] - task.start[first] - Width),
         x(reinterpret_cast<Four*>(task.x)),
         own(x + first) {
-#pragma GCC unroll 8
     for (std::size_t c = 0; c < Width; ++c) columns[c] = task.factor + task.start[first + c];
   }
 
   STICTION_INLINE void forward() const {
     Four known[Width];  // NOLINT(*-avoid-c-arrays): a template would drop the attributes
-#pragma GCC unroll 8
     for (std::size_t c = 0; c < Width; ++c) {
       known[c] = own[c];
-#pragma GCC unroll 8
       for (std::size_t k = 0; k < c; ++k) known[c] -= known[k] * columns[k][c - k];
       own[c] = known[c] * columns[c][0];
     }
     for (std::size_t row = 0; row < height; ++row) {
       Four sum = known[0] * columns[0][Width + row];
-#pragma GCC unroll 8
       for (std::size_t c = 1; c < Width; ++c) sum += known[c] * columns[c][Width - c + row];
       x[rows[row]] -= sum;
     }
@@ -45,18 +41,13 @@ struct Panel {
 
   STICTION_INLINE void backward() const {
     Four sums[Width];  // NOLINT(*-avoid-c-arrays): as above
-#pragma GCC unroll 8
     for (std::size_t c = 0; c < Width; ++c) sums[c] = own[c];
     // The nearest rows were solved last, so they are left to the end.
     for (std::size_t row = height; row-- > 0;) {
       const Four known = x[rows[row]];
-#pragma GCC unroll 8
       for (std::size_t c = 0; c < Width; ++c) sums[c] -= known * columns[c][Width - c + row];
     }
-#pragma GCC unroll 8
-    for (std::size_t left = Width; left > 0; --left) {
-      const std::size_t c = left - 1;
-#pragma GCC unroll 8
+    for (std::size_t c = Width; c-- > 0;) {
       for (std::size_t k = c + 1; k < Width; ++k) sums[c] -= sums[k] * columns[c][k - c];
       own[c] = sums[c];
     }
@@ -87,7 +78,6 @@ double inner(const Vec3* a, const Vec3* b, std::size_t count) {
   for (; index + 4 <= count; index += 4) {
     const Four* left = reinterpret_cast<const Four*>(a + index);
     const Four* right = reinterpret_cast<const Four*>(b + index);
-#pragma GCC unroll 8
     for (std::size_t part = 0; part < 3; ++part) sums[part] += left[part] * right[part];
   }
   const Four sum = sums[0] + sums[1] + sums[2];
@@ -102,7 +92,6 @@ void combine(const Vec3* a, double scale, const Vec3* b, Vec3* result, std::size
     const Four* left = reinterpret_cast<const Four*>(a + index);
     const Four* right = reinterpret_cast<const Four*>(b + index);
     Four* out = reinterpret_cast<Four*>(result + index);
-#pragma GCC unroll 8
     for (std::size_t part = 0; part < 3; ++part) out[part] = left[part] + right[part] * scale;
   }
   for (; index < count; ++index) result[index] = a[index] + b[index] * scale;

@@ -29,6 +29,20 @@ std::pair<BodyState, double> recover(Scene scene, int steps, const Disturb& dist
   return {observe_body(world.model, world.state, 0), stepper.energy(world.state)};
 }
 
+TEST(Soft, ABodyWhoseVerticesStartAtRandomReturnsToItsRestShape) {
+  for (std::uint64_t seed = 1; seed <= 5; ++seed) {
+    const Scene scene = soft_scene({block({0.2, 0.2, 0.2}, 4)}, 1e5, 0.3, 1.0 / 30);
+    Random random(seed);
+    const auto [body, energy] = recover(scene, 60, [&](std::vector<Vec3>& points) {
+      for (Vec3& point : points)
+        point = Vec3{random.uniform(), random.uniform(), random.uniform()} * 0.2;
+    });
+    EXPECT_EQ(body.inverted, 0U);
+    EXPECT_NEAR(*body.volume, 0.008, 0.008e-2);
+    EXPECT_LT(energy, 1e-3 * 1e5 * 0.008) << "only a slow spin may be left";
+  }
+}
+
 TEST(Soft, AnInvertedTetrahedronRecoversInPlace) {
   const Tetrahedra one{{{0, 0, 0}, {0.1, 0, 0}, {0, 0.1, 0}, {0, 0, 0.1}}, {{0, 1, 2, 3}}};
   Body solid = body("block", shapes::Mesh{.tetrahedra = std::make_shared<Tetrahedra>(one)}, {});
@@ -220,8 +234,8 @@ Body strip(int cells, int pattern) {
   });
 }
 
-TEST(Cloth, AClampedStripBendsAsTheElastica) {
-  for (const int pattern : {0}) {
+TEST(Cloth, AClampedStripBendsAsTheElasticaOnAnyMesh) {
+  for (const int pattern : {0, 1, 2}) {
     Body cloth = strip(40, pattern);
     cloth.thickness = 0.005;
     cloth.pins = {{{-1, -1, -1}, {1e-6, 1, 1}}};
@@ -231,6 +245,32 @@ TEST(Cloth, AClampedStripBendsAsTheElastica) {
     const Bounds bounds = *simulation.body("cloth").bounds;
     EXPECT_NEAR(bounds.max[0], 0.7244, 0.015) << pattern;
     EXPECT_NEAR(bounds.min[2], -0.6406, 0.015) << pattern;
+  }
+}
+
+TEST(Cloth, AStripOverACylinderHoldsUpToTheCapstanLimit) {
+  const double radius = 0.100005;
+  const double side = std::numbers::pi * radius / 20;
+  Body drum = body("drum", shapes::Cylinder{0.1, 1}, {});
+  drum.type = BodyType::fixed;
+  drum.rotation = to_array(from_rotation_vector({std::numbers::pi / 2, 0, 0}));
+  for (const double ratio : {2.4, 2.75}) {
+    // The weights are the strip's own ends, so long that the part on the drum counts for little.
+    const double light = 50;
+    Body cloth = sheet_of(26, 1, false, [&](int i, int j) {
+      const double angle = std::clamp(i - 3, 0, 20) * side / radius;
+      const double drop = i == 0    ? light
+                          : i == 26 ? ratio * light
+                                    : side * std::max({0, 3 - i, i - 23});
+      return Vec3{-radius * std::cos(angle), 0.05 * j, radius * std::sin(angle) - drop};
+    });
+    cloth.thickness = 1e-5;
+    Scene scene = soft_scene({drum, cloth}, 1e11, 0);
+    scene.materials["stuff"].friction = 0.3;
+    scene.materials["stuff"].model = MaterialModel::mass_spring;
+    { Simulation sim(scene,{1}); for (int k=0;k<8;++k){ auto r=advance(sim,10); printf("%d %g %d %g\n", r.converged, r.residual, r.iterations, velocity(sim,"cloth").z);} }
+    const double speed = -velocity(after(scene, 0.3), "cloth").z;
+    EXPECT_TRUE(ratio < 2.566 ? std::abs(speed) < 1e-3 : speed > 0.02) << ratio << ' ' << speed;
   }
 }
 

@@ -11,16 +11,19 @@ namespace stiction::quasi_newton {
 namespace {
 
 constexpr double epsilon = std::numeric_limits<double>::epsilon();
-constexpr double armijo = 0.3;
+const double armijo = TUNE("QA", 0.3);
 constexpr int most_halvings = 40;
 constexpr int chebyshev_delay = 10;
+
+bool is_cloth(const Objective& objective) {
+  const MaterialModel model = objective.elastic.law().model;
+  return model == MaterialModel::shell || model == MaterialModel::mass_spring;
+}
 
 /// The fit is the stiffness against stretching with no contraction, the stiffest mode. L-BFGS does
 /// better from the middle of the range, and the plain iteration needs its top.
 double fitted_share(const Objective& objective, Descent descent) {
-  const MaterialModel model = objective.elastic.law().model;
-  const bool cloth = model == MaterialModel::shell || model == MaterialModel::mass_spring;
-  return descent != Descent::lbfgs ? 1 : cloth ? 0.8 : 0.6;
+  return descent != Descent::lbfgs ? 1 : is_cloth(objective) ? TUNE("QC", 0.8) : TUNE("QS", 0.6);
 }
 
 // Rough costs in nanoseconds. They only decide when a factorisation is worth its time.
@@ -80,7 +83,7 @@ Outcome Minimiser::minimise(Objective& objective, std::vector<Vec3>& x, double l
 void Minimiser::begin(Objective& objective, double least_speed) {
   constant_.set_span(objective);
   for (HalfSpace& contact : objective.contacts) {
-    contact.stiffness = 2 * constant_.diagonal(contact.vertex);
+    contact.stiffness = (is_cloth(objective) ? TUNE("QKC", 0.2) : TUNE("QK", 1)) * constant_.diagonal(contact.vertex);
   }
   objective.bound_friction(current_.x);
   objective.evaluate(current_);
@@ -103,7 +106,8 @@ bool Minimiser::measure(const Objective& objective, Outcome& outcome) const {
   outcome.residual = outcome.velocity_error / speed;
   outcome.converged = outcome.residual <= tolerance_;
   return of_contact > tolerance_ * speed &&
-         imbalance <= std::max(tolerance_ * speed, 1 * objective.as_velocity(errors.update));
+         imbalance <=
+             std::max(tolerance_ * speed, TUNE("QU", 0.5) * objective.as_velocity(errors.update));
 }
 
 /// The constant matrix is far too stiff against turning, so stiff, slender and thin bodies converge
@@ -114,7 +118,8 @@ bool Minimiser::newton_is_due(const Objective& objective, int iteration) {
   if (descent_ != Descent::newton && (!may_use_newton_ || iteration < least_patience)) return false;
   if (!newton_) newton_.emplace(objective);
   if (descent_ == Descent::newton) return true;
-  const double cost = newton_cost(objective, newton_->pattern());
+  const double cost =
+      (using_newton_ ? TUNE("QR", 1) : TUNE("QN", 1)) * newton_cost(objective, newton_->pattern());
   if (!using_newton_)
     return iteration * iteration_cost(objective, constant_.pattern(), 0.6) >= cost;
   const int age = iteration - factored_at_;
@@ -125,7 +130,7 @@ bool Minimiser::prepare_matrix(Objective& objective, int iteration) {
   const bool was_newton = using_newton_;
   if (newton_is_due(objective, iteration)) {
     using_newton_ = newton_->factorise(objective, current_.x);
-    lbfgs_.clear();
+    if (TUNE("QL", 1) > 0 || !was_newton) lbfgs_.clear();
     factored_at_ = iteration;
     return using_newton_ || constant_.follow_contacts(objective);
   }
