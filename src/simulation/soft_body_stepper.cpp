@@ -62,7 +62,7 @@ SoftBodyStepper::SoftBodyStepper(const Model& model, const SoftBody& body)
     : model_(model),
       body_(body),
       objective_({body.rest, body.tetrahedra, body.triangles, body.thickness}, body.material,
-                 body.masses, pinned_flags(body)),
+                 body.masses, pinned_flags(body), model.time_step),
       minimiser_(objective_, model.solver),
       collider_(model, body, objective_.held),
       x_(body.rest.size()),
@@ -200,7 +200,7 @@ double SoftBodyStepper::least_speed(const StateData& now) const {
 
 void SoftBodyStepper::share_forces(StateData& next) const {
   // A vertex between bodies that close on it has no solution, and its multipliers only grow.
-  const bool trusted = outcome_.residual < 1 || model_.solver.iterations;
+  const bool trusted = outcome_.residual < 1 || model_.solver.iterations.has_value();
   for (const HalfSpace& contact : objective_.contacts) {
     if (contact.force == Vec3{}) continue;
     next.contact_forces[body_.id] += contact.force;

@@ -268,7 +268,7 @@ TEST(Cloth, AStripOverACylinderHoldsUpToTheCapstanLimit) {
     Scene scene = soft_scene({drum, cloth}, 1e11, 0);
     scene.materials["stuff"].friction = 0.3;
     scene.materials["stuff"].model = MaterialModel::mass_spring;
-    { Simulation sim(scene,{1}); for (int k=0;k<8;++k){ auto r=advance(sim,10); printf("%d %g %d %g\n", r.converged, r.residual, r.iterations, velocity(sim,"cloth").z);} }
+    scene.solver.tolerance = 1e-3;
     const double speed = -velocity(after(scene, 0.3), "cloth").z;
     EXPECT_TRUE(ratio < 2.566 ? std::abs(speed) < 1e-3 : speed > 0.02) << ratio << ' ' << speed;
   }

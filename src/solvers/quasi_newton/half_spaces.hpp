@@ -1,5 +1,5 @@
 // Contact of vertices with bodies that they cannot move, as an augmented Lagrangian. The penalty is
-// only as stiff as the vertex's own elements, and the multipliers make it exact. Friction is
+// no stiffer than the vertex's own elements, and the multipliers make it exact. Friction is
 // bounded by a fixed force while the energy is minimised, and the bound follows the multipliers.
 #pragma once
 

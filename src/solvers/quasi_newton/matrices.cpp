@@ -29,7 +29,11 @@ ConstantMatrix::ConstantMatrix(const Objective& objective, double share)
       share_(share),
       diagonal_(objective.masses.size()),
       penalties_(diagonal_.size()),
-      wanted_(diagonal_.size()) {}
+      wanted_(diagonal_.size()) {
+  set_span(objective);
+  // If this fails, the first step tries again and reports it.
+  static_cast<void>(factors_.factorise());
+}
 
 void ConstantMatrix::set_span(const Objective& objective) {
   if (span_ == objective.span) return;
@@ -47,12 +51,9 @@ void ConstantMatrix::set_span(const Objective& objective) {
       factors_.add(factors_.slot(a, b), scale * stiffness);
     }
   }
-  double squares = 0;
   for (std::uint32_t vertex = 0; vertex < diagonal_.size(); ++vertex) {
     factors_.set_diagonal(vertex, diagonal_[vertex]);
-    squares += diagonal_[vertex] * diagonal_[vertex] / objective.masses[vertex];
   }
-  rounding_gain_ = objective.as_velocity(squares);
 }
 
 bool ConstantMatrix::follow_contacts(const Objective& objective) {

@@ -25,15 +25,12 @@ class ConstantMatrix {
 
   /// N/m, without contacts.
   [[nodiscard]] double diagonal(std::size_t vertex) const { return diagonal_[vertex]; }
-  /// m/s for each metre of rounding error in the positions.
-  [[nodiscard]] double rounding_gain() const { return rounding_gain_; }
   [[nodiscard]] const linalg::CholeskyPattern& pattern() const { return factors_.pattern(); }
 
  private:
   linalg::Cholesky<double> factors_;
   double share_;
   double span_ = 0;
-  double rounding_gain_ = 0;
   std::vector<double> diagonal_;
   std::vector<double> penalties_;  ///< Those in the factors.
   std::vector<double> wanted_;

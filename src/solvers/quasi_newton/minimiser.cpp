@@ -11,7 +11,8 @@ namespace stiction::quasi_newton {
 namespace {
 
 constexpr double epsilon = std::numeric_limits<double>::epsilon();
-const double armijo = TUNE("QA", 0.3);
+constexpr double default_tolerance = 1e-2;
+constexpr double armijo = 0.3;
 constexpr int most_halvings = 40;
 constexpr int chebyshev_delay = 10;
 
@@ -20,11 +21,17 @@ bool is_cloth(const Objective& objective) {
   return model == MaterialModel::shell || model == MaterialModel::mass_spring;
 }
 
-/// The fit is the stiffness against stretching with no contraction, the stiffest mode. L-BFGS does
-/// better from the middle of the range, and the plain iteration needs its top.
-double fitted_share(const Objective& objective, Descent descent) {
-  return descent != Descent::lbfgs ? 1 : is_cloth(objective) ? TUNE("QC", 0.8) : TUNE("QS", 0.6);
+/// The fit is the stiffness against stretching with no contraction, the stiffest mode. The plain
+/// iteration needs all of it, and L-BFGS does better from nearer the middle of the range. The
+/// lowest share costs more backtracking, but leaves the least error after a fixed count.
+double fitted_share(const Objective& objective, const SolverSettings& settings) {
+  if (settings.descent.value_or(Descent::lbfgs) != Descent::lbfgs) return 1;
+  return is_cloth(objective) || !settings.iterations ? 0.75 : 0.6;
 }
+
+/// A contact's penalty over its vertex's diagonal. Cloth yields far more across its plane than the
+/// diagonal says, and a stiffer penalty makes its multipliers overshoot.
+double penalty_share(const Objective& objective) { return is_cloth(objective) ? 0.2 : 1; }
 
 // Rough costs in nanoseconds. They only decide when a factorisation is worth its time.
 double iteration_cost(const Objective& objective, const linalg::CholeskyPattern& pattern,
@@ -45,8 +52,8 @@ Minimiser::Minimiser(const Objective& objective, const SolverSettings& settings)
       may_use_newton_(!settings.descent && !settings.iterations),
       fixed_count_(settings.iterations),
       most_iterations_(fixed_count_.value_or(settings.max_iterations.value_or(1000))),
-      tolerance_(settings.tolerance.value_or(1e-2)),
-      constant_(objective, fitted_share(objective, descent_)),
+      tolerance_(settings.tolerance.value_or(default_tolerance)),
+      constant_(objective, fitted_share(objective, settings)),
       lbfgs_(
           descent_ == Descent::lbfgs ? static_cast<std::size_t>(settings.history.value_or(5)) : 0,
           objective.masses.size()),
@@ -83,16 +90,19 @@ Outcome Minimiser::minimise(Objective& objective, std::vector<Vec3>& x, double l
 void Minimiser::begin(Objective& objective, double least_speed) {
   constant_.set_span(objective);
   for (HalfSpace& contact : objective.contacts) {
-    contact.stiffness = (is_cloth(objective) ? TUNE("QKC", 0.2) : TUNE("QK", 1)) * constant_.diagonal(contact.vertex);
+    contact.stiffness = penalty_share(objective) * constant_.diagonal(contact.vertex);
   }
   objective.bound_friction(current_.x);
   objective.evaluate(current_);
   lbfgs_.clear();
   using_newton_ = false;
-  Vec3 reach;
-  for (const Vec3& point : current_.x) reach = max(reach, abs(point));
-  const double rounding = 8 * epsilon * largest(reach) * constant_.rounding_gain();
-  least_speed_ = std::max(least_speed, rounding / tolerance_);
+  double squares = 0;
+  for (std::size_t vertex = 0; vertex < current_.x.size(); ++vertex) {
+    squares += norm_squared(current_.x[vertex] * constant_.diagonal(vertex)) *
+               objective.inverse_masses[vertex];
+  }
+  const double rounding = 8 * epsilon * objective.as_velocity(squares);
+  least_speed_ = std::max(least_speed, rounding / std::max(tolerance_, epsilon));
 }
 
 bool Minimiser::measure(const Objective& objective, Outcome& outcome) const {
@@ -106,8 +116,7 @@ bool Minimiser::measure(const Objective& objective, Outcome& outcome) const {
   outcome.residual = outcome.velocity_error / speed;
   outcome.converged = outcome.residual <= tolerance_;
   return of_contact > tolerance_ * speed &&
-         imbalance <=
-             std::max(tolerance_ * speed, TUNE("QU", 0.5) * objective.as_velocity(errors.update));
+         imbalance <= std::max(tolerance_ * speed, 0.5 * objective.as_velocity(errors.update));
 }
 
 /// The constant matrix is far too stiff against turning, so stiff, slender and thin bodies converge
@@ -118,8 +127,7 @@ bool Minimiser::newton_is_due(const Objective& objective, int iteration) {
   if (descent_ != Descent::newton && (!may_use_newton_ || iteration < least_patience)) return false;
   if (!newton_) newton_.emplace(objective);
   if (descent_ == Descent::newton) return true;
-  const double cost =
-      (using_newton_ ? TUNE("QR", 1) : TUNE("QN", 1)) * newton_cost(objective, newton_->pattern());
+  const double cost = newton_cost(objective, newton_->pattern());
   if (!using_newton_)
     return iteration * iteration_cost(objective, constant_.pattern(), 0.6) >= cost;
   const int age = iteration - factored_at_;
@@ -130,7 +138,7 @@ bool Minimiser::prepare_matrix(Objective& objective, int iteration) {
   const bool was_newton = using_newton_;
   if (newton_is_due(objective, iteration)) {
     using_newton_ = newton_->factorise(objective, current_.x);
-    if (TUNE("QL", 1) > 0 || !was_newton) lbfgs_.clear();
+    lbfgs_.clear();
     factored_at_ = iteration;
     return using_newton_ || constant_.follow_contacts(objective);
   }

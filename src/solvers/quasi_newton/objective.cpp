@@ -14,10 +14,12 @@ ElasticMesh holding(ElasticMesh mesh, std::span<const std::uint8_t> held) {
 }  // namespace
 
 Objective::Objective(ElasticMesh mesh, const Material& material,
-                     std::span<const double> vertex_masses, std::vector<std::uint8_t> pinned)
+                     std::span<const double> vertex_masses, std::vector<std::uint8_t> pinned,
+                     double time_step)
     : held(std::move(pinned)),
       elastic(holding(mesh, held), material),
       masses(vertex_masses),
+      span(time_step),
       target(masses.size()) {
   for (std::uint32_t vertex = 0; vertex < masses.size(); ++vertex) {
     if (held[vertex] != 0) held_vertices.push_back(vertex);

@@ -23,7 +23,7 @@ struct Iterate {
 struct Objective {
   /// `pinned` has a flag for each vertex.
   Objective(ElasticMesh mesh, const Material& material, std::span<const double> vertex_masses,
-            std::vector<std::uint8_t> pinned);
+            std::vector<std::uint8_t> pinned, double time_step);
 
   void evaluate(Iterate& at);
   /// Takes the forces at `at`, where the objective was last evaluated, as the multipliers.
