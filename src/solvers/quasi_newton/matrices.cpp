@@ -1,6 +1,7 @@
 #include "solvers/quasi_newton/matrices.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace stiction::quasi_newton {
@@ -54,6 +55,8 @@ void ConstantMatrix::set_span(const Objective& objective) {
   for (std::uint32_t vertex = 0; vertex < diagonal_.size(); ++vertex) {
     factors_.set_diagonal(vertex, diagonal_[vertex]);
   }
+  const double trace = std::accumulate(diagonal_.begin(), diagonal_.end(), 0.0);
+  keeps_mass_ = trace * span_ * span_ < 1e14 * objective.total_mass;
 }
 
 bool ConstantMatrix::follow_contacts(const Objective& objective) {
@@ -66,7 +69,7 @@ bool ConstantMatrix::follow_contacts(const Objective& objective) {
     penalties_[vertex] = wanted_[vertex];
     factors_.set_diagonal(vertex, diagonal_[vertex] + penalties_[vertex]);
   }
-  return factors_.factorise();
+  return keeps_mass_ && factors_.factorise();
 }
 
 NewtonMatrix::NewtonMatrix(const Objective& objective) {

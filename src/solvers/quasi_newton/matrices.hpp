@@ -31,6 +31,7 @@ class ConstantMatrix {
   linalg::Cholesky<double> factors_;
   double share_;
   double span_ = 0;
+  bool keeps_mass_ = true;  ///< Rounding has not lost the mass beside the stiffness.
   std::vector<double> diagonal_;
   std::vector<double> penalties_;  ///< Those in the factors.
   std::vector<double> wanted_;
