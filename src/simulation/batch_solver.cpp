@@ -92,7 +92,11 @@ void BatchSolver::sweep_in_stages(const SolveRequest& request, Sweeper<Real>& sw
 
 bool BatchSolver::advance(const SolveRequest& request, Progress& progress, int sweeps) {
   const double before = progress.error;
-  update_velocities(request.problem, progress.island);
+  // A step's later solves find the velocities as the last one left them, unless joints changed
+  // them.
+  const bool fresh = sweeps == 0 && request.share < 1 && progress.bulk &&
+                     progress.island.blocks.empty() && progress.scale > 0;
+  if (!fresh) update_velocities(request.problem, progress.island);
   progress.error = 0;
   // Where the figure goes into no report, a few contacts usually show that bulk material is not
   // done.

@@ -7,6 +7,7 @@
 
 #include "exec/simd.hpp"
 #include "simulation/scenes.hpp"
+#include "simulation/soft_scenes.hpp"
 #include "stiction/error.hpp"
 
 namespace {
@@ -104,22 +105,25 @@ TEST(State, TheSimdTargetDoesNotChangeABit) {
   }
 }
 
+long allocations_in_repeated_steps(Simulation simulation) {
+  const State state = simulation.save_state();
+  long before = 0;
+  // Two states take turns, so both must have grown.
+  for (int pass = 0; pass < 3; ++pass) {
+    simulation.restore_state(state);
+    before = allocations;
+    advance(simulation, 4);
+  }
+  return allocations - before;
+}
+
 TEST(State, AStepThatIsRepeatedAllocatesNothing) {
   for (const Method method : methods) {
     Scene scene = medley(method);
     scene.bodies.pop_back();
-    Simulation simulation = after(scene, 0.3);
-    const State state = simulation.save_state();
-    // Two states take turns, so both must have grown.
-    for (int pass = 0; pass < 3; ++pass) {
-      simulation.restore_state(state);
-      const long before = allocations;
-      advance(simulation, 4);
-      if (pass == 2) {
-        EXPECT_EQ(allocations - before, 0);
-      }
-    }
+    EXPECT_EQ(allocations_in_repeated_steps(after(scene, 0.3)), 0);
   }
+  EXPECT_EQ(allocations_in_repeated_steps(after(soft_medley(), 0.05)), 0);
 }
 
 TEST(State, AStepThatFailsNamesTheBodyAndChangesNothing) {
