@@ -74,11 +74,12 @@ void JointRows::build(const StateData& state, Problem& problem) {
     const std::optional<std::uint32_t> b = index_of(state, joint.b);
     if (!a || !b || !(problem.bodies[*a].moves() || problem.bodies[*b].moves())) continue;
     problem.blocks.push_back({*a, *b});
+    const double pull = norm(state.joints[index].impulse.linear);
     active_.push_back(
         {index,
          std::min(reach_of(model_, state, problem, *a), reach_of(model_, state, problem, *b)),
          measure_joint(joint, pose_of(state, *a), pose_of(state, *b), state.joints[index].position),
-         norm(state.joints[index].impulse.linear)});
+         pull, pull});
   }
   if (active_.empty()) return;
   springs_.resize(problem.bodies.size());
@@ -98,16 +99,22 @@ void JointRows::build(const StateData& state, Problem& problem) {
 /// implicit (after Andrews, Teichmann and Kry, 2017). Other bodies are left alone.
 bool JointRows::stiffen_against_tension(const StateData& state, Problem& problem,
                                         std::span<std::uint8_t> changed) {
-  for (const RowBlock& block : problem.blocks)
-    springs_[block.a].stiffness = springs_[block.b].stiffness = {};
+  for (const RowBlock& block : problem.blocks) {
+    for (const std::uint32_t index : {block.a, block.b}) {
+      springs_[index].stiffness = {};
+      springs_[index].steady_stiffness = 0;
+    }
+  }
   for (std::size_t index = 0; index < active_.size(); ++index) {
     const ActiveJoint& active = active_[index];
-    const auto across = [&](const Vec3& arm) {
-      return (Mat3::identity() - outer(normalized(arm), normalized(arm))) *
-             (active.pull * model_.time_step * norm(arm));
+    const auto add = [&](Spring& spring, const Vec3& arm) {
+      const Mat3 across = (Mat3::identity() - outer(normalized(arm), normalized(arm))) *
+                          (model_.time_step * norm(arm));
+      spring.stiffness += across * active.largest_pull;
+      spring.steady_stiffness += trace(across) * active.least_pull;
     };
-    springs_[problem.blocks[index].a].stiffness += across(active.geometry.arm_a);
-    springs_[problem.blocks[index].b].stiffness += across(active.geometry.arm_b);
+    add(springs_[problem.blocks[index].a], active.geometry.arm_a);
+    add(springs_[problem.blocks[index].b], active.geometry.arm_b);
   }
   bool any = false;
   for (const RowBlock& block : problem.blocks) {
@@ -115,19 +122,23 @@ bool JointRows::stiffen_against_tension(const StateData& state, Problem& problem
       Spring& spring = springs_[index];
       // The sum of the squares of the two swings' frequencies, times the step squared.
       const double ratio = trace(to_mat3(spring.own_inverse_inertia) * spring.stiffness);
-      if (ratio <= std::max(2.0, 1.25 * spring.treated_ratio)) continue;
+      if (ratio <= 2) continue;
+      const double steadiness = spring.steady_stiffness / trace(spring.stiffness);
+      if (ratio <= 1.25 * spring.treated_ratio && steadiness >= spring.treated_steadiness - 0.2)
+        continue;
       spring.treated_ratio = ratio;
+      spring.treated_steadiness = steadiness;
       const BodyKind& kind = model_.kinds[state.tags[index].kind];
       const Mat3 inertia = world_inertia(kind, state.tags[index], state.poses[index].rotation);
       const Mat3 excess = spring.stiffness * (1 - 2 / ratio);
       ProblemBody& body = problem.bodies[index];
       body.inverse_inertia = to_sym3(inverse(inertia + excess));
       body.grain = false;
-      // Nine tenths of it act as inertia, and a tenth as the damping that stills the fastest
-      // swings.
-      body.free.angular =
-          body.inverse_inertia * ((inertia + excess * 0.9) * state.velocities[index].angular +
-                                  kind.load.angular * model_.time_step);
+      // Under a steady pull nine tenths act as inertia, and a tenth as the damping that stills the
+      // fastest swings. In a jolt all is damping, since inertia that comes and goes brings energy.
+      body.free.angular = body.inverse_inertia * ((inertia + excess * (0.9 * steadiness)) *
+                                                      state.velocities[index].angular +
+                                                  kind.load.angular * model_.time_step);
       if (!changed.empty()) changed[index] = 1;
       any = true;
     }
@@ -225,8 +236,10 @@ double JointRows::follow_curve(const StateData& state, std::span<const Twist> ve
 bool JointRows::relinearise(const StateData& state, Problem& problem,
                             std::span<std::uint8_t> changed) {
   for (std::size_t index = 0; index < active_.size(); ++index) {
-    active_[index].pull = std::max(active_[index].pull,
-                                   norm(impulse_on_first(problem, problem.blocks[index]).linear));
+    ActiveJoint& active = active_[index];
+    const double pull = norm(impulse_on_first(problem, problem.blocks[index]).linear);
+    active.least_pull = std::min(active.least_pull, pull);
+    active.largest_pull = std::max(active.largest_pull, pull);
   }
   // Velocities that the tension will change say little about the curve.
   if (stiffen_against_tension(state, problem, changed)) return true;

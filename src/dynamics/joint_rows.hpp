@@ -38,7 +38,9 @@ class JointRows {
     std::uint32_t joint = 0;
     double length = 0;  ///< Turns an angle into a distance.
     JointGeometry geometry;
-    double pull = 0;  ///< The largest impulse at the anchor, in the last step or so far in this.
+    /// The range of the impulse at the anchor, over the last step and this one so far.
+    double least_pull = 0;
+    double largest_pull = 0;
     /// What the line missed at the last estimate: for each locked row, then the coordinate.
     std::array<double, 7> curvature{};
   };
@@ -46,8 +48,10 @@ class JointRows {
   /// How a body's joints turn it back.
   struct Spring {
     Sym3 own_inverse_inertia;
-    Mat3 stiffness;  ///< Times the step squared.
+    Mat3 stiffness;               ///< Times the step squared.
+    double steady_stiffness = 0;  ///< The trace that the least pull gives.
     double treated_ratio = 0;
+    double treated_steadiness = 0;
   };
 
   /// Tells whether it changed any body, and flags those in `changed` unless that is empty.

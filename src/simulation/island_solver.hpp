@@ -22,6 +22,7 @@ class IslandSolver {
   void begin_step(std::int64_t step, std::size_t body_count);
   /// Call it whenever pairs or joints were added.
   void find_islands(const Problem& problem);
+  [[nodiscard]] std::span<const Island> islands() const { return islands_; }
   /// For each body, whether its island is bulk material.
   [[nodiscard]] const std::vector<std::uint8_t>& bulk() const { return bulk_; }
   /// Solves each island that has a flagged body, and clears the flags. Bulk material gets `share`

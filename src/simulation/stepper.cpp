@@ -45,14 +45,15 @@ StepReport Stepper::step(const StateData& now, StateData& next) {
   stopwatch_.lap();
   pose_problem(now, next);
   solve_motion(next);
-  before_bounce_.clear();
-  if (bias_.bounce(next, midpoint_ ? model_.time_step / 2 : 0, problem_, flags_)) {
-    before_bounce_ = problem_.velocities;
+  const bool bounced = bias_.bounce(next, midpoint_ ? model_.time_step / 2 : 0, problem_, flags_);
+  if (bounced) {
+    limiter_.remember(problem_);
     solver_.solve(problem_, flags_, bounce_share);
+    limiter_.limit(problem_, solver_.islands(), norm(model_.gravity) * model_.time_step);
   }
   solver_.summarise(report_);
   const bool overlapping = bias_.find_overlaps(next, travel_, problem_, flags_);
-  move_bodies(next);
+  move_bodies(bounced ? limiter_.velocities() : problem_.velocities, next);
   remember(next);
   if (overlapping) part_overlaps(next);
   ++next.steps;
@@ -169,7 +170,8 @@ void Stepper::take_solved_travel(const StateData& state) {
   });
 }
 
-void Stepper::move_bodies(StateData& state) const {
+/// Bodies move at the velocities from before any bounce, and leave with those from after it.
+void Stepper::move_bodies(std::span<const Twist> velocities, StateData& state) const {
   const double step = model_.time_step;
   for_each_index(state.body_count(), [&](std::size_t index) {
     const BodyKind& kind = model_.kinds[state.tags[index].kind];
@@ -179,7 +181,7 @@ void Stepper::move_bodies(StateData& state) const {
                       state.velocities[index]);
     }
     if (kind.type != BodyType::rigid) return;
-    const Twist& moving = (before_bounce_.empty() ? problem_.velocities : before_bounce_)[index];
+    const Twist& moving = velocities[index];
     const Flight flight = coast(kind, pose, moving, midpoint_ ? step / 2 : step);
     Twist bounce = problem_.velocities[index] - moving;
     if (!kind.isotropic)

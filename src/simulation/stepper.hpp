@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/stopwatch.hpp"
+#include "dynamics/bounce_limiter.hpp"
 #include "dynamics/contact_bias.hpp"
 #include "dynamics/contact_finder.hpp"
 #include "dynamics/joint_rows.hpp"
@@ -36,7 +37,7 @@ class Stepper {
   void move_to_midpoint(StateData& state);
   void solve_motion(const StateData& state);
   void take_solved_travel(const StateData& state);
-  void move_bodies(StateData& state) const;
+  void move_bodies(std::span<const Twist> velocities, StateData& state) const;
   void remember(StateData& state);
   void part_overlaps(StateData& state);
   void check_finite(const StateData& state) const;
@@ -48,8 +49,8 @@ class Stepper {
   JointRows joints_;
   IslandSolver solver_;
   ContactBias bias_;
-  std::vector<Twist> travel_;         ///< For each of the problem's bodies.
-  std::vector<Twist> before_bounce_;  ///< Velocities; empty in a step with no bounce.
+  std::vector<Twist> travel_;  ///< For each of the problem's bodies.
+  BounceLimiter limiter_;
   std::vector<double> head_starts_;
   std::vector<std::uint8_t> flags_;
   std::vector<std::uint32_t> scratch_;

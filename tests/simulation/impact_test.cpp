@@ -59,6 +59,22 @@ TEST(Impact, ASlidingImpactLosesFrictionTimesTheNormalChange) {
   EXPECT_LT(norm(velocity(after(scene, 0.05), "ball") - Vec3{10 - 0.1 * 3, 0, 1}), 1e-5);
 }
 
+TEST(Impact, ARoughRodThatBouncesOnItsEndGainsNoEnergy) {
+  for (int angle = 10; angle < 90; angle += 10) {
+    for (const double sideways : {-3.0, -1.0, 1.0, 3.0}) {
+      Scene scene =
+          scene_of({ground(), box("rod", {1, 0.02, 0.02}, {0, 0, 0.55})}, Method::automatic, 0.001);
+      scene.gravity = {};
+      scene.materials["stuff"] = {.friction = 1.2, .restitution = 1};
+      scene.bodies[1].rotation = to_array(from_rotation_vector({0, angle * 0.01745, 0}));
+      scene.bodies[1].velocity = {sideways, 0, -2};
+      const Simulation end = after(scene, 0.3);
+      EXPECT_GT(norm(spin(end, "rod")), 0.01);
+      EXPECT_LE(end.energy(), Simulation(scene).energy() * (1 + 1e-6)) << angle << " " << sideways;
+    }
+  }
+}
+
 TEST(Impact, ABodyThatIsShotWithinAStepStillStopsAtAThinWall) {
   for (const Method method : methods) {
     Scene scene = scene_of({box("wall", {0.001, 2, 2}, {0.5, 0, 0}),
