@@ -1,6 +1,7 @@
 #include "dynamics/contact_bias.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "dynamics/contact_finder.hpp"
@@ -94,14 +95,13 @@ bool ContactBias::find_overlaps(const StateData& state, std::span<const Twist> t
     return depth > 0 &&
            depth > std::max(stabilised_depth(state, pair), tolerated_depth(state, pair));
   };
-  if (largest_of(problem.pairs.size(),
-                 [&](std::size_t index) { return is_deep(problem.pairs[index]) ? 1 : 0; }) == 0) {
-    return false;
-  }
-  for (const ContactPair& pair : problem.pairs) {
-    if (is_deep(pair)) changed[pair.a] = changed[pair.b] = 1;
-  }
-  return true;
+  return largest_of(problem.pairs.size(), [&](std::size_t index) {
+           const ContactPair& pair = problem.pairs[index];
+           if (!is_deep(pair)) return 0;
+           for (const std::uint32_t body : {pair.a, pair.b})
+             std::atomic_ref(changed[body]).store(1, std::memory_order_relaxed);
+           return 1;
+         }) > 0;
 }
 
 void ContactBias::prepare_to_part(const StateData& state, std::span<const Twist> travel,

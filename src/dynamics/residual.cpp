@@ -116,35 +116,54 @@ struct Trial {
   }
 };
 
-}  // namespace
-
-void update_velocities(Problem& problem, const Island& island) {
-  // Impulses are summed first, in place of the velocities. Bodies that do not move belong to no
-  // island and are never written, so islands can run in parallel.
-  for (const std::uint32_t body : island.bodies) problem.velocities[body] = {};
-  const auto push = [&](std::uint32_t body, const Twist& impulse) {
-    if (problem.bodies[body].moves()) problem.velocities[body] += impulse;
+/// For some consecutive bodies of the island. Impulses are summed first, in place of the
+/// velocities. Bodies that do not move belong to no island and are never written.
+void update_some_velocities(Problem& problem, const Island& island,
+                            std::span<const std::uint32_t> bodies) {
+  const auto owns = [&, low = bodies.front(), high = bodies.back()](std::uint32_t body) {
+    return low <= body && body <= high && problem.bodies[body].moves();
   };
+  for (const std::uint32_t body : bodies) problem.velocities[body] = {};
   for (const std::uint32_t pair_index : island.pairs) {
     const ContactPair& pair = problem.pairs[pair_index];
+    const bool owns_a = owns(pair.a);
+    const bool owns_b = owns(pair.b);
+    if (!owns_a && !owns_b) continue;
     for (std::uint32_t index = pair.first; index < pair.first + pair.count; ++index) {
       const Contact& contact = problem.contacts[index];
       const Vec3 torque = problem.torques.empty() ? Vec3{} : problem.torques[index];
-      push(pair.a, {contact.impulse, cross(contact.arm_a, contact.impulse) + torque});
-      push(pair.b, {-contact.impulse, cross(contact.impulse, contact.arm_b) - torque});
+      if (owns_a)
+        problem.velocities[pair.a] +=
+            {contact.impulse, cross(contact.arm_a, contact.impulse) + torque};
+      if (owns_b)
+        problem.velocities[pair.b] +=
+            {-contact.impulse, cross(contact.impulse, contact.arm_b) - torque};
     }
   }
   for (const std::uint32_t block_index : island.blocks) {
     const RowBlock& block = problem.blocks[block_index];
     for (const Row& row : problem.rows_of(block)) {
-      push(block.a, row.on_a * row.impulse);
-      push(block.b, row.on_b * row.impulse);
+      if (owns(block.a)) problem.velocities[block.a] += row.on_a * row.impulse;
+      if (owns(block.b)) problem.velocities[block.b] += row.on_b * row.impulse;
     }
   }
-  for (const std::uint32_t index : island.bodies) {
+  for (const std::uint32_t index : bodies) {
     const ProblemBody& body = problem.bodies[index];
     problem.velocities[index] = body.free + body.response(problem.velocities[index]);
   }
+}
+
+}  // namespace
+
+void update_velocities(Problem& problem, const Island& island) {
+  // Each body sums its impulses in the same order however the bodies are shared out.
+  const std::size_t count = island.bodies.size();
+  const std::size_t parts = count < 2048 ? 1 : std::min<std::size_t>(thread_count(), 8);
+  for_each_chunk(count, chunk_count(count, parts),
+                 [&](std::size_t /*part*/, std::size_t begin, std::size_t end) {
+                   update_some_velocities(problem, island,
+                                          island.bodies.subspan(begin, end - begin));
+                 });
 }
 
 double velocity_error(const Problem& problem, const Island& island, FrictionCone cone) {

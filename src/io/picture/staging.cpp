@@ -5,18 +5,13 @@
 
 #include "io/wording.hpp"
 
+#include "io/quantile.hpp"
+
 namespace stiction::picture {
 namespace {
 
 /// A still body that is this many times larger than the action is shown only in part.
 constexpr double most_scenery_ratio = 6;
-
-double quantile(std::vector<double>& values, double share) {
-  if (values.empty()) return 0;
-  const auto at = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
-  std::nth_element(values.begin(), at, values.end());
-  return *at;
-}
 
 bool is_empty(const Aabb& box) { return box.low.x > box.high.x; }
 
