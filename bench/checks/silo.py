@@ -41,7 +41,8 @@ def main() -> int:
     print(
         f"{seconds / summary['steps']:.3f} s a step; {np.sum(last & (height < 0))} of "
         f"{np.sum(last)} grains drained; {lost} sightings outside a wall in "
-        f"{len(np.unique(time))} frames; deepest overlap {summary['max_penetration'] * 1e3:.2g} mm; "
+        f"{len(np.unique(time))} frames; "
+        f"deepest overlap {summary['max_penetration'] * 1e3:.2g} mm; "
         f"{summary['unconverged_steps']} of {summary['steps']} steps unconverged"
     )
     return 1 if lost else 0
