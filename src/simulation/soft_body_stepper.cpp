@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/stopwatch.hpp"
+#include "solvers/quasi_newton/untangle.hpp"
 
 namespace stiction {
 namespace {
@@ -81,6 +82,7 @@ void SoftBodyStepper::step(const StateData& now, std::span<const Obstacle> obsta
   const std::span<const VertexContact> past = contacts_of(body_, now);
   predict(now, !past.empty());
   place_pins(next);
+  quasi_newton::untangle_guess(body_, objective_, x_);
   const Stopwatch watch;
   collider_.find(obstacles, start, x_, objective_.contacts);
   collision_seconds_ = watch.seconds();

@@ -29,22 +29,24 @@ std::pair<BodyState, double> recover(Scene scene, int steps, const Disturb& dist
   return {observe_body(world.model, world.state, 0), stepper.energy(world.state)};
 }
 
-// A few starts end in a knot, which is a true local minimum.
 TEST(Soft, ABodyWhoseVerticesStartAtRandomReturnsToItsRestShape) {
-  int recovered = 0;
-  for (std::uint64_t seed = 1; seed <= 10; ++seed) {
-    const Scene scene = soft_scene({block({0.2, 0.2, 0.2}, 4)}, 1e5, 0.2, 1.0 / 30);
-    Random random(seed);
-    const auto [body, energy] = recover(scene, 60, [&](std::vector<Vec3>& points) {
-      for (Vec3& point : points)
-        point = Vec3{random.uniform(), random.uniform(), random.uniform()} * 0.2;
-    });
-    // The energy is under that of a strain of half a percent.
-    if (body.inverted == 0U && std::abs(*body.volume / 0.008 - 1) < 1e-3 && energy < 0.01)
-      ++recovered;
+  for (const MaterialModel model :
+       {MaterialModel::stable_neo_hookean, MaterialModel::corotated, MaterialModel::polynomial}) {
+    for (std::uint64_t seed = 1; seed <= 10; ++seed) {
+      Scene scene =
+          soft_scene({block({0.2, 0.2, 0.2}, 4)}, 1e5, seed % 2 == 0 ? 0.3 : 0.45, 1.0 / 30);
+      scene.materials["stuff"].model = model;
+      Random random(seed);
+      const auto [body, energy] = recover(scene, 40, [&](std::vector<Vec3>& points) {
+        for (Vec3& point : points)
+          point = Vec3{random.uniform(), random.uniform(), random.uniform()} * 0.2;
+      });
+      EXPECT_EQ(body.inverted, 0U) << seed;
+      EXPECT_NEAR(*body.volume, 0.008, 8e-6) << seed;
+      // That of a strain of half a percent.
+      EXPECT_LT(energy, 0.01) << seed;
+    }
   }
-  RecordProperty("recovered", recovered);
-  EXPECT_GE(recovered, 8);
 }
 
 TEST(Soft, AnInvertedTetrahedronRecoversInPlace) {
