@@ -4,10 +4,6 @@
 
 namespace stiction {
 
-bool CoulombNewton::supports(const Problem& /*problem*/, const Island& island) {
-  return !island.bodies.empty();
-}
-
 double CoulombNewton::factorisation_flops(const Problem& problem, const Island& island) {
   // Four outer products to assemble a row, and as much again to fit, solve and measure it.
   constexpr double flops_per_row = 600;

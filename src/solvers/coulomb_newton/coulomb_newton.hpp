@@ -15,9 +15,6 @@ using NewtonOutcome = newton::Outcome;
 /// the island's own entries of the problem.
 class CoulombNewton {
  public:
-  /// Every contact law and kind of row is supported, so any island with a body is.
-  [[nodiscard]] static bool supports(const Problem& problem, const Island& island);
-
   /// The cost of one factorisation, with its assembly and its solve, if every contact is closed.
   [[nodiscard]] double factorisation_flops(const Problem& problem, const Island& island);
 
