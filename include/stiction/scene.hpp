@@ -16,12 +16,14 @@
 
 namespace stiction {
 
-enum class Method { automatic, cone, prox, quasi_newton };
+enum class Method { automatic, cone, prox, quasi_newton, conjugate_residual, augmented_lagrangian };
 enum class SweepOrder { gauss_seidel, symmetric, jacobi };
 enum class FrictionCone { exact, relaxed };
 enum class RFactor { local, global, blocked };
 enum class Descent { lbfgs, projective, chebyshev, newton };
 enum class Integrator { implicit_euler, bdf2 };
+enum class Preconditioner { full, diagonal };
+enum class StopRule { residual, paper };
 
 struct SolverSettings {
   Method method = Method::automatic;
@@ -37,6 +39,12 @@ struct SolverSettings {
   std::optional<Descent> descent;        ///< quasi_newton.
   std::optional<int> history;            ///< quasi_newton: the pairs that L-BFGS keeps.
   std::optional<Integrator> integrator;  ///< quasi_newton.
+  std::optional<Preconditioner> preconditioner;  ///< conjugate_residual.
+  std::optional<StopRule> stop;                  ///< conjugate_residual and augmented_lagrangian.
+  std::optional<double> offset;       ///< The same two, in m: the room left between surfaces.
+  std::optional<int> min_iterations;  ///< augmented_lagrangian.
+  std::optional<double> penalty;  ///< augmented_lagrangian: over the Hessian's largest diagonal.
+  std::optional<double> friction_smoothing;  ///< augmented_lagrangian, in m/s: lets bodies creep.
   std::string origin;
 };
 

@@ -38,6 +38,13 @@ struct BodyState {
   std::optional<Bounds> bounds;  ///< Absent for a plane.
   std::optional<double> volume;  ///< Soft bodies and cloth, which have no orientation.
   std::optional<std::size_t> inverted;  ///< Their elements that are inside out.
+  std::optional<Vector3> pin_force;     ///< What their pins exert on them, if they have any.
+};
+
+/// The contact force on one body from another, in the last step.
+struct PairForce {
+  Vector3 normal{};
+  Vector3 friction{};
 };
 
 struct JointState {
@@ -54,8 +61,11 @@ struct SinkState {
   double mass = 0;
 };
 
+enum class Device { cpu, cuda };
+
 struct SimulationOptions {
   int threads = 0;  ///< Zero uses every core. Results do not depend on it.
+  Device device = Device::cpu;
 };
 
 struct StateData;

@@ -31,6 +31,24 @@ void check_solver(const SolverSettings& solver) {
   only_for(quasi_newton, solver.history.has_value(), "history", "`method: quasi_newton`");
   only_for(quasi_newton, solver.integrator.has_value(), "integrator", "`method: quasi_newton`");
 
+  const bool conjugate = solver.method == Method::conjugate_residual;
+  const bool lagrangian = solver.method == Method::augmented_lagrangian;
+  constexpr std::string_view lagrangian_key = "`method: augmented_lagrangian`";
+  constexpr std::string_view either = "`method: augmented_lagrangian` or `conjugate_residual`";
+  only_for(conjugate, solver.preconditioner.has_value(), "preconditioner",
+           "`method: conjugate_residual`");
+  only_for(conjugate || lagrangian, solver.stop.has_value(), "stop", either);
+  only_for(conjugate || lagrangian, solver.offset.has_value(), "offset", either);
+  only_for(lagrangian, solver.min_iterations.has_value(), "min_iterations", lagrangian_key);
+  only_for(lagrangian, solver.penalty.has_value(), "penalty", lagrangian_key);
+  only_for(lagrangian, solver.friction_smoothing.has_value(), "friction_smoothing", lagrangian_key);
+
+  if (solver.offset) item.positive("offset", *solver.offset);
+  if (solver.penalty) item.positive("penalty", *solver.penalty);
+  if (solver.friction_smoothing) item.positive("friction_smoothing", *solver.friction_smoothing);
+  if (solver.min_iterations && *solver.min_iterations < 1) {
+    item.refuse("`min_iterations` must be 1 or more, not {}.", *solver.min_iterations);
+  }
   if (solver.iterations && *solver.iterations < 1) {
     item.refuse("`iterations` must be 1 or more, not {}.", *solver.iterations);
   }

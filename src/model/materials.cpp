@@ -92,7 +92,9 @@ std::vector<BodyMaterial> build_materials(const Scene& scene, Model& model) {
     item.positive("density", material.density);
     check_coefficients(item, material, scene);
     check_elasticity(item, material);
-    if (has_elasticity(material) && model.solver.method != Method::quasi_newton) {
+    if (has_elasticity(material) &&
+        std::none_of(scene.bodies.begin(), scene.bodies.end(),
+                     [](const Body& body) { return deforms(body.type); })) {
       model.warnings.push_back(item.say(
           "elastic keys such as `young` have no effect on rigid bodies. Add `type: soft` to one."));
     }

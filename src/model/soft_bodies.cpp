@@ -216,11 +216,12 @@ void match_method_to_bodies(const Scene& scene, Model& model) {
         "method `quasi_newton` is for soft bodies and cloth, and there are none. Use "
         "`method: prox`, `cone` or `auto`.");
   }
+  if (method == Method::conjugate_residual || method == Method::augmented_lagrangian) return;
   if (rigid) {
     item_of(scene, *rigid)
         .refuse(
-            "no method of this version moves rigid bodies beside soft ones. Make it `fixed`, "
-            "`kinematic` or `soft`.");
+            "method `quasi_newton` cannot move a rigid body. Use `method: augmented_lagrangian`, "
+            "or make it `fixed`, `kinematic` or `soft`.");
   }
   if (method == Method::cone || method == Method::prox) {
     item_of(scene, *soft)

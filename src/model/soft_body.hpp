@@ -34,7 +34,7 @@ struct PinModel {
 
 /// Indices count from the body's own first vertex.
 struct SoftBody {
-  std::uint32_t id = 0;  ///< Also its index, since no body comes or goes beside soft ones.
+  std::uint32_t id = 0;  ///< Also its index, unless a sink has taken a body before it.
   std::uint32_t kind = 0;
   std::uint32_t first_vertex = 0;            ///< In the state's arrays.
   std::vector<Vec3> rest;                    ///< In the world, at the start.

@@ -51,6 +51,19 @@ struct VertexContact {
   Vec3 force;
 };
 
+/// Two features that a method for deformable bodies keeps apart, and what it knows of them.
+struct FeatureContact {
+  std::uint32_t a = 0;  ///< Ids.
+  std::uint32_t b = 0;
+  std::uint32_t feature_a = 0;  ///< Counted within the body.
+  std::uint32_t feature_b = 0;
+  std::uint32_t kind = 0;  ///< A PairKind.
+  std::uint32_t mode = 0;  ///< The method's own, as is `weight`.
+  double weight = 0;
+  Vec3 force;   ///< On a, friction included.
+  Vec3 torque;  ///< On a: rolling and spinning friction.
+};
+
 struct StateData {
   std::int64_t steps = 0;  ///< The time is this times the time step.
   std::uint64_t next_id = 0;
@@ -74,6 +87,9 @@ struct StateData {
   std::vector<Vec3> past_positions;
   std::vector<Vec3> past_velocities;
   std::vector<VertexContact> vertex_contacts;
+  std::vector<FeatureContact> feature_contacts;
+  std::vector<Vec3> bond_forces;  ///< On each vertex that is pinned to a rigid body, pin by pin.
+  std::vector<Vec3> pin_forces;   ///< On each soft body. Empty until a step has been taken.
 
   [[nodiscard]] std::size_t body_count() const { return tags.size(); }
   /// Empty if a sink has taken the body.
@@ -105,6 +121,9 @@ void for_each_field(Data& state, Visit&& visit) {
   visit("past_positions", state.past_positions);
   visit("past_velocities", state.past_velocities);
   visit("vertex_contacts", state.vertex_contacts);
+  visit("feature_contacts", state.feature_contacts);
+  visit("bond_forces", state.bond_forces);
+  visit("pin_forces", state.pin_forces);
 }
 
 [[nodiscard]] std::uint64_t hash_state(const StateData& state);

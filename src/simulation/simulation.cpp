@@ -1,5 +1,6 @@
 #include "stiction/simulation.hpp"
 
+#include <memory>
 #include <optional>
 #include <utility>
 
@@ -7,9 +8,9 @@
 #include "exec/parallel.hpp"
 #include "model/build.hpp"
 #include "model/population.hpp"
+#include "simulation/engine.hpp"
 #include "simulation/internals.hpp"
 #include "simulation/observe.hpp"
-#include "simulation/soft_stepper.hpp"
 #include "simulation/stepper.hpp"
 
 namespace stiction {
@@ -35,27 +36,37 @@ bool fits(const Model& model, const StateData& present, const StateData& state) 
 
 struct Simulation::Implementation {
   Implementation(World world, int thread_limit)
-      : model(std::move(world.model)),
-        state(std::move(world.state)),
-        threads(thread_limit),
-        stepper(model) {}
+      : model(std::move(world.model)), state(std::move(world.state)), threads(thread_limit) {}
 
-  /// Lends the stepper, ready for the present state, to work that leaves it otherwise.
+  /// The state, with whatever the engine had left on a device.
+  StateData& whole_state() {
+    if (!std::exchange(state_is_whole, true)) threads.run([&] { engine->fetch(state); });
+    return state;
+  }
+
+  /// Lends the engine, ready for the present state, to work that leaves it otherwise.
   template <class Work>
-  void use_stepper(const Work& work) {
+  void use_engine(const Work& work) {
     threads.run([&] {
-      if (!std::exchange(stepper_is_ready, false)) stepper.look_ahead(state);
+      if (!std::exchange(engine_is_ready, false)) engine->adopt(whole_state());
       work();
     });
+  }
+
+  Stepper& rigid_stepper() const {
+    auto* const stepper = dynamic_cast<Stepper*>(engine.get());
+    if (stepper == nullptr)
+      refuse("only `cone`, `prox` and `auto` on rigid bodies pose a contact problem.");
+    return *stepper;
   }
 
   Model model;
   StateData state;
   StateData next;  ///< A step writes here, so that one that fails leaves `state` as it was.
   Threads threads;
-  Stepper stepper;
-  bool stepper_is_ready = false;
-  std::optional<SoftStepper> soft_stepper;  ///< In place of `stepper`.
+  std::unique_ptr<Engine> engine;
+  bool engine_is_ready = false;
+  bool state_is_whole = true;
 };
 
 State::State(std::shared_ptr<const StateData> data) : data_(std::move(data)) {}
@@ -66,15 +77,9 @@ Simulation::Simulation(const Scene& scene, const SimulationOptions& options)
     : implementation_(
           std::make_unique<Implementation>(build_world(scene), checked_threads(options.threads))) {
   Implementation& self = *implementation_;
-  if (!self.model.soft_bodies.empty()) {
-    self.threads.run(
-        [&] { self.soft_stepper.emplace(self.model).warn(self.state, self.model.warnings); });
-    return;
-  }
-  self.use_stepper([&] {
-    warn_of_overlaps(self.model, self.state, self.stepper.problem(), self.model.warnings);
-  });
-  self.stepper_is_ready = true;
+  self.threads.run([&] { self.engine = make_engine(self.model, self.state, options.device); });
+  self.use_engine([&] { self.engine->warn(self.state, self.model.warnings); });
+  self.engine_is_ready = true;
 }
 
 Simulation::Simulation(Simulation&& other) noexcept = default;
@@ -84,13 +89,10 @@ Simulation::~Simulation() = default;
 StepReport Simulation::step() {
   Implementation& self = *implementation_;
   StepReport report;
-  if (self.soft_stepper) {
-    self.threads.run([&] { report = self.soft_stepper->step(self.state, self.next); });
-  } else {
-    self.use_stepper([&] { report = self.stepper.step(self.state, self.next); });
-  }
+  self.use_engine([&] { report = self.engine->step(self.state, self.next); });
   std::swap(self.state, self.next);
-  self.stepper_is_ready = true;
+  self.engine_is_ready = true;
+  self.state_is_whole = false;
   return report;
 }
 
@@ -101,8 +103,8 @@ double Simulation::time() const {
 std::int64_t Simulation::steps() const { return implementation_->state.steps; }
 
 Method Simulation::method() const {
-  if (implementation_->soft_stepper) return Method::quasi_newton;
-  return implementation_->model.solver.method == Method::cone ? Method::cone : Method::prox;
+  const Method method = implementation_->model.solver.method;
+  return method == Method::automatic ? Method::prox : method;
 }
 
 const std::vector<std::string>& Simulation::warnings() const {
@@ -113,7 +115,7 @@ std::size_t Simulation::body_count() const { return implementation_->state.body_
 
 BodyState Simulation::body(std::size_t index) const {
   if (index >= body_count()) refuse("there is no body {}: the count is {}.", index, body_count());
-  return observe_body(implementation_->model, implementation_->state, index);
+  return observe_body(implementation_->model, implementation_->whole_state(), index);
 }
 
 BodyState Simulation::body(std::string_view name) const {
@@ -134,24 +136,22 @@ std::vector<SinkState> Simulation::sinks() const {
 double Simulation::energy() const {
   double energy = 0;
   Implementation& self = *implementation_;
-  self.threads.run([&] {
-    energy = self.soft_stepper ? self.soft_stepper->energy(self.state)
-                               : total_energy(self.model, self.state);
-  });
+  const StateData& state = self.whole_state();
+  self.threads.run([&] { energy = self.engine->energy(state); });
   return energy;
 }
 
 State Simulation::save_state() const {
-  return State(std::make_shared<const StateData>(implementation_->state));
+  return State(std::make_shared<const StateData>(implementation_->whole_state()));
 }
 
 void Simulation::restore_state(const State& state) {
   Implementation& self = *implementation_;
-  if (!fits(self.model, self.state, *state.data_))
+  if (!fits(self.model, self.whole_state(), *state.data_))
     refuse("this state was saved from another scene.");
   self.next = *state.data_;
   std::swap(self.state, self.next);
-  self.stepper_is_ready = false;
+  self.engine_is_ready = false;
 }
 
 const Model& SimulationInternals::model(const Simulation& simulation) {
@@ -159,18 +159,19 @@ const Model& SimulationInternals::model(const Simulation& simulation) {
 }
 
 const StateData& SimulationInternals::state(const Simulation& simulation) {
-  return simulation.implementation_->state;
+  return simulation.implementation_->whole_state();
 }
 
 Problem SimulationInternals::next_problem(Simulation& simulation) {
   Simulation::Implementation& self = *simulation.implementation_;
-  if (self.soft_stepper) refuse("only scenes of rigid bodies pose a contact problem.");
-  self.use_stepper([&] { self.stepper.pose_problem(self.state, self.next); });
-  return self.stepper.problem();
+  Stepper& stepper = self.rigid_stepper();
+  self.use_engine([&] { stepper.pose_problem(self.state, self.next); });
+  return stepper.problem();
 }
 
 double SimulationInternals::sweep_seconds(const Simulation& simulation) {
-  return simulation.implementation_->stepper.sweep_seconds();
+  auto* const stepper = dynamic_cast<Stepper*>(simulation.implementation_->engine.get());
+  return stepper != nullptr ? stepper->sweep_seconds() : 0;
 }
 
 }  // namespace stiction

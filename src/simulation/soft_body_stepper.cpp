@@ -3,51 +3,13 @@
 #include <algorithm>
 
 #include "base/stopwatch.hpp"
+#include "dynamics/deformable/soft_motion.hpp"
 #include "solvers/quasi_newton/untangle.hpp"
 
 namespace stiction {
 namespace {
 
 using quasi_newton::HalfSpace;
-
-std::vector<std::uint8_t> pinned_flags(const SoftBody& body) {
-  std::vector<std::uint8_t> flags(body.rest.size());
-  for (const PinModel& pin : body.pins) {
-    for (const std::uint32_t vertex : pin.vertices) flags[vertex] = 1;
-  }
-  return flags;
-}
-
-Vec3 mean_by_mass(const SoftBody& body, std::span<const Vec3> values) {
-  Vec3 sum;
-  double mass = 0;
-  for (std::size_t vertex = 0; vertex < values.size(); ++vertex) {
-    sum += (values[vertex] - values[0]) * body.masses[vertex];
-    mass += body.masses[vertex];
-  }
-  return values[0] + sum / mass;
-}
-
-Mat3 inverse_inertia(const SoftBody& body, std::span<const Vec3> positions, const Vec3& center) {
-  Mat3 spread;
-  for (std::size_t vertex = 0; vertex < positions.size(); ++vertex) {
-    const Vec3 arm = positions[vertex] - center;
-    spread += outer(arm * body.masses[vertex], arm);
-  }
-  // The excess keeps a body that is crushed to a line invertible.
-  const Mat3 inertia = Mat3::identity(trace(spread) * (1 + 1e-12)) - spread;
-  return determinant(inertia) > 0 ? inverse(inertia) : Mat3{};
-}
-
-/// The rigid motion with the vertices' momentum and angular momentum.
-Twist mean_motion(const SoftBody& body, std::span<const Vec3> positions,
-                  std::span<const Vec3> velocities, const Vec3& center) {
-  Vec3 momentum;
-  for (std::size_t vertex = 0; vertex < positions.size(); ++vertex) {
-    momentum += cross(positions[vertex] - center, velocities[vertex]) * body.masses[vertex];
-  }
-  return {mean_by_mass(body, velocities), inverse_inertia(body, positions, center) * momentum};
-}
 
 std::span<const VertexContact> contacts_of(const SoftBody& body, const StateData& state) {
   const auto from = [&](std::size_t vertex) {
@@ -96,8 +58,7 @@ void SoftBodyStepper::step(const StateData& now, std::span<const Obstacle> obsta
   for (std::size_t vertex = 0; vertex < x_.size(); ++vertex) {
     velocities[vertex] = (x_[vertex] - base_[vertex]) * (1 / objective_.span);
   }
-  next.poses[body_.id].position = mean_by_mass(body_, x_);
-  next.velocities[body_.id] = mean_motion(body_, x_, velocities, next.poses[body_.id].position);
+  summarise_motion(body_, next);
 }
 
 /// BDF2 is an Euler step of two thirds the length from an extrapolated state. It has no past in its
@@ -135,16 +96,11 @@ void SoftBodyStepper::add_loads(std::span<const Vec3> positions) {
 }
 
 void SoftBodyStepper::place_pins(const StateData& next) {
-  const double time = static_cast<double>(next.steps) * model_.time_step;
   for (std::size_t vertex = 0; vertex < reactions_.size(); ++vertex) {
     reactions_[vertex] = -objective_.target[vertex];
   }
   for (const PinModel& pin : body_.pins) {
-    const Pose from = pin.body ? pin.body_start : Pose{pin.centroid, {}};
-    const Pose to = pin.body ? next.poses[*pin.body]
-                             : Pose{pin.centroid + pin.velocity.linear * time,
-                                    from_rotation_vector(pin.velocity.angular * time)};
-    const Pose motion = to * inverse(from);
+    const Pose motion = pin_motion(model_, next, pin);
     for (const std::uint32_t vertex : pin.vertices) {
       x_[vertex] = objective_.target[vertex] = motion * body_.rest[vertex];
       if (!pin.body) continue;

@@ -6,20 +6,20 @@
 #include <string>
 #include <vector>
 
+#include "simulation/engine.hpp"
 #include "simulation/soft_body_stepper.hpp"
 
 namespace stiction {
 
-class SoftStepper {
+class SoftStepper : public Engine {
  public:
   explicit SoftStepper(const Model& model);
 
+  void adopt(const StateData& /*state*/) override {}
   /// Throws Error if a body's state stops being finite.
-  StepReport step(const StateData& now, StateData& next);
-  /// J: kinetic, gravitational and elastic.
-  [[nodiscard]] double energy(const StateData& state);
-  /// Of bodies that start overlapped, and of what this method leaves out.
-  void warn(const StateData& state, std::vector<std::string>& warnings);
+  StepReport step(const StateData& now, StateData& next) override;
+  [[nodiscard]] double energy(const StateData& state) override;
+  void warn(const StateData& state, std::vector<std::string>& warnings) override;
 
   /// Of the last step, for each soft body.
   [[nodiscard]] const quasi_newton::Outcome& outcome(std::size_t index) const {

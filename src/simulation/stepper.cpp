@@ -9,6 +9,7 @@
 #include "exec/reduce.hpp"
 #include "model/motion.hpp"
 #include "model/population.hpp"
+#include "simulation/observe.hpp"
 
 namespace stiction {
 namespace {
@@ -67,6 +68,12 @@ StepReport Stepper::step(const StateData& now, StateData& next) {
   report_.contacts = next.contacts.size();
   report_.collision_seconds += stopwatch_.lap();
   return report_;
+}
+
+double Stepper::energy(const StateData& state) { return total_energy(model_, state); }
+
+void Stepper::warn(const StateData& state, std::vector<std::string>& warnings) {
+  warn_of_overlaps(model_, state, problem_, warnings);
 }
 
 void Stepper::look_ahead(const StateData& state) {

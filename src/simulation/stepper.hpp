@@ -12,20 +12,21 @@
 #include "dynamics/joint_rows.hpp"
 #include "model/model.hpp"
 #include "model/state.hpp"
+#include "simulation/engine.hpp"
 #include "simulation/island_solver.hpp"
 #include "stiction/simulation.hpp"
 
 namespace stiction {
 
-class Stepper {
+class Stepper : public Engine {
  public:
   explicit Stepper(const Model& model);
 
-  /// Finds the contacts of `state`. `step` needs those of its `now`, and leaves those of its
-  /// `next`.
-  void look_ahead(const StateData& state);
+  void adopt(const StateData& state) override { look_ahead(state); }
   /// Throws Error if a body's state stops being finite.
-  StepReport step(const StateData& now, StateData& next);
+  StepReport step(const StateData& now, StateData& next) override;
+  [[nodiscard]] double energy(const StateData& state) override;
+  void warn(const StateData& state, std::vector<std::string>& warnings) override;
   /// The first part of `step`: fills `next` with the poses that the problem is posed at.
   void pose_problem(const StateData& now, StateData& next);
 
@@ -33,6 +34,9 @@ class Stepper {
   [[nodiscard]] double sweep_seconds() { return solver_.sweep_seconds(); }
 
  private:
+  /// Finds the contacts of `state`. `step` needs those of its `now`, and leaves those of its
+  /// `next`.
+  void look_ahead(const StateData& state);
   void predict_travel(const StateData& state, double span);
   void move_to_midpoint(StateData& state);
   void solve_motion(const StateData& state);

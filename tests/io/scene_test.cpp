@@ -71,7 +71,7 @@ TEST_F(SceneFile, MistakesGiveThePlaceAndTheFix) {
       {body("copies: {file: .}"), "folder"},
       {ball_scene + "  - {name: c}", "the key `shape` is missing"},
       {ball_scene + "  - {shape: {cube: {}}}", "The choices are: sphere, plane, box"},
-      {ball_scene + "solver: {method: augmented_lagrangian}", "not supported by this version"},
+
       {ball_scene + "duration: 2", "s.yaml:6:1: the key \"duration\" is given twice"},
       {ball_scene + "version: 2\nnew_key: 1", "reads `version: 1`"},
       {ball_scene + "---\n" + ball_scene, "second document"},

@@ -97,7 +97,8 @@ std::int64_t planned_steps(const Scene& scene) {
 }
 
 const char* method_name(Method method) {
-  constexpr std::array names{"auto", "cone", "prox", "quasi_newton"};
+  constexpr std::array names{
+      "auto", "cone", "prox", "quasi_newton", "conjugate_residual", "augmented_lagrangian"};
   return names.at(static_cast<std::size_t>(method));
 }
 

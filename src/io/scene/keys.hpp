@@ -95,10 +95,17 @@ template <> inline constexpr auto keys<SolverSettings> = std::tuple{
     Key{"iterations", &SolverSettings::iterations},
     Key{"descent", &SolverSettings::descent},
     Key{"history", &SolverSettings::history},
-    Key{"integrator", &SolverSettings::integrator}};
-template <> inline constexpr auto words<Method> = word_list("auto", "cone", "prox", "quasi_newton");
-template <> inline constexpr auto reserved<Method> =
-    word_list("conjugate_residual", "augmented_lagrangian");
+    Key{"integrator", &SolverSettings::integrator},
+    Key{"preconditioner", &SolverSettings::preconditioner},
+    Key{"stop", &SolverSettings::stop},
+    Key{"offset", &SolverSettings::offset},
+    Key{"min_iterations", &SolverSettings::min_iterations},
+    Key{"penalty", &SolverSettings::penalty},
+    Key{"friction_smoothing", &SolverSettings::friction_smoothing}};
+template <> inline constexpr auto words<Method> = word_list(
+    "auto", "cone", "prox", "quasi_newton", "conjugate_residual", "augmented_lagrangian");
+template <> inline constexpr auto words<Preconditioner> = word_list("full", "diagonal");
+template <> inline constexpr auto words<StopRule> = word_list("residual", "paper");
 template <> inline constexpr auto words<SweepOrder> =
     word_list("gauss_seidel", "symmetric", "jacobi");
 template <> inline constexpr auto words<FrictionCone> = word_list("exact", "relaxed");
