@@ -76,6 +76,8 @@ struct StateData {
   std::vector<PastContact> contacts;
   /// Rolling and spinning impulses on a: one for each contact, or none if no law has them.
   std::vector<Vec3> contact_torques;
+  /// Sorted ids of bodies that were wedged: their contacts are reported, but start no solve.
+  std::vector<std::uint32_t> wedged;
   std::vector<JointMemory> joints;
   std::vector<std::uint64_t> emitted;  ///< For each kind, the copies made so far.
   std::vector<SinkTally> sinks;
@@ -113,6 +115,7 @@ void for_each_field(Data& state, Visit&& visit) {
   for_each_body_field(state, visit);
   visit("contacts", state.contacts);
   visit("contact_torques", state.contact_torques);
+  visit("wedged", state.wedged);
   visit("joints", state.joints);
   visit("emitted", state.emitted);
   visit("sinks", state.sinks);
