@@ -13,12 +13,13 @@
 namespace stiction {
 
 constexpr std::uint32_t no_body = std::numeric_limits<std::uint32_t>::max();
+constexpr std::uint32_t several_bodies = no_body - 1;
 
 /// All the vertices of one edge or triangle have the same body, `radius`, `core` and `offset`.
 struct SurfaceVertex {
   std::uint32_t body = 0;  ///< An index into the state.
   /// A feature with this vertex makes no pair with that body: the vertex is bonded to it, or they
-  /// started crossed.
+  /// started crossed. For `several_bodies`, see FeatureSurface::ignored.
   std::uint32_t ignores = no_body;
   double radius = 0;   ///< m: of a sphere or a capsule, or half a cloth's thickness.
   double core = 0;     ///< m: the part of the radius that nothing ever enters.
@@ -42,6 +43,8 @@ struct FeatureSurface {
   std::vector<std::array<std::uint32_t, 3>> triangles;
   std::vector<SurfacePlane> planes;
   std::vector<std::uint64_t> apart;  ///< Sorted: a << 32 | b, for bodies a < b that never collide.
+  /// Sorted: vertex << 32 | body, for the vertices that ignore several bodies.
+  std::vector<std::uint64_t> ignored;
 };
 
 enum class PairKind : std::uint8_t { vertex_face, edge_edge, vertex_plane };
