@@ -1,6 +1,9 @@
 # Contraction would fuse a multiply and an add on some targets only, and change the bits.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-psabi
                     -Wno-missing-field-initializers)
+# The Python module links the same objects as the program. Hidden symbols keep their calls direct.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 if(STICTION_WERROR)
   add_compile_options(-Werror)
 endif()

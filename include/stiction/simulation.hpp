@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -61,6 +62,26 @@ struct SinkState {
   double mass = 0;
 };
 
+/// What is left out stays as it is.
+struct MotorTarget {
+  std::optional<double> position;  ///< Needs a motor that has a `position`.
+  std::optional<double> velocity;  ///< Needs a motor.
+  std::optional<double> force;     ///< N or N m along the coordinate, on top of any motor's.
+};
+
+/// A steady move from the present pose, which ends at rest. What is left out stays as it is.
+struct Move {
+  std::optional<Vector3> position;
+  std::optional<Quaternion> rotation;
+  std::int64_t steps = 1;  ///< How many it takes.
+};
+
+struct ActuatorState {
+  std::string name;
+  double input = 0;
+  std::optional<std::array<double, 2>> range;  ///< An input outside it acts as its nearer end.
+};
+
 enum class Device { cpu, cuda };
 
 struct SimulationOptions {
@@ -75,6 +96,11 @@ class State {
  public:
   /// Equal states have equal hashes, on every machine of the same byte order.
   [[nodiscard]] std::uint64_t hash() const;
+
+  /// A versioned form for files and other processes.
+  [[nodiscard]] std::string to_bytes() const;
+  /// Throws Error if the bytes are damaged, no state or of a newer format.
+  [[nodiscard]] static State from_bytes(std::string_view bytes);
 
  private:
   friend class Simulation;
@@ -113,6 +139,22 @@ class Simulation {
   [[nodiscard]] std::vector<SinkState> sinks() const;
   /// J: kinetic, gravitational (zero at the origin) and that of joint springs.
   [[nodiscard]] double energy() const;
+
+  [[nodiscard]] std::vector<ActuatorState> actuators() const;
+  [[nodiscard]] Vector3 gravity() const;
+
+  // Each of these holds until it is set again, and is part of the state. One that throws has
+  // changed nothing.
+  void set_gravity(const Vector3& gravity);
+  /// Replaces the body's `force` and `torque`.
+  void set_load(std::string_view body, const Vector3& force, const Vector3& torque = {});
+  void set_motor(std::string_view joint, const MotorTarget& target);
+  void set_actuator(std::string_view actuator, double input);
+  /// Replaces a kinematic body's motion. The move is that of its shape's own frame.
+  void move_body(std::string_view body, const Move& move);
+  /// Replaces the motion of one of a body's `pins`. The position is that of its vertices' centroid,
+  /// and the rotation is from how they started.
+  void move_pin(std::string_view body, std::size_t pin, const Move& move);
 
   [[nodiscard]] State save_state() const;
   /// The state must come from a simulation of the same scene.

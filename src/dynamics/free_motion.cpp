@@ -5,6 +5,7 @@
 
 #include "exec/memory.hpp"
 #include "exec/parallel.hpp"
+#include "model/controls.hpp"
 #include "model/population.hpp"
 
 namespace stiction {
@@ -73,6 +74,7 @@ void set_bodies(const Model& model, const StateData& state, Problem& problem) {
   resize_with_room(problem.friction_axes, anisotropic ? count + 1 : 0);
   problem.bodies[count] = {};
   problem.velocities[count] = {};
+  const Twist fall{gravity_of(model, state), {}};
 
   for_each_index(count, [&](std::size_t index) {
     const BodyTag& tag = state.tags[index];
@@ -85,7 +87,7 @@ void set_bodies(const Model& model, const StateData& state, Problem& problem) {
           to_sym3((kind.isotropic ? kind.inverse_inertia : turned(kind.inverse_inertia, rotation)) *
                   (1 / fifth_power(tag.scale)));
       body.grain = kind.isotropic && model.colliders[kind.shape].sphere_radius() > 0;
-      body.free += (body.response(kind.load) + Twist{model.gravity, {}}) * model.time_step;
+      body.free += (body.response(load_of(model, state, tag)) + fall) * model.time_step;
     }
     body.free.linear += kind.surface_velocity;
     problem.bodies[index] = body;

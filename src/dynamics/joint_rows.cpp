@@ -7,6 +7,7 @@
 
 #include "dynamics/free_motion.hpp"
 #include "dynamics/residual.hpp"
+#include "model/controls.hpp"
 
 namespace stiction {
 namespace {
@@ -136,9 +137,10 @@ bool JointRows::stiffen_against_tension(const StateData& state, Problem& problem
       body.grain = false;
       // Under a steady pull nine tenths act as inertia, and a tenth as the damping that stills the
       // fastest swings. In a jolt all is damping, since inertia that comes and goes brings energy.
-      body.free.angular = body.inverse_inertia * ((inertia + excess * (0.9 * steadiness)) *
-                                                      state.velocities[index].angular +
-                                                  kind.load.angular * model_.time_step);
+      body.free.angular =
+          body.inverse_inertia *
+          ((inertia + excess * (0.9 * steadiness)) * state.velocities[index].angular +
+           load_of(model_, state, state.tags[index]).angular * model_.time_step);
       if (!changed.empty()) changed[index] = 1;
       any = true;
     }
@@ -169,10 +171,10 @@ void JointRows::add_rows(const StateData& state, const ActiveJoint& active, RowB
     add(coordinate, {.bias = (coordinate.value - (*joint.limits)[0]) / step, .low = 0});
     add(coordinate, {.bias = (coordinate.value - (*joint.limits)[1]) / step, .high = 0});
   }
-  if (joint.motor) {
+  if (const std::optional<Motor> motor = motor_of(model_, state, active.joint)) {
     const double free_mobility = mobility(problem.bodies[block.a], problem.bodies[block.b],
                                           {coordinate.on_a, coordinate.on_b});
-    add(coordinate, motor_row(*joint.motor, coordinate.value, free_mobility, step));
+    add(coordinate, motor_row(*motor, coordinate.value, free_mobility, step));
   }
   if (joint.friction > 0)
     add(coordinate, {.low = -joint.friction * step, .high = joint.friction * step});

@@ -15,6 +15,13 @@ std::optional<std::uint32_t> StateData::index_of(std::uint32_t id) const {
   return static_cast<std::uint32_t>(found - tags.begin());
 }
 
+void copy_without_contacts(const StateData& from, StateData& to) {
+  for_each_member([&](const char* /*name*/, auto member) {
+    const void* const field = &(from.*member);
+    if (field != &from.contacts && field != &from.contact_torques) to.*member = from.*member;
+  });
+}
+
 std::uint64_t hash_state(const StateData& state) {
   std::uint64_t hash = 0;
   for_each_field(state, [&]<class Field>(const char* /*name*/, const Field& field) {

@@ -64,6 +64,31 @@ struct FeatureContact {
   Vec3 torque;  ///< On a: rolling and spinning friction.
 };
 
+/// A load that replaces the scene's.
+struct SetLoad {
+  std::uint64_t body = 0;  ///< An id. The list is sorted by it.
+  Twist load;
+};
+
+/// Targets that replace those of a joint's motor, and a force along its coordinate.
+struct SetMotor {
+  double position = 0;
+  double velocity = 0;
+  double force = 0;
+};
+
+/// A steady move that replaces the scene's motion of a kinematic body or a pin. It ends at rest.
+struct SetMove {
+  static constexpr std::uint32_t whole_body = ~std::uint32_t{0};
+
+  std::uint32_t body = 0;  ///< An id. The list is sorted by (body, pin).
+  std::uint32_t pin = whole_body;
+  std::int64_t first_step = 0;
+  std::int64_t steps = 1;
+  Pose from;  ///< Of the body's frame, or of a frame at the pin's centroid.
+  Pose to;
+};
+
 struct StateData {
   std::int64_t steps = 0;  ///< The time is this times the time step.
   std::uint64_t next_id = 0;
@@ -93,41 +118,75 @@ struct StateData {
   std::vector<Vec3> bond_forces;  ///< On each vertex that is pinned to a rigid body, pin by pin.
   std::vector<Vec3> pin_forces;   ///< On each soft body. Empty until a step has been taken.
 
+  /// What the user has set between steps. Read these through model/controls.hpp. They are always
+  /// on the host, and a step's `next` already has them.
+  std::vector<Vec3> set_gravity;  ///< None or one.
+  std::vector<SetLoad> set_loads;
+  std::vector<SetMotor> set_motors;  ///< None, or one for each joint.
+  std::vector<SetMove> set_moves;
+  std::vector<double> actuator_inputs;  ///< One for each actuator.
+
   [[nodiscard]] std::size_t body_count() const { return tags.size(); }
   /// Empty if a sink has taken the body.
   [[nodiscard]] std::optional<std::uint32_t> index_of(std::uint32_t id) const;
 };
 
+/// Calls visit(name, pointer to member) for each field that has one entry for each body.
+template <class Visit>
+void for_each_body_member(Visit&& visit) {
+  visit("tags", &StateData::tags);
+  visit("poses", &StateData::poses);
+  visit("velocities", &StateData::velocities);
+  visit("contact_forces", &StateData::contact_forces);
+}
+
+/// The same for each field that the user sets.
+template <class Visit>
+void for_each_control_member(Visit&& visit) {
+  visit("set_gravity", &StateData::set_gravity);
+  visit("set_loads", &StateData::set_loads);
+  visit("set_motors", &StateData::set_motors);
+  visit("set_moves", &StateData::set_moves);
+  visit("actuator_inputs", &StateData::actuator_inputs);
+}
+
+/// The same for every field.
+template <class Visit>
+void for_each_member(Visit&& visit) {
+  visit("steps", &StateData::steps);
+  visit("next_id", &StateData::next_id);
+  for_each_body_member(visit);
+  visit("contacts", &StateData::contacts);
+  visit("contact_torques", &StateData::contact_torques);
+  visit("wedged", &StateData::wedged);
+  visit("joints", &StateData::joints);
+  visit("emitted", &StateData::emitted);
+  visit("sinks", &StateData::sinks);
+  visit("vertex_positions", &StateData::vertex_positions);
+  visit("vertex_velocities", &StateData::vertex_velocities);
+  visit("past_positions", &StateData::past_positions);
+  visit("past_velocities", &StateData::past_velocities);
+  visit("vertex_contacts", &StateData::vertex_contacts);
+  visit("feature_contacts", &StateData::feature_contacts);
+  visit("bond_forces", &StateData::bond_forces);
+  visit("pin_forces", &StateData::pin_forces);
+  for_each_control_member(visit);
+}
+
 /// Calls visit(name, field) for each field that has one entry for each body.
 template <class Data, class Visit>
 void for_each_body_field(Data& state, Visit&& visit) {
-  visit("tags", state.tags);
-  visit("poses", state.poses);
-  visit("velocities", state.velocities);
-  visit("contact_forces", state.contact_forces);
+  for_each_body_member([&](const char* name, auto member) { visit(name, state.*member); });
 }
 
 /// Calls visit(name, field) for every field.
 template <class Data, class Visit>
 void for_each_field(Data& state, Visit&& visit) {
-  visit("steps", state.steps);
-  visit("next_id", state.next_id);
-  for_each_body_field(state, visit);
-  visit("contacts", state.contacts);
-  visit("contact_torques", state.contact_torques);
-  visit("wedged", state.wedged);
-  visit("joints", state.joints);
-  visit("emitted", state.emitted);
-  visit("sinks", state.sinks);
-  visit("vertex_positions", state.vertex_positions);
-  visit("vertex_velocities", state.vertex_velocities);
-  visit("past_positions", state.past_positions);
-  visit("past_velocities", state.past_velocities);
-  visit("vertex_contacts", state.vertex_contacts);
-  visit("feature_contacts", state.feature_contacts);
-  visit("bond_forces", state.bond_forces);
-  visit("pin_forces", state.pin_forces);
+  for_each_member([&](const char* name, auto member) { visit(name, state.*member); });
 }
+
+/// Copies all but the contacts between rigid bodies, which are bulky and which each step rewrites.
+void copy_without_contacts(const StateData& from, StateData& to);
 
 [[nodiscard]] std::uint64_t hash_state(const StateData& state);
 

@@ -7,6 +7,7 @@
 #include "base/errors.hpp"
 #include "exec/parallel.hpp"
 #include "model/build.hpp"
+#include "model/controls.hpp"
 #include "model/population.hpp"
 #include "simulation/engine.hpp"
 #include "simulation/internals.hpp"
@@ -89,6 +90,7 @@ Simulation::~Simulation() = default;
 StepReport Simulation::step() {
   Implementation& self = *implementation_;
   StepReport report;
+  copy_controls(self.state, self.next);
   self.use_engine([&] { report = self.engine->step(self.state, self.next); });
   std::swap(self.state, self.next);
   self.engine_is_ready = true;

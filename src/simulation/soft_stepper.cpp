@@ -8,7 +8,7 @@
 #include "base/errors.hpp"
 #include "base/stopwatch.hpp"
 #include "exec/reduce.hpp"
-#include "model/motion.hpp"
+#include "model/controls.hpp"
 #include "model/population.hpp"
 #include "simulation/observe.hpp"
 
@@ -61,14 +61,8 @@ StepReport SoftStepper::step(const StateData& now, StateData& next) {
     next.past_positions = now.vertex_positions;
     next.past_velocities = now.vertex_velocities;
   }
-  const double time = static_cast<double>(next.steps) * model_.time_step;
-  for (std::size_t index = 0; index < next.body_count(); ++index) {
-    next.contact_forces[index] = {};
-    const BodyKind& kind = model_.kinds[next.tags[index].kind];
-    if (kind.type != BodyType::kinematic) continue;
-    next.poses[index] = kinematic_pose(kind, time);
-    next.velocities[index] = kinematic_velocity(kind, time, model_.time_step);
-  }
+  std::fill(next.contact_forces.begin(), next.contact_forces.end(), Vec3{});
+  advance_kinematic_bodies(model_, next);
   list_obstacles(now, model_.time_step);
   for_each_task(bodies_.size(),
                 [&](std::size_t index) { bodies_[index]->step(now, obstacles_, next); });

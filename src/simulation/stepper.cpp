@@ -7,7 +7,7 @@
 #include "dynamics/warm_start.hpp"
 #include "exec/memory.hpp"
 #include "exec/reduce.hpp"
-#include "model/motion.hpp"
+#include "model/controls.hpp"
 #include "model/population.hpp"
 #include "simulation/observe.hpp"
 
@@ -20,11 +20,6 @@ constexpr int most_rounds = 8;
 constexpr double missed_share = 0.3;
 constexpr double bounce_share = 0.5;
 constexpr double parting_share = 0.15;
-
-void place_kinematic(const BodyKind& kind, double time, double span, Pose& pose, Twist& velocity) {
-  pose = kinematic_pose(kind, time);
-  velocity = kinematic_velocity(kind, time, span);
-}
 
 double deepest_overlap(const Problem& problem) {
   return largest_of(problem.contacts.size(),
@@ -50,7 +45,7 @@ StepReport Stepper::step(const StateData& now, StateData& next) {
   if (bounced) {
     limiter_.remember(problem_);
     solver_.solve(problem_, flags_, bounce_share);
-    limiter_.limit(problem_, solver_.islands(), norm(model_.gravity) * model_.time_step);
+    limiter_.limit(problem_, solver_.islands(), norm(gravity_of(model_, next)) * model_.time_step);
   }
   solver_.summarise(report_);
   const bool overlapping = bias_.find_overlaps(next, travel_, problem_, flags_);
@@ -85,26 +80,19 @@ void Stepper::look_ahead(const StateData& state) {
 void Stepper::predict_travel(const StateData& state, double span) {
   resize_with_room(travel_, state.body_count() + 1);
   travel_.back() = {};
+  const Vec3 gravity = gravity_of(model_, state);
   for_each_index(state.body_count(), [&](std::size_t index) {
     Twist velocity = state.velocities[index];
     if (span == model_.time_step && state.contact_forces[index] == Vec3{} &&
         model_.kinds[state.tags[index].kind].type == BodyType::rigid) {
-      velocity.linear += model_.gravity * span;
+      velocity.linear += gravity * span;
     }
     travel_[index] = velocity * span;
   });
 }
 
 void Stepper::pose_problem(const StateData& now, StateData& next) {
-  next.steps = now.steps;
-  next.next_id = now.next_id;
-  next.tags = now.tags;
-  next.poses = now.poses;
-  next.velocities = now.velocities;
-  next.contact_forces = now.contact_forces;
-  next.joints = now.joints;
-  next.emitted = now.emitted;
-  next.sinks = now.sinks;
+  copy_without_contacts(now, next);
   if (midpoint_) {
     move_to_midpoint(next);
     predict_travel(next, model_.time_step);
@@ -144,8 +132,7 @@ void Stepper::move_to_midpoint(StateData& state) {
       state.poses[index] = flight.pose;
       state.velocities[index] = flight.velocity;
     } else if (kind.type == BodyType::kinematic) {
-      place_kinematic(kind, static_cast<double>(state.steps) * model_.time_step + half,
-                      model_.time_step, state.poses[index], state.velocities[index]);
+      place_kinematic(model_, state.steps, 0.5, index, state);
     }
   });
 }
@@ -183,10 +170,7 @@ void Stepper::move_bodies(std::span<const Twist> velocities, StateData& state) c
   for_each_index(state.body_count(), [&](std::size_t index) {
     const BodyKind& kind = model_.kinds[state.tags[index].kind];
     Pose& pose = state.poses[index];
-    if (kind.type == BodyType::kinematic) {
-      place_kinematic(kind, static_cast<double>(state.steps + 1) * step, step, pose,
-                      state.velocities[index]);
-    }
+    if (kind.type == BodyType::kinematic) place_kinematic(model_, state.steps + 1, 0, index, state);
     if (kind.type != BodyType::rigid) return;
     const Twist& moving = velocities[index];
     const Flight flight = coast(kind, pose, moving, midpoint_ ? step / 2 : step);

@@ -1,5 +1,7 @@
 #include "dynamics/deformable/soft_motion.hpp"
 
+#include "model/controls.hpp"
+
 namespace stiction {
 
 std::vector<std::uint8_t> pinned_flags(const SoftBody& body) {
@@ -12,14 +14,11 @@ std::vector<std::uint8_t> pinned_flags(const SoftBody& body) {
 
 Pose pin_motion(const Model& model, const StateData& state, const PinModel& pin) {
   if (pin.body) return state.poses[*state.index_of(*pin.body)] * inverse(pin.body_start);
-  const double time = static_cast<double>(state.steps) * model.time_step;
-  return Pose{pin.centroid + pin.velocity.linear * time,
-              from_rotation_vector(pin.velocity.angular * time)} *
-         inverse(Pose{pin.centroid, {}});
+  return pin_pose(model, state, pin) * inverse(Pose{pin.centroid, {}});
 }
 
-Twist applied_load(const Model& model, const StateData& /*state*/, const SoftBody& body) {
-  return model.kinds[body.kind].load;
+Twist applied_load(const Model& model, const StateData& state, const SoftBody& body) {
+  return load_of(model, state, {body.id, body.kind});
 }
 
 Vec3 mean_by_mass(const SoftBody& body, std::span<const Vec3> values) {

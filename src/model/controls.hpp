@@ -1,0 +1,51 @@
+// What drives the bodies: the scene's values, or those that the user has set since. Every method
+// reads gravity, loads, motors, kinematic paths and pins here, and not from the model.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "model/model.hpp"
+#include "model/state.hpp"
+
+namespace stiction {
+
+[[nodiscard]] inline Vec3 gravity_of(const Model& model, const StateData& state) {
+  return state.set_gravity.empty() ? model.gravity : state.set_gravity.front();
+}
+
+/// The force, and the torque about the centre of mass.
+[[nodiscard]] inline const Twist& load_of(const Model& model, const StateData& state,
+                                          const BodyTag& tag) {
+  const auto found = std::partition_point(state.set_loads.begin(), state.set_loads.end(),
+                                          [&](const SetLoad& set) { return set.body < tag.id; });
+  return found != state.set_loads.end() && found->body == tag.id ? found->load
+                                                                 : model.kinds[tag.kind].load;
+}
+
+/// The joint's motor, if it has one, with its present targets.
+[[nodiscard]] std::optional<Motor> motor_of(const Model& model, const StateData& state,
+                                            std::size_t joint);
+
+/// N or N m along the joint's coordinate, on top of what any motor exerts.
+[[nodiscard]] inline double joint_force_of(const StateData& state, std::size_t joint) {
+  return state.set_motors.empty() ? 0 : state.set_motors[joint].force;
+}
+
+/// Puts the kinematic body at `index` where it is a `share` of the way through the step that
+/// follows `steps` whole ones, with its velocity over one time step.
+void place_kinematic(const Model& model, std::int64_t steps, double share, std::size_t index,
+                     StateData& state);
+
+/// Places every kinematic body for the time of `next.steps`.
+void advance_kinematic_bodies(const Model& model, StateData& next);
+
+/// The frame that a pin carries, at the state's time. It starts unturned at the pin's centroid.
+/// The pin is one of the model's own, and follows no body.
+[[nodiscard]] Pose pin_pose(const Model& model, const StateData& state, const PinModel& pin);
+
+void copy_controls(const StateData& from, StateData& to);
+
+}  // namespace stiction
