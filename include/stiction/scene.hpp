@@ -226,6 +226,10 @@ struct Body {
   Vector3 velocity{};
   Vector3 angular_velocity{};
   std::optional<double> mass;
+  std::optional<Vector3> center_of_mass;  ///< In the shape's frame.
+  /// kg m^2: xx, yy, zz, xy, xz and yz, about the centre of mass and in the shape's axes.
+  std::optional<std::array<double, 6>> inertia;
+  bool collide = true;  ///< Otherwise it touches nothing.
   Vector3 force{};
   Vector3 torque{};
   Vector3 surface_velocity{};            ///< Fixed bodies: the surface runs like a conveyor belt.
@@ -238,18 +242,35 @@ struct Body {
   std::string origin;
 };
 
-enum class JointType { ball, hinge, slider, weld, distance };
+/// Bodies of which no two touch.
+struct Exclusion {
+  std::vector<std::string> bodies;
+  std::string origin;
+};
 
-/// Drives a joint at `velocity`, or, with `position`, pulls it there as a damped spring.
+enum class JointType { ball, hinge, slider, weld, distance, tendon };
+
+/// Drives a joint at `velocity`, with `force`, or to `position` as a damped spring.
 struct Motor {
   double velocity = 0;
   std::optional<double> max_force;
   std::optional<double> position;
   double stiffness = 0;
   double damping = 0;
+  std::optional<double> force;      ///< Alone, or added to the spring's and the damper's.
+  std::optional<double> min_force;  ///< By default the opposite of `max_force`.
+  /// Bounds the target, which is `position` if there is one, a lone `force`, or else `velocity`.
+  std::optional<std::array<double, 2>> range;
+  std::vector<std::array<double, 2>> keyframes;  ///< Pairs of a time and the target.
 };
 
-/// Given in the world at the start, where its coordinate is zero.
+/// One joint's share in a tendon's coordinate.
+struct TendonTerm {
+  std::string joint;
+  double ratio = 1;
+};
+
+/// Given in the world at the start, where its coordinate is `position`.
 struct Joint {
   std::string name;
   JointType type = JointType::ball;
@@ -262,6 +283,11 @@ struct Joint {
   double friction = 0;  ///< N or N m: the dry friction that resists the coordinate.
   double armature = 0;  ///< kg or kg m^2: inertia added to the coordinate.
   bool collide = false;
+  double position = 0;   ///< Hinges and sliders.
+  double stiffness = 0;  ///< Of a spring that pulls the coordinate to `rest`.
+  double rest = 0;
+  double damping = 0;
+  std::vector<TendonTerm> terms;  ///< A tendon has these in place of `bodies`.
   std::string origin;
 };
 
@@ -284,6 +310,8 @@ struct Scene {
   std::vector<Body> bodies;
   std::vector<Joint> joints;
   std::vector<Sink> sinks;
+  std::vector<Exclusion> exclusions;
+  std::vector<std::string> notes;  ///< What reading robot files left out. They become warnings.
   std::string origin;
 };
 

@@ -72,6 +72,8 @@ JointGeometry measure_joint(const JointModel& joint, const Pose& a, const Pose& 
       result.coordinate = along(norm(offset) - joint.length, normalized(offset), arm_a, arm_b);
       if (!joint.limits && !joint.motor) lock(result.coordinate);
       break;
+    case JointType::tendon:
+      break;
   }
   return result;
 }

@@ -66,6 +66,19 @@ struct RowBlock {
   std::uint32_t locked = 0;
 };
 
+/// A row over more than two bodies: the sum of row `row` of `count` blocks from `first`. Each of
+/// those rows has neither bias nor compliance, and is pinned (low = high = impulse) to the impulse
+/// that they share, so only what changes that impulse needs to know of couplings.
+struct Coupling {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+  std::uint32_t row = 0;
+  double bias = 0;
+  double compliance = 0;
+  double low = -infinity;
+  double high = infinity;
+};
+
 inline bool has_turning_friction(std::span<const ContactLaw> laws) {
   return std::any_of(laws.begin(), laws.end(),
                      [](const ContactLaw& law) { return law.resists_turning(); });
@@ -83,6 +96,7 @@ struct Problem {
   std::vector<Vec3> friction_axes;
   std::vector<RowBlock> blocks;
   std::vector<Row> rows;
+  std::vector<Coupling> couplings;  ///< In order of `first`.
   /// For each body: what the present impulses give. See `update_velocities`.
   std::vector<Twist> velocities;
 
@@ -105,6 +119,7 @@ struct Island {
   std::span<const std::uint32_t> bodies;
   std::span<const std::uint32_t> pairs;
   std::span<const std::uint32_t> blocks;
+  std::span<const std::uint32_t> couplings;
 };
 
 }  // namespace stiction

@@ -191,8 +191,10 @@ void build_joints(const Scene& scene, World& world) {
     model.friction = item.not_negative("friction", joint.friction);
     model.armature = item.not_negative("armature", joint.armature);
     model.collide = joint.collide;
+    if (!model.collide) world.model.apart.push_back({std::min(a.id, b.id), std::max(a.id, b.id)});
     world.model.joints.push_back(std::move(model));
   }
+  std::sort(world.model.apart.begin(), world.model.apart.end());
   world.state.joints.resize(world.model.joints.size());
 }
 

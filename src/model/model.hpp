@@ -3,6 +3,8 @@
 // A body's frame has the axes of its shape's own frame and its origin at the centre of mass.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -41,6 +43,7 @@ struct BodyKind {
   std::optional<Vec3> friction_axis;  ///< Unit, in the body's axes.
   std::optional<Motion> motion;
   bool copied = false;
+  bool collide = true;
   std::optional<Emitter> emitter;
 };
 
@@ -48,10 +51,16 @@ struct BodyKind {
 struct JointEnd {
   std::uint32_t body = world_id;  ///< An id, not an index.
   /// The joint's frame in the body's: at the anchor, with z along the axis. Both ends' frames
-  /// coincide at the start, except for the two anchors of a distance joint.
+  /// coincide where the coordinate is zero, except for the two anchors of a distance joint.
   Pose frame;
 };
 
+struct JointTerm {
+  std::uint32_t joint = 0;  ///< An earlier or later joint with a coordinate, and not a tendon.
+  double ratio = 1;
+};
+
+/// Both ends of a tendon are the world.
 struct JointModel {
   std::string name;
   JointType type = JointType::ball;
@@ -64,6 +73,10 @@ struct JointModel {
   double friction = 0;
   double armature = 0;
   bool collide = false;
+  double stiffness = 0;
+  double rest = 0;
+  double damping = 0;
+  std::vector<JointTerm> terms;
 };
 
 struct SinkModel {
@@ -83,7 +96,17 @@ struct Model {
   std::vector<JointModel> joints;
   std::vector<SinkModel> sinks;
   std::vector<SoftBody> soft_bodies;  ///< Cloth too, in order of id.
+  /// Sorted pairs of ids, the lower first, that a joint or an exclusion keeps from touching.
+  std::vector<std::array<std::uint32_t, 2>> apart;
   std::vector<std::string> warnings;
+
+  /// Takes two bodies' kinds and ids.
+  [[nodiscard]] bool may_collide(const BodyKind& a, std::uint32_t id_a, const BodyKind& b,
+                                 std::uint32_t id_b) const {
+    return a.collide && b.collide &&
+           !std::binary_search(apart.begin(), apart.end(),
+                               std::array{std::min(id_a, id_b), std::max(id_a, id_b)});
+  }
 
   [[nodiscard]] std::uint32_t law_index(const BodyKind& a, const BodyKind& b) const {
     return a.material * material_count + b.material;

@@ -28,14 +28,24 @@ struct PastContact {
   Vec3 impulse;                   ///< On a, friction included.
 };
 
-/// Six for the pose, two limits, a motor, friction and armature.
-constexpr int max_joint_rows = 11;
+/// Six for the pose, two limits, a motor, a spring, friction and armature.
+constexpr int max_joint_rows = 12;
+
+/// What a motor is asked for. Its gains and bounds are the model's.
+struct MotorTarget {
+  double position = 0;
+  double velocity = 0;
+  double force = 0;
+};
 
 struct JointMemory {
   double position = 0;  ///< The coordinate, counted through whole turns.
   double velocity = 0;
   Twist impulse;  ///< On the first body, about its anchor.
   std::array<double, max_joint_rows> row_impulses{};
+  double motor_impulse = 0;     ///< Along the coordinate.
+  MotorTarget target;           ///< It starts as the scene's, and follows the motor's keyframes.
+  std::uint64_t commanded = 0;  ///< Nonzero once a caller has set `target`: keyframes then end.
 };
 
 struct SinkTally {
