@@ -52,8 +52,9 @@ struct JointState {
   std::string name;
   double position = 0;
   double velocity = 0;
-  Vector3 force{};   ///< On the first body, in the last step.
-  Vector3 torque{};  ///< On the first body, about the anchor.
+  Vector3 force{};    ///< On the first body, in the last step.
+  Vector3 torque{};   ///< On the first body, about the anchor.
+  double effort = 0;  ///< N or N m: what its motor exerted along the coordinate.
 };
 
 struct SinkState {
@@ -66,7 +67,7 @@ struct SinkState {
 struct MotorTarget {
   std::optional<double> position;  ///< Needs a motor that has a `position`.
   std::optional<double> velocity;  ///< Needs a motor.
-  std::optional<double> force;     ///< N or N m along the coordinate, on top of any motor's.
+  std::optional<double> force;     ///< N or N m: replaces a motor's `force`, or adds one.
 };
 
 /// A steady move from the present pose, which ends at rest. What is left out stays as it is.
@@ -74,12 +75,6 @@ struct Move {
   std::optional<Vector3> position;
   std::optional<Quaternion> rotation;
   std::int64_t steps = 1;  ///< How many it takes.
-};
-
-struct ActuatorState {
-  std::string name;
-  double input = 0;
-  std::optional<std::array<double, 2>> range;  ///< An input outside it acts as its nearer end.
 };
 
 enum class Device { cpu, cuda };
@@ -140,7 +135,6 @@ class Simulation {
   /// J: kinetic, gravitational (zero at the origin) and that of joint springs.
   [[nodiscard]] double energy() const;
 
-  [[nodiscard]] std::vector<ActuatorState> actuators() const;
   [[nodiscard]] Vector3 gravity() const;
 
   // Each of these holds until it is set again, and is part of the state. One that throws has
@@ -149,7 +143,7 @@ class Simulation {
   /// Replaces the body's `force` and `torque`.
   void set_load(std::string_view body, const Vector3& force, const Vector3& torque = {});
   void set_motor(std::string_view joint, const MotorTarget& target);
-  void set_actuator(std::string_view actuator, double input);
+
   /// Replaces a kinematic body's motion. The move is that of its shape's own frame.
   void move_body(std::string_view body, const Move& move);
   /// Replaces the motion of one of a body's `pins`. The position is that of its vertices' centroid,

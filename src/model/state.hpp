@@ -31,21 +31,12 @@ struct PastContact {
 /// Six for the pose, two limits, a motor, a spring, friction and armature.
 constexpr int max_joint_rows = 12;
 
-/// What a motor is asked for. Its gains and bounds are the model's.
-struct MotorTarget {
-  double position = 0;
-  double velocity = 0;
-  double force = 0;
-};
-
 struct JointMemory {
   double position = 0;  ///< The coordinate, counted through whole turns.
   double velocity = 0;
   Twist impulse;  ///< On the first body, about its anchor.
   std::array<double, max_joint_rows> row_impulses{};
-  double motor_impulse = 0;     ///< Along the coordinate.
-  MotorTarget target;           ///< It starts as the scene's, and follows the motor's keyframes.
-  std::uint64_t commanded = 0;  ///< Nonzero once a caller has set `target`: keyframes then end.
+  double motor_impulse = 0;  ///< Along the coordinate.
 };
 
 struct SinkTally {
@@ -85,6 +76,7 @@ struct SetMotor {
   double position = 0;
   double velocity = 0;
   double force = 0;
+  std::uint64_t given = 0;  ///< Until this is set, the motor follows the scene and its keyframes.
 };
 
 /// A steady move that replaces the scene's motion of a kinematic body or a pin. It ends at rest.
@@ -134,7 +126,6 @@ struct StateData {
   std::vector<SetLoad> set_loads;
   std::vector<SetMotor> set_motors;  ///< None, or one for each joint.
   std::vector<SetMove> set_moves;
-  std::vector<double> actuator_inputs;  ///< One for each actuator.
 
   [[nodiscard]] std::size_t body_count() const { return tags.size(); }
   /// Empty if a sink has taken the body.
@@ -157,7 +148,6 @@ void for_each_control_member(Visit&& visit) {
   visit("set_loads", &StateData::set_loads);
   visit("set_motors", &StateData::set_motors);
   visit("set_moves", &StateData::set_moves);
-  visit("actuator_inputs", &StateData::actuator_inputs);
 }
 
 /// The same for every field.

@@ -62,7 +62,8 @@ std::vector<JointState> observe_joints(const Model& model, const StateData& stat
     const JointMemory& memory = state.joints[index];
     joints.push_back({model.joints[index].name, memory.position, memory.velocity,
                       to_array(memory.impulse.linear / model.time_step),
-                      to_array(memory.impulse.angular / model.time_step)});
+                      to_array(memory.impulse.angular / model.time_step),
+                      memory.motor_impulse / model.time_step});
   }
   return joints;
 }
