@@ -15,7 +15,8 @@ namespace {
 
 // In the order of Table and of Colouring.
 std::vector<std::string> tables() {
-  return {"bodies", "contacts", "joints", "sinks", "steps", "vertices", "elements"};
+  return {"bodies",   "contacts", "joints", "sinks", "steps",
+          "vertices", "elements", "pairs",  "pins"};
 }
 std::vector<std::string> colourings() {
   return {"auto", "body", "speed", "force", "stress", "strain"};
@@ -91,7 +92,8 @@ Command export_command() {
           {"--frame", "N", "This frame alone; 0 is the start and -1 the last", &options.frame},
           {"--every", "N", "Every Nth frame, and the last", &options.every},
           {"--table", "T",
-           "For .csv: bodies (the default), contacts, joints, sinks, steps, vertices or elements",
+           "For .csv: bodies (the default), contacts, pairs, pins, joints, sinks, steps, vertices "
+           "or elements",
            &given->table, tables()},
           {"--max-size", "MB", "For .html: frames are left out to stay within it; 50 by default",
            &options.max_megabytes},

@@ -11,7 +11,7 @@
 
 namespace stiction {
 
-enum class Table { bodies, contacts, joints, sinks, steps, vertices, elements };
+enum class Table { bodies, contacts, joints, sinks, steps, vertices, elements, pairs, pins };
 enum class Colouring { automatic, body, speed, force, stress, strain };
 
 /// How .png and .gif show a frame.

@@ -6,26 +6,21 @@
 #include "collision/proxy.hpp"
 #include "exec/memory.hpp"
 #include "exec/parallel.hpp"
+#include "math/single.hpp"
 
 namespace stiction {
 namespace {
 
 constexpr std::size_t chunk_size = 1024;
 
-Vec3 widen(const std::array<float, 3>& a) { return {a[0], a[1], a[2]}; }
-
-std::array<float, 3> narrow(const Vec3& a) {
-  return {static_cast<float>(a.x), static_cast<float>(a.y), static_cast<float>(a.z)};
-}
-
 Contact* heir_of(const PastContact& past, std::span<Contact> contacts) {
   Contact* heir = nullptr;
   double nearest = infinity;
   for (Contact& contact : contacts) {
-    const double facing = dot(contact.normal, widen(past.normal));
+    const double facing = dot(contact.normal, widened(past.normal));
     // Among points at one spot, as in a corner, the normal decides.
-    const double distance =
-        norm_squared(contact.arm_a - widen(past.arm)) + (1 - facing) * norm_squared(contact.arm_a);
+    const double distance = norm_squared(contact.arm_a - widened(past.arm)) +
+                            (1 - facing) * norm_squared(contact.arm_a);
     if (facing > 0.7 && distance < nearest) {
       heir = &contact;
       nearest = distance;
@@ -56,7 +51,7 @@ void recall_impulses(const StateData& state, Problem& problem) {
             Contact* heir = ids == BodyPair{old->a, old->b}
                                 ? heir_of(*old, problem.contacts_of(pair))
                                 : nullptr;
-            if (heir == nullptr) continue;
+            if (heir == nullptr || was_wedged(state, ids.a) || was_wedged(state, ids.b)) continue;
             heir->impulse += old->impulse;
             if (!state.contact_torques.empty()) {
               problem.torques[heir - problem.contacts.data()] +=
@@ -93,7 +88,7 @@ void remember_impulses(const Problem& problem, double time_step,
             if (!carries_force(contact)) continue;
             if (!problem.torques.empty()) state.contact_torques[kept] = problem.torques[index];
             state.contacts[kept++] = {state.tags[pair.a].id, state.tags[pair.b].id,
-                                      narrow(contact.arm_a), narrow(contact.normal),
+                                      narrowed(contact.arm_a), narrowed(contact.normal),
                                       contact.impulse};
           }
         }

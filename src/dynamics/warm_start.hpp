@@ -1,6 +1,7 @@
 // Carries contact impulses from one step to the next, in world axes.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -8,6 +9,11 @@
 #include "model/state.hpp"
 
 namespace stiction {
+
+/// A wedged body's impulses grow without bound, and would hold or throw it once it is free.
+[[nodiscard]] inline bool was_wedged(const StateData& state, std::uint32_t id) {
+  return std::binary_search(state.wedged.begin(), state.wedged.end(), id);
+}
 
 /// Gives each past impulse to the nearest contact of the same pair that faces the same way. Points
 /// need no names, and a pair keeps its total impulse when they split, merge or change order.

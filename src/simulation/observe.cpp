@@ -44,9 +44,13 @@ BodyState observe_body(const Model& model, const StateData& state, std::size_t i
                  to_array(state.velocities[index].angular),
                  to_array(state.contact_forces[index])};
   if (deforms(kind.type)) {
-    observe_vertices(*std::partition_point(model.soft_bodies.begin(), model.soft_bodies.end(),
-                                           [&](const SoftBody& soft) { return soft.id < tag.id; }),
-                     state, body);
+    const auto soft = std::partition_point(model.soft_bodies.begin(), model.soft_bodies.end(),
+                                           [&](const SoftBody& one) { return one.id < tag.id; });
+    observe_vertices(*soft, state, body);
+    if (!soft->pins.empty()) {
+      const auto number = static_cast<std::size_t>(soft - model.soft_bodies.begin());
+      body.pin_force = to_array(state.pin_forces.empty() ? Vec3{} : state.pin_forces[number]);
+    }
     return body;
   }
   const double radius = model.colliders[kind.shape].sphere_radius() * tag.scale;

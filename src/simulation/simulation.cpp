@@ -12,6 +12,7 @@
 #include "simulation/engine.hpp"
 #include "simulation/internals.hpp"
 #include "simulation/observe.hpp"
+#include "simulation/pair_forces.hpp"
 #include "simulation/stepper.hpp"
 
 namespace stiction {
@@ -125,6 +126,10 @@ BodyState Simulation::body(std::string_view name) const {
       find_body(implementation_->model, implementation_->state, name);
   if (!index) refuse(R"(there is no body "{}". Check the name, and whether a sink took it.)", name);
   return body(std::size_t{*index});
+}
+
+PairForce Simulation::contact_force(std::string_view a, std::string_view b) const {
+  return force_between(implementation_->model, implementation_->whole_state(), a, b);
 }
 
 std::vector<JointState> Simulation::joints() const {

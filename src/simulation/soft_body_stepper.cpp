@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "base/stopwatch.hpp"
+#include "dynamics/deformable/contact_log.hpp"
 #include "dynamics/deformable/soft_motion.hpp"
+#include "dynamics/warm_start.hpp"
 #include "solvers/quasi_newton/untangle.hpp"
 
 namespace stiction {
@@ -43,12 +45,13 @@ void SoftBodyStepper::step(const StateData& now, std::span<const Obstacle> obsta
   const std::span<const Vec3> start = body_.own(now.vertex_positions);
   const std::span<const VertexContact> past = contacts_of(body_, now);
   predict(now, !past.empty());
+  if (!body_.pins.empty()) free_center_ = mean_by_mass(body_, objective_.target);
   place_pins(next);
   quasi_newton::untangle_guess(body_, objective_, x_);
   const Stopwatch watch;
   collider_.find(obstacles, start, x_, objective_.contacts);
   collision_seconds_ = watch.seconds();
-  if (model_.solver.warm_start) recall_forces(past);
+  if (model_.solver.warm_start && !was_wedged(now, body_.id)) recall_forces(past);
   solve(start, obstacles, least_speed(now));
   // This adds the elastic force to the inertia that `place_pins` left.
   if (!reactions_.empty()) objective_.elastic.evaluate(x_, reactions_);
@@ -158,14 +161,20 @@ double SoftBodyStepper::least_speed(const StateData& now) const {
 
 void SoftBodyStepper::share_forces(StateData& next) const {
   // A vertex between bodies that close on it has no solution, and its multipliers only grow.
-  const bool trusted = outcome_.residual < 1 || model_.solver.iterations.has_value();
+  if (!(outcome_.residual < 1 || model_.solver.iterations)) next.wedged.push_back(body_.id);
   for (const HalfSpace& contact : objective_.contacts) {
     if (contact.force == Vec3{}) continue;
-    next.contact_forces[body_.id] += contact.force;
-    next.contact_forces[contact.body] -= contact.force;
-    next.vertex_contacts.push_back({contact.vertex + body_.first_vertex, contact.body,
-                                    contact.normal, trusted ? contact.force : Vec3{}});
+    log_contact({body_.id, contact.body, x_[contact.vertex], contact.normal, contact.force},
+                model_.time_step, next);
+    next.vertex_contacts.push_back(
+        {contact.vertex + body_.first_vertex, contact.body, contact.normal, contact.force});
   }
+  // The pins gave the body whatever momentum its loads and contacts did not.
+  const double stiffness = objective_.total_mass / (objective_.span * objective_.span);
+  next.pin_forces.push_back(body_.pins.empty()
+                                ? Vec3{}
+                                : (next.poses[body_.id].position - free_center_) * stiffness -
+                                      next.contact_forces[body_.id]);
   for (const PinModel& pin : body_.pins) {
     if (!pin.body) continue;
     for (const std::uint32_t vertex : pin.vertices) {

@@ -43,6 +43,7 @@ class SoftBodyStepper {
   std::vector<Vec3> x_;
   std::vector<Vec3> base_;       ///< The new velocity is the way from here over the span.
   std::vector<Vec3> reactions_;  ///< Empty unless a pin follows a body.
+  Vec3 free_center_;  ///< Where the centre of mass would end with no pins and no contacts.
   quasi_newton::Outcome outcome_;
   double collision_seconds_ = 0;
 };

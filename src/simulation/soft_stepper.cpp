@@ -7,6 +7,7 @@
 
 #include "base/errors.hpp"
 #include "base/stopwatch.hpp"
+#include "dynamics/deformable/contact_log.hpp"
 #include "exec/reduce.hpp"
 #include "model/controls.hpp"
 #include "model/population.hpp"
@@ -57,6 +58,9 @@ StepReport SoftStepper::step(const StateData& now, StateData& next) {
   next = now;
   ++next.steps;
   next.vertex_contacts.clear();
+  next.contacts.clear();
+  next.wedged.clear();
+  next.pin_forces.clear();
   if (model_.solver.integrator == Integrator::bdf2) {
     next.past_positions = now.vertex_positions;
     next.past_velocities = now.vertex_velocities;
@@ -86,6 +90,7 @@ StepReport SoftStepper::step(const StateData& now, StateData& next) {
           body.collider().overlap(obstacle, model_.soft_bodies[index].own(next.vertex_positions)));
     }
   }
+  sort_contacts(next);
   report.relaxed_residual = report.residual;
   report.contacts = next.vertex_contacts.size();
   report.collision_seconds =

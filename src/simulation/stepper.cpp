@@ -185,19 +185,10 @@ void Stepper::move_bodies(std::span<const Twist> velocities, StateData& state) c
 void Stepper::remember(StateData& state) {
   remember_impulses(problem_, model_.time_step, scratch_, state);
   joints_.remember(problem_, state);
-
-  // A wedged body's impulses grow without bound, and would hold or throw it once it is free.
   const std::span<const Outcome> outcomes = solver_.outcomes();
-  if (std::none_of(outcomes.begin(), outcomes.end(),
-                   [](const Outcome& outcome) { return outcome.hopeless; }))
-    return;
-  for (std::size_t index = 0; index < state.contacts.size(); ++index) {
-    PastContact& contact = state.contacts[index];
-    if (outcomes[*state.index_of(contact.a)].hopeless ||
-        outcomes[*state.index_of(contact.b)].hopeless) {
-      contact.impulse = {};
-      if (!state.contact_torques.empty()) state.contact_torques[index] = {};
-    }
+  state.wedged.clear();
+  for (std::size_t body = 0; body < state.body_count(); ++body) {
+    if (outcomes[body].hopeless) state.wedged.push_back(state.tags[body].id);
   }
 }
 

@@ -113,6 +113,7 @@ TEST(Overlap, AWedgedBodyIsReportedAndLetGoAfterwards) {
       Motion{{{0, Vector3{0, 0, 0.15}}, {0.1, Vector3{0, 0, 0.14}}, {0.2, Vector3{0, 0, 0.3}}}};
   Simulation simulation(scene, {1});
   EXPECT_FALSE(advance(simulation, 10).converged);
+  EXPECT_LT(simulation.contact_force("cube", "press").normal[2], -g);
   advance(simulation, 40);
   EXPECT_TRUE(simulation.step().converged);
   EXPECT_NEAR(position(simulation, "cube").z, 0.05, 1e-4);

@@ -186,6 +186,8 @@ TEST(Soft, APadAndItsBaseBothReportTheForceThatSqueezesIt) {
   EXPECT_NEAR(simulation.body("block").contact_force[2], -4, 0.04);
   EXPECT_NEAR(simulation.body("base").contact_force[2], -4, 0.04);
   EXPECT_NEAR(simulation.body("plate").contact_force[2], 4, 0.04);
+  EXPECT_NEAR(simulation.contact_force("block", "plate").normal[2], -4, 0.04);
+  EXPECT_NEAR(simulation.body("block").pin_force.value_or(Vector3{})[2], 4, 0.04);
 }
 
 TEST(Soft, PinsFollowAKinematicBody) {

@@ -87,6 +87,31 @@ void write_contacts(const ExportJob& job, CsvFile& csv) {
   }
 }
 
+void write_pairs(const ExportJob& job, CsvFile& csv) {
+  csv.heading("time,body_a,body_b,normal_x,normal_y,normal_z,friction_x,friction_y,friction_z");
+  const auto name = [&](double kind) {
+    return job.header().kinds[static_cast<std::size_t>(kind)].name;
+  };
+  for (std::size_t at = 0; at < job.frames.size(); ++at) {
+    const RecordedFrame frame = job.read(at, {.forces = true});
+    for (const RecordedPairForce& pair : frame.pair_forces) {
+      csv.row(frame.time, name(pair.a), name(pair.b), pair.normal, pair.friction);
+    }
+  }
+}
+
+void write_pins(const ExportJob& job, CsvFile& csv) {
+  require_deforming_body(job.header(), "that table");
+  csv.heading("time,body,fx,fy,fz");
+  for (std::size_t at = 0; at < job.frames.size(); ++at) {
+    const RecordedFrame frame = job.read(at, {.forces = true});
+    for (std::size_t index = 0; index < frame.pin_forces.size(); ++index) {
+      csv.row(frame.time, body_name(job.header(), frame.bodies[frame.deformed[index].body]),
+              frame.pin_forces[index]);
+    }
+  }
+}
+
 void write_joints(const ExportJob& job, CsvFile& csv) {
   csv.heading("time,joint,position,velocity,fx,fy,fz,tx,ty,tz");
   for (std::size_t at = 0; at < job.frames.size(); ++at) {
@@ -162,10 +187,11 @@ void write_steps(const ExportJob& job, CsvFile& csv) {
 
 std::string export_csv(const ExportJob& job) {
   // In the order of Table.
-  constexpr std::array writers{write_bodies, write_contacts, write_joints,  write_sinks,
-                               write_steps,  write_vertices, write_elements};
-  constexpr std::array subjects{"bodies", "contacts", "joints",  "sinks",
-                                "steps",  "vertices", "elements"};
+  constexpr std::array writers{write_bodies,   write_contacts, write_joints,
+                               write_sinks,    write_steps,    write_vertices,
+                               write_elements, write_pairs,    write_pins};
+  constexpr std::array subjects{"bodies",   "contacts", "joints", "sinks", "steps",
+                                "vertices", "elements", "pairs",  "pins"};
   const auto table = static_cast<std::size_t>(job.options.table);
   CsvFile csv(job.file);
   writers.at(table)(job, csv);

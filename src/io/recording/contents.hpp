@@ -11,6 +11,7 @@
 #include "geometry/shape.hpp"
 #include "geometry/tet_mesh.hpp"
 #include "math/pose.hpp"
+#include "math/single.hpp"
 #include "stiction/scene.hpp"
 
 namespace stiction {
@@ -95,6 +96,14 @@ struct RecordedContact {
   float slip_speed = 0;                   ///< Zero where the contact sticks.
 };
 
+/// On all the copies of one kind, from all those of another.
+struct RecordedPairForce {
+  double a = 0;  ///< Into the header's kinds, with a < b.
+  double b = 0;
+  Vec3 normal;
+  Vec3 friction;
+};
+
 struct RecordedMeasures {
   float stress = 0;  ///< Pa: von Mises's.
   float strain = 0;  ///< How far from 1 the farthest principal stretch is.
@@ -142,6 +151,8 @@ struct RecordedFrame : FrameInfo {
   std::vector<Vec3> contact_forces;
   std::vector<RecordedJoint> joints;
   std::vector<RecordedSink> sinks;
+  std::vector<RecordedPairForce> pair_forces;
+  std::vector<Vec3> pin_forces;  ///< For each of `deformed`, or none before the first step.
   std::vector<std::array<std::uint32_t, 2>> contact_pairs;  ///< Indices into `bodies`.
   std::vector<RecordedContact> contacts;
   std::vector<DeformedBody> deformed;  ///< In order of body.
@@ -158,12 +169,6 @@ struct RecordedFrame : FrameInfo {
   /// Empty if the body is not in this frame.
   [[nodiscard]] std::optional<std::size_t> index_of(std::uint32_t id) const;
 };
-
-[[nodiscard]] constexpr Vec3 widened(const std::array<float, 3>& v) { return {v[0], v[1], v[2]}; }
-
-[[nodiscard]] constexpr std::array<float, 3> narrowed(const Vec3& v) {
-  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-}
 
 /// "brick", or "grain[7]" for a copy.
 [[nodiscard]] std::string body_name(const RecordingHeader& header, const RecordedBody& body);

@@ -59,6 +59,8 @@ constexpr Array angular_velocities{"angular_velocities", "float64"};
 constexpr Array contact_forces{"contact_forces", "float64"};
 constexpr Array joints{"joints", "float64"};
 constexpr Array sinks{"sinks", "float64"};
+constexpr Array pair_forces{"pair_forces", "float64"};
+constexpr Array pin_forces{"pin_forces", "float64"};
 constexpr Array contact_pairs{"contact_pairs", "uint32"};
 constexpr Array contacts{"contacts", "float32"};
 constexpr Array vertex_positions{"vertex_positions", "float64"};

@@ -215,11 +215,12 @@ FrameInfo RecordingReader::frame_info(std::int64_t index) {
 
 RecordedFrame RecordingReader::frame(std::int64_t index, const FrameParts& parts) {
   RecordedFrame frame{frame_info(index)};
-  if (parts.poses || parts.contacts) {
+  if (parts.poses || parts.contacts || parts.forces) {
     read_poses(frame);
     read_deformed(frame, parts.motion);
   }
   if (parts.contacts) read_contacts(frame);
+  if (parts.forces) read_forces(frame);
   if (parts.motion) {
     frame.velocities = body_vectors(layout::velocities, frame);
     frame.angular_velocities = body_vectors(layout::angular_velocities, frame);
@@ -288,6 +289,17 @@ void RecordingReader::read_contacts(RecordedFrame& frame) {
   };
   expect(frame.contacts.size() == frame.contact_pairs.size() && all(frame.contact_pairs, in_range),
          "a frame's contacts");
+}
+
+void RecordingReader::read_forces(RecordedFrame& frame) {
+  frame.pair_forces = read<RecordedPairForce>(layout::pair_forces, frame.index);
+  frame.pin_forces = read<Vec3>(layout::pin_forces, frame.index);
+  const auto in_range = [&](const RecordedPairForce& pair) {
+    return pair.a >= 0 && pair.a < pair.b && pair.b < static_cast<double>(header_.kinds.size());
+  };
+  expect(all(frame.pair_forces, in_range) &&
+             (frame.pin_forces.empty() || frame.pin_forces.size() == frame.deformed.size()),
+         "a frame's forces");
 }
 
 std::vector<Vec3> RecordingReader::body_vectors(layout::Array array, const FrameInfo& frame) {

@@ -23,6 +23,7 @@ struct FrameParts {
   bool motion = false;     ///< velocities, angular_velocities and contact_forces.
   bool mechanism = false;  ///< joints and sinks.
   bool contacts = false;   ///< contact_pairs and contacts. It implies `poses`.
+  bool forces = false;     ///< pair_forces and pin_forces. It implies `poses`.
 };
 
 class RecordingReader {
@@ -58,6 +59,7 @@ class RecordingReader {
   void read_poses(RecordedFrame& frame);
   void read_deformed(RecordedFrame& frame, bool with_motion);
   void read_contacts(RecordedFrame& frame);
+  void read_forces(RecordedFrame& frame);
   [[nodiscard]] std::optional<std::string> run_text(std::string_view key);
   [[nodiscard]] std::vector<std::string> list(std::string_view name);
   [[nodiscard]] std::vector<Vec3> body_vectors(recording_format::Array array,

@@ -191,6 +191,8 @@ void RecordingWriter::add_frame(const RecordedFrame& frame) {
   write_body_vectors(layout::contact_forces, frame.contact_forces);
   write(layout::joints, frames_, frame.joints);
   write(layout::sinks, frames_, frame.sinks);
+  write(layout::pair_forces, frames_, frame.pair_forces);
+  write(layout::pin_forces, frames_, frame.pin_forces);
   write(layout::contact_pairs, frames_, frame.contact_pairs);
   write(layout::contacts, frames_, frame.contacts);
   write(layout::vertex_positions, frames_, joined(frame, &DeformedBody::positions));

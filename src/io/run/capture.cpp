@@ -8,6 +8,7 @@
 #include "geometry/tessellate.hpp"
 #include "io/recording/deformed.hpp"
 #include "simulation/internals.hpp"
+#include "simulation/pair_forces.hpp"
 
 namespace stiction {
 namespace {
@@ -90,32 +91,6 @@ void capture_bodies(const StateData& state, RecordedFrame& frame) {
   }
 }
 
-/// Zero if the contact sticks. It slips only if friction is at its limit and the surfaces move
-/// faster than the solve's error, or the rounding of the stored arm, could explain.
-/// `of_a` is the motion of the first body, or of the vertex that touches.
-double slip_speed(const Model& model, const StateData& state, std::array<std::uint32_t, 2> pair,
-                  const Twist& of_a, const RecordedContact& contact, double velocity_error) {
-  const auto [a, b] = pair;
-  const BodyKind& kind_a = model.kinds[state.tags[a].kind];
-  const BodyKind& kind_b = model.kinds[state.tags[b].kind];
-  const ContactLaw& law = model.laws[model.law_index(kind_a, kind_b)];
-  const double limit = law.friction * contact.normal_force;
-  if (!law.needs_ellipsoid() && norm(widened(contact.friction_force)) < 0.999 * limit) return 0;
-
-  const Twist& of_b = state.velocities[b];
-  const Vec3 arm_a = widened(contact.arm);
-  // The arm was found before the bodies moved.
-  const Vec3 arm_b = arm_a + state.poses[a].position - state.poses[b].position -
-                     (of_a.linear - of_b.linear) * model.time_step;
-  const Vec3 relative =
-      of_a.at(arm_a) + kind_a.surface_velocity - of_b.at(arm_b) - kind_b.surface_velocity;
-  const Vec3 normal = widened(contact.normal);
-  const double speed = norm(relative - normal * dot(relative, normal));
-  const double rounding = 1e-6 * (norm(relative) + norm(model.gravity) * model.time_step +
-                                  (norm(of_a.angular) + norm(of_b.angular)) * norm(arm_a));
-  return speed > 2 * velocity_error + rounding ? speed : 0;
-}
-
 }  // namespace
 
 RecordingHeader capture_header(const Model& model) {
@@ -144,6 +119,13 @@ void capture_frame(const Simulation& simulation, RecordedFrame& frame) {
   for (std::size_t i = 0; i < soft_bodies.size(); ++i) {
     capture_deformed(soft_bodies[i], state, frame.deformed[i]);
   }
+  frame.pin_forces = state.pin_forces;
+  frame.pair_forces.clear();
+  for (const KindForce& pair :
+       forces_between_kinds(SimulationInternals::model(simulation), state)) {
+    frame.pair_forces.push_back(
+        {static_cast<double>(pair.a), static_cast<double>(pair.b), pair.normal, pair.friction});
+  }
   frame.joints.clear();
   for (const JointState& joint : simulation.joints()) {
     frame.joints.push_back(
@@ -152,38 +134,6 @@ void capture_frame(const Simulation& simulation, RecordedFrame& frame) {
   frame.sinks.clear();
   for (const SinkTally& sink : state.sinks) {
     frame.sinks.push_back({static_cast<double>(sink.count), sink.mass});
-  }
-}
-
-void capture_contacts(const Model& model, const StateData& state, double velocity_error,
-                      RecordedFrame& frame) {
-  frame.contact_pairs.clear();
-  frame.contacts.clear();
-  const auto add = [&](std::array<std::uint32_t, 2> pair, const Twist& motion,
-                       RecordedContact contact, const Vec3& force) {
-    const Vec3 normal = normalized(widened(contact.normal));
-    const double pressing = dot(force, normal);
-    contact.normal_force = static_cast<float>(pressing);
-    contact.friction_force = narrowed(force - normal * pressing);
-    contact.slip_speed =
-        static_cast<float>(slip_speed(model, state, pair, motion, contact, velocity_error));
-    frame.contact_pairs.push_back(pair);
-    frame.contacts.push_back(contact);
-  };
-  for (const PastContact& past : state.contacts) {
-    const std::optional<std::uint32_t> a = state.index_of(past.a);
-    const std::optional<std::uint32_t> b = state.index_of(past.b);
-    if (!a || !b) continue;
-    add({*a, *b}, state.velocities[*a], {past.arm, past.normal}, past.impulse / model.time_step);
-  }
-  for (const VertexContact& past : state.vertex_contacts) {
-    if (past.force == Vec3{}) continue;
-    const SoftBody& soft = *std::prev(
-        std::partition_point(model.soft_bodies.begin(), model.soft_bodies.end(),
-                             [&](const SoftBody& one) { return one.first_vertex <= past.vertex; }));
-    const Vec3 arm = state.vertex_positions[past.vertex] - state.poses[soft.id].position;
-    add({soft.id, past.body}, {state.vertex_velocities[past.vertex], {}},
-        {narrowed(arm), narrowed(past.normal)}, past.force);
   }
 }
 

@@ -10,6 +10,7 @@
 
 #include "base/errors.hpp"
 #include "simulation/internals.hpp"
+#include "simulation/pair_forces.hpp"
 
 namespace stiction {
 namespace {
@@ -52,6 +53,7 @@ Json body_json(const BodyState& body) {
   if (deforms(body.type)) json.erase("orientation");
   if (body.volume) json["volume"] = *body.volume;
   if (body.inverted) json["inverted"] = *body.inverted;
+  if (body.pin_force) json["pin_force"] = *body.pin_force;
   return json;
 }
 
@@ -64,6 +66,26 @@ std::string bodies_json(const Simulation& simulation) {
     bodies.add(body.name, body_json(body));
   }
   return bodies.text();
+}
+
+/// Each pair is there both ways round. Copies count as one, so the size follows the scene's text.
+std::string pairs_json(const Simulation& simulation) {
+  const Model& model = SimulationInternals::model(simulation);
+  std::vector<Json> partners(model.kinds.size());
+  for (const KindForce& force :
+       forces_between_kinds(model, SimulationInternals::state(simulation))) {
+    const auto add = [&](std::uint32_t on, std::uint32_t from, double sign) {
+      partners[on][model.kinds[from].name] = {{"normal", to_array(force.normal * sign)},
+                                              {"friction", to_array(force.friction * sign)}};
+    };
+    add(force.a, force.b, 1);
+    add(force.b, force.a, -1);
+  }
+  Lines pairs(1);
+  for (std::size_t kind = 0; kind < partners.size(); ++kind) {
+    if (!partners[kind].is_null()) pairs.add(model.kinds[kind].name, partners[kind]);
+  }
+  return pairs.text();
 }
 
 std::string joints_json(const Simulation& simulation) {
@@ -132,6 +154,7 @@ std::string summary_json(const Simulation& simulation, const RunTotals& totals) 
   summary.add("max_contacts", totals.max_contacts);
   summary.add("energy", {{"initial", totals.initial_energy}, {"final", simulation.energy()}});
   summary.add_text("bodies", bodies_json(simulation));
+  summary.add_text("pairs", pairs_json(simulation));
   summary.add_text("joints", joints_json(simulation));
   summary.add_text("sinks", sinks_json(simulation));
   return summary.text() + "\n";
