@@ -99,8 +99,10 @@ class State {
 
  private:
   friend class Simulation;
-  explicit State(std::shared_ptr<const StateData> data);
+  State(std::shared_ptr<const StateData> data, std::uint64_t layout);
   std::shared_ptr<const StateData> data_;
+  std::uint64_t
+      layout_;  ///< A hash of the scene's bodies, joints and sinks, without their numbers.
 };
 
 class Simulation {
@@ -151,7 +153,8 @@ class Simulation {
   void move_pin(std::string_view body, std::size_t pin, const Move& move);
 
   [[nodiscard]] State save_state() const;
-  /// The state must come from a simulation of the same scene.
+  /// The state must come from a scene with the same bodies, joints and sinks. Its materials, loads
+  /// and solver may differ.
   void restore_state(const State& state);
 
  private:

@@ -71,7 +71,8 @@ struct Simulation::Implementation {
   bool state_is_whole = true;
 };
 
-State::State(std::shared_ptr<const StateData> data) : data_(std::move(data)) {}
+State::State(std::shared_ptr<const StateData> data, std::uint64_t layout)
+    : data_(std::move(data)), layout_(layout) {}
 
 std::uint64_t State::hash() const { return hash_state(*data_); }
 
@@ -149,7 +150,7 @@ double Simulation::energy() const {
 }
 
 State Simulation::save_state() const {
-  return State(std::make_shared<const StateData>(implementation_->whole_state()));
+  return State(std::make_shared<const StateData>(implementation_->whole_state()), 0);
 }
 
 void Simulation::restore_state(const State& state) {
