@@ -66,9 +66,11 @@ struct FeaturePair {
   [[nodiscard]] STICTION_INLINE constexpr std::uint32_t second() const { return key & 0x7fffffffU; }
 };
 
-/// m: the distance that a solver aims to keep between two features.
+/// m: the distance that a solver aims to keep between two features. A cloth's thickness is room
+/// enough, but the radius of a sphere or a capsule is solid.
 STICTION_INLINE constexpr double clearance(const SurfaceVertex& a, const SurfaceVertex& b) {
-  const double least = a.core + b.core + (a.offset < b.offset ? a.offset : b.offset);
+  const double least = (a.rigid ? a.radius : 0) + (b.rigid ? b.radius : 0) +
+                       (a.offset < b.offset ? a.offset : b.offset);
   return a.radius + b.radius > least ? a.radius + b.radius : least;
 }
 
