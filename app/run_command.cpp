@@ -34,8 +34,6 @@ void refuse_if(bool wrong, const std::string& message) {
 }
 
 RunOptions options_from(const RunArguments& given) {
-  refuse_if(given.device == "cuda",
-            "--device cuda: this build has no CUDA back end. Use --device cpu.");
   refuse_if(given.threads < 0 || given.threads > most_threads,
             fmt::format("--threads is {}. Give 1 to {}, or 0 for every core.", given.threads,
                         most_threads));
@@ -53,6 +51,7 @@ RunOptions options_from(const RunArguments& given) {
               fmt::format("{}: this is the scene. Choose another name.", output.string()));
   }
   options.simulation.threads = given.threads;
+  options.simulation.device = given.device == "cuda" ? Device::cuda : Device::cpu;
   options.strict = given.strict;
   return options;
 }

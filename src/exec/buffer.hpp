@@ -80,6 +80,8 @@ class Buffer {
       }
       data_ = data;
       capacity_ = capacity;
+    } else if (size > size_ && !executor_->on_host()) {
+      executor_->forget(data_ + size_, (size - size_) * sizeof(T));
     }
     size_ = size;
   }

@@ -13,6 +13,16 @@ enum class Backend : std::uint8_t {
   cuda,
 };
 
+/// What has crossed between the host and an executor's memory.
+struct Traffic {
+  std::size_t uploaded = 0;    ///< Bytes.
+  std::size_t downloaded = 0;  ///< Bytes.
+  std::size_t downloads = 0;   ///< Each waits for the device.
+};
+
+class Driver;
+
+/// One thread at a time may use it, and it must outlive its buffers.
 class Executor {
  public:
   /// Throws Error, with the reason, if this build or this machine lacks the back end.
@@ -34,11 +44,29 @@ class Executor {
   void download(void* to, const void* from, std::size_t bytes);
   void copy(void* to, const void* from, std::size_t bytes);
   void clear(void* memory, std::size_t bytes);
+  /// Says that the contents no longer count. The strict back end spoils them.
+  void forget(void* memory, std::size_t bytes);
+  /// For the kernels launched so far. Throws Error if one failed.
+  void wait();
+
+  [[nodiscard]] const Traffic& traffic() const { return traffic_; }
+
+  /// For exec/ alone: memory that lasts until the next call.
+  [[nodiscard]] void* scratch(std::size_t bytes) {
+    if (bytes > scratch_bytes_) grow_scratch(bytes);
+    return scratch_;
+  }
+  /// For exec/ alone.
+  [[nodiscard]] Driver& driver() { return *driver_; }
 
  private:
-  struct Implementation;
+  void grow_scratch(std::size_t bytes);
+
   Backend backend_;
-  std::unique_ptr<Implementation> implementation_;
+  std::unique_ptr<Driver> driver_;
+  Traffic traffic_;
+  void* scratch_ = nullptr;
+  std::size_t scratch_bytes_ = 0;
 };
 
 }  // namespace stiction
