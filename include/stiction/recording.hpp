@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace stiction {
@@ -39,6 +40,12 @@ struct ExportOptions {
 };
 
 class RecordingReader;
+struct BodyArrays;  // These are in arrays.hpp,
+struct ContactArrays;
+struct VertexArrays;
+struct JointState;  // and these in simulation.hpp.
+struct SinkState;
+struct StepReport;
 
 /// A recording, whether its run has ended, was killed or is still going.
 class Recording {
@@ -49,6 +56,22 @@ class Recording {
   [[nodiscard]] std::int64_t frame_count() const;
   /// The run's summary as JSON, once it has ended.
   [[nodiscard]] std::optional<std::string> summary() const;
+
+  /// Of each frame.
+  [[nodiscard]] std::vector<double> times() const;
+  /// One for each step.
+  [[nodiscard]] std::vector<StepReport> reports() const;
+  /// At the start, and after each step.
+  [[nodiscard]] std::vector<double> energies() const;
+
+  // A negative frame counts from the end.
+  [[nodiscard]] BodyArrays bodies(std::int64_t frame) const;
+  /// A recording holds no `effort`.
+  [[nodiscard]] std::vector<JointState> joints(std::int64_t frame) const;
+  [[nodiscard]] std::vector<SinkState> sinks(std::int64_t frame) const;
+  /// Throws Error unless the scene had `record_contacts`.
+  [[nodiscard]] ContactArrays contacts(std::int64_t frame) const;
+  [[nodiscard]] VertexArrays vertices(std::int64_t frame, std::string_view body) const;
 
   /// Converts by the extension of `file`, which appears whole or not at all. Returns a line that
   /// says what was written.

@@ -63,6 +63,18 @@ struct SinkState {
   double mass = 0;
 };
 
+/// Which of a motor's targets is its main one.
+enum class Drive { position, velocity, force };
+
+struct MotorState {
+  std::string joint;
+  Drive drive = Drive::velocity;
+  double target = 0;
+  /// The motor's `range`. Without one, the joint's limits for a position, and the motor's for a
+  /// force.
+  std::optional<std::array<double, 2>> range;
+};
+
 /// What is left out stays as it is.
 struct MotorTarget {
   std::optional<double> position;  ///< Needs a motor that has a `position`.
@@ -101,8 +113,7 @@ class State {
   friend class Simulation;
   State(std::shared_ptr<const StateData> data, std::uint64_t layout);
   std::shared_ptr<const StateData> data_;
-  std::uint64_t
-      layout_;  ///< A hash of the scene's bodies, joints and sinks, without their numbers.
+  std::uint64_t layout_;  ///< A hash of which bodies, joints and sinks the scene has.
 };
 
 class Simulation {
@@ -137,6 +148,7 @@ class Simulation {
   /// J: kinetic, gravitational (zero at the origin) and that of joint springs.
   [[nodiscard]] double energy() const;
 
+  [[nodiscard]] std::vector<MotorState> motors() const;
   [[nodiscard]] Vector3 gravity() const;
 
   // Each of these holds until it is set again, and is part of the state. One that throws has
