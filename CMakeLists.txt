@@ -13,6 +13,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 include(cmake/dependencies.cmake)
+include(cmake/cuda.cmake)
 include(cmake/library.cmake)
 include(cmake/viewer.cmake)
 set_source_files_properties(src/io/recording/writer.cpp PROPERTIES

@@ -1,22 +1,24 @@
 # A front for the CMake presets and scripts/setup. Each target installs what it lacks.
+# CUDA=1 adds the CUDA back end, and builds in build/cuda.
 PYTHON := build/venv/bin/python
-PROGRAM := build/release/stiction
+PRESET := $(if $(filter 1,$(CUDA)),cuda,release)
+PROGRAM := build/$(PRESET)/stiction
 DEMO := build/demo/silo
 
 .PHONY: build configure test demo bench lint
 .NOTPARALLEL:
 
 build: configure
-	cmake --build --preset release --target stiction_program
+	cmake --build --preset $(PRESET) --target stiction_program
 
 configure:
 	@scripts/setup build
-	cmake --preset release --log-level=WARNING $(CMAKE_FLAGS)
+	cmake --preset $(PRESET) --log-level=WARNING $(CMAKE_FLAGS)
 
 test: configure
 	@scripts/setup test
-	cmake --build --preset release
-	ctest --preset release --parallel $$(nproc) --no-tests=error
+	cmake --build --preset $(PRESET)
+	ctest --preset $(PRESET) --parallel $$(nproc) --no-tests=error
 	STICTION=$(abspath $(PROGRAM)) $(PYTHON) -m pytest
 
 demo: build
@@ -33,13 +35,13 @@ demo: build
 # make bench [SCENES="pile wall"] [DATA=folder] [BENCH_FLAGS=--all-peers]
 bench: build
 	@scripts/setup bench
-	cmake --build --preset release --target probe soft_probe
+	cmake --build --preset $(PRESET) --target probe soft_probe
 	$(PYTHON) -m bench $(SCENES) $(if $(DATA),--data "$(DATA)") $(BENCH_FLAGS)
 
 lint: configure
 	@scripts/setup lint
 	$(PYTHON) -m scripts.check_layers
-	git ls-files -z --cached --others --exclude-standard '*.cpp' '*.hpp' | \
+	git ls-files -z --cached --others --exclude-standard '*.cpp' '*.hpp' '*.cu' '*.cuh' | \
 	  xargs -0 clang-format --dry-run --Werror
 	$(PYTHON) -m ruff check
 	$(PYTHON) -m ruff format --check

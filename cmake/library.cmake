@@ -1,17 +1,21 @@
 # Contraction would fuse a multiply and an add on some targets only, and change the bits.
-add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-psabi
-                    -Wno-missing-field-initializers)
-# The Python module links the same objects as the program. Hidden symbols keep their calls direct.
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(options -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-psabi
+            -Wno-missing-field-initializers)
 if(STICTION_WERROR)
-  add_compile_options(-Werror)
+  list(APPEND options -Werror)
 endif()
+add_compile_options("$<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompiler=$<JOIN:${options},$<COMMA>>,${options}>")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 set(kernels ${sources})
 list(FILTER kernels INCLUDE REGEX "_simd\\.cpp$")
 list(FILTER sources EXCLUDE REGEX "_simd\\.cpp$")
+
+if(STICTION_CUDA)
+  list(FILTER sources EXCLUDE REGEX "/cuda/absent\\.cpp$")
+  stiction_mark_kernels(${sources})
+  list(APPEND sources src/exec/cuda/driver.cu)
+endif()
 
 # These keep their sums in registers only if short loops are unrolled, which -O2 does not do.
 set_source_files_properties(src/elasticity/kernels_simd.cpp src/linalg/vector_kernels_simd.cpp

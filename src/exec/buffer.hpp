@@ -22,8 +22,11 @@ class KernelSpan {
  public:
   KernelSpan() = default;
 
+  template <class Mutable, class = std::enable_if_t<std::is_same_v<const Mutable, T>>>
   // NOLINTNEXTLINE(google-explicit-constructor): adds const
-  STICTION_INLINE operator KernelSpan<const T>() const { return {data_, size_}; }
+  STICTION_INLINE KernelSpan(const KernelSpan<Mutable>& other)
+      : data_(other.data()), size_(other.size()) {}
+
   STICTION_INLINE T& operator[](std::size_t index) const { return data_[index]; }
   [[nodiscard]] STICTION_INLINE std::size_t size() const { return size_; }
   [[nodiscard]] STICTION_INLINE bool empty() const { return size_ == 0; }
@@ -34,7 +37,7 @@ class KernelSpan {
 
  private:
   friend class Buffer<std::remove_const_t<T>>;
-  friend class KernelSpan<std::remove_const_t<T>>;
+
   STICTION_INLINE KernelSpan(T* data, std::size_t size) : data_(data), size_(size) {}
 
   T* data_ = nullptr;

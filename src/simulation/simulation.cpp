@@ -9,6 +9,7 @@
 #include "model/build.hpp"
 #include "model/controls.hpp"
 #include "model/population.hpp"
+#include "simulation/device.hpp"
 #include "simulation/engine.hpp"
 #include "simulation/internals.hpp"
 #include "simulation/observe.hpp"
@@ -81,6 +82,7 @@ Simulation::Simulation(const Scene& scene, const SimulationOptions& options)
           std::make_unique<Implementation>(build_world(scene), checked_threads(options.threads))) {
   Implementation& self = *implementation_;
   self.threads.run([&] { self.engine = make_engine(self.model, self.state, options.device); });
+  warn_of_stand_in(options.device, self.model.warnings);
   self.use_engine([&] { self.engine->warn(self.state, self.model.warnings); });
   self.engine_is_ready = true;
 }
