@@ -165,8 +165,8 @@ class Simulation {
   void move_pin(std::string_view body, std::size_t pin, const Move& move);
 
   [[nodiscard]] State save_state() const;
-  /// The state must come from a scene with the same bodies, joints and sinks. Its materials, loads
-  /// and solver may differ.
+  /// The state must come from a scene with the same bodies, joints, sinks, time step and method.
+  /// Its materials and loads may differ.
   void restore_state(const State& state);
 
  private:

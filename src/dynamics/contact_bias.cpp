@@ -7,6 +7,7 @@
 #include "dynamics/contact_finder.hpp"
 #include "exec/parallel.hpp"
 #include "exec/reduce.hpp"
+#include "model/controls.hpp"
 
 namespace stiction {
 
@@ -16,7 +17,7 @@ namespace stiction {
 /// given.
 double ContactBias::stabilised_depth(const StateData& state, const ContactPair& pair) const {
   if (model_.solver.method != Method::cone || state.steps == 0 || in_bulk(pair)) return 0;
-  return std::min(0.5 * norm(model_.gravity) * model_.time_step * model_.time_step,
+  return std::min(0.5 * norm(gravity_of(model_, state)) * model_.time_step * model_.time_step,
                   0.02 * pair_size(model_, state, pair));
 }
 
@@ -67,7 +68,8 @@ bool ContactBias::bounce(const StateData& state, double head_start, Problem& pro
       const double gain =
           approach(problem.bodies[pair.a].free, problem.bodies[pair.b].free) + belt - before;
       // What one step of gravity gives is resting contact, not an impact.
-      if (before <= std::max(std::abs(gain), 0.1 * norm(model_.gravity) * step)) continue;
+      if (before <= std::max(std::abs(gain), 0.1 * norm(gravity_of(model_, state)) * step))
+        continue;
 
       // Velocities belong half a step from the positions. These terms give the speed at the touch,
       // and the one to leave with, that keep the energy of a perfect bounce.

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/errors.hpp"
+#include "model/spelling.hpp"
+
 namespace stiction {
 
 void drain_sinks(const Model& model, StateData& state) {
@@ -57,6 +60,28 @@ std::optional<std::uint32_t> find_body(const Model& model, const StateData& stat
   });
   if (found == state.tags.end()) return std::nullopt;
   return static_cast<std::uint32_t>(found - state.tags.begin());
+}
+
+std::uint32_t body_index(const Model& model, const StateData& state, std::string_view name) {
+  if (const std::optional<std::uint32_t> index = find_body(model, state, name)) return *index;
+  const std::string_view stem = parse_copy_name(name).value_or(CopyName{name}).stem;
+  std::vector<std::string> names;
+  for (const BodyKind& kind : model.kinds) {
+    if (kind.copied && kind.name == name) {
+      refuse("body {} has copies. Name one, as in \"{}[0]\".", quoted_text(name), name);
+    }
+    if (kind.name == (kind.copied ? stem : name)) {
+      refuse("there is no body {} now: it has not been made, or a sink took it.", quoted_text(name));
+    }
+    names.push_back(kind.name);
+  }
+  refuse("there is no body {}. {}", quoted_text(name), suggest(stem, names));
+}
+
+const SoftBody* find_soft_body(const Model& model, std::uint32_t id) {
+  const auto found = std::partition_point(model.soft_bodies.begin(), model.soft_bodies.end(),
+                                          [&](const SoftBody& soft) { return soft.id < id; });
+  return found != model.soft_bodies.end() && found->id == id ? &*found : nullptr;
 }
 
 }  // namespace stiction

@@ -32,6 +32,12 @@ struct CopyName {
 [[nodiscard]] std::optional<std::uint32_t> find_body(const Model& model, const StateData& state,
                                                      std::string_view name);
 
+/// The same, but refuses a name that no body has.
+[[nodiscard]] std::uint32_t body_index(const Model& model, const StateData& state, std::string_view name);
+
+/// Null if the body with that id does not deform.
+[[nodiscard]] const SoftBody* find_soft_body(const Model& model, std::uint32_t id);
+
 [[nodiscard]] inline double body_mass(const Model& model, const BodyTag& tag) {
   return model.kinds[tag.kind].mass * tag.scale * tag.scale * tag.scale;
 }

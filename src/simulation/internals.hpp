@@ -8,9 +8,15 @@
 
 namespace stiction {
 
+class Threads;
+
+/// Refuses a count that is out of range.
+int checked_threads(int threads);
+
 struct SimulationInternals {
   [[nodiscard]] static const Model& model(const Simulation& simulation);
   [[nodiscard]] static const StateData& state(const Simulation& simulation);
+  [[nodiscard]] static Threads& threads(const Simulation& simulation);
   /// The problem that the next step would solve first, with its warm start.
   [[nodiscard]] static Problem next_problem(Simulation& simulation);
   /// The time spent so far in sweeps alone, summed over the threads.

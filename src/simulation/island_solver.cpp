@@ -19,7 +19,7 @@ constexpr std::size_t least_threaded_links = 6000;
 
 IslandSolver::IslandSolver(const Model& model)
     : settings_(model.solver),
-      calm_speed_(3 * norm(model.gravity) * model.time_step),
+
       rule_(settings_.method == Method::cone ? cone_rule(settings_, chosen_simd_target())
                                              : prox_rule(settings_, chosen_simd_target())) {}
 
@@ -62,11 +62,11 @@ void IslandSolver::solve(Problem& problem, std::span<std::uint8_t> flags, double
   std::fill(flags.begin(), flags.end(), 0);
 }
 
-void IslandSolver::find_islands(const Problem& problem) {
+void IslandSolver::find_islands(const Problem& problem, double fall_speed) {
   islands_ = finder_.find(problem);
   bulk_.assign(problem.bodies.size(), 0);
   for (const Island& island : islands_) {
-    if (!is_bulk(problem, island, calm_speed_)) continue;
+    if (!is_bulk(problem, island, 3 * fall_speed)) continue;
     for (const std::uint32_t body : island.bodies) bulk_[body] = 1;
   }
 }

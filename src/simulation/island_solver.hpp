@@ -20,8 +20,8 @@ class IslandSolver {
 
   /// Forgets the outcomes of the last step.
   void begin_step(std::int64_t step, std::size_t body_count);
-  /// Call it whenever pairs or joints were added.
-  void find_islands(const Problem& problem);
+  /// Call it whenever pairs or joints were added. `fall_speed` is what gravity gives in one step.
+  void find_islands(const Problem& problem, double fall_speed);
   [[nodiscard]] std::span<const Island> islands() const { return islands_; }
   /// For each body, whether its island is bulk material.
   [[nodiscard]] const std::vector<std::uint8_t>& bulk() const { return bulk_; }
@@ -36,7 +36,6 @@ class IslandSolver {
 
  private:
   const SolverSettings& settings_;
-  double calm_speed_;
   SweepRule rule_;
   std::int64_t step_ = 0;
   bool summarised_ = false;

@@ -9,6 +9,7 @@
 #include "dynamics/contact_finder.hpp"
 #include "dynamics/free_motion.hpp"
 #include "exec/reduce.hpp"
+#include "model/controls.hpp"
 #include "model/population.hpp"
 
 namespace stiction {
@@ -44,11 +45,10 @@ BodyState observe_body(const Model& model, const StateData& state, std::size_t i
                  to_array(state.velocities[index].angular),
                  to_array(state.contact_forces[index])};
   if (deforms(kind.type)) {
-    const auto soft = std::partition_point(model.soft_bodies.begin(), model.soft_bodies.end(),
-                                           [&](const SoftBody& one) { return one.id < tag.id; });
+    const SoftBody* soft = find_soft_body(model, tag.id);
     observe_vertices(*soft, state, body);
     if (!soft->pins.empty()) {
-      const auto number = static_cast<std::size_t>(soft - model.soft_bodies.begin());
+      const auto number = static_cast<std::size_t>(soft - model.soft_bodies.data());
       body.pin_force = to_array(state.pin_forces.empty() ? Vec3{} : state.pin_forces[number]);
     }
     return body;
@@ -92,7 +92,7 @@ double total_energy(const Model& model, const StateData& state) {
           const auto& [linear, angular] = state.velocities[index];
           const Pose& pose = state.poses[index];
           sum += body_mass(model, tag) *
-                     (norm_squared(linear) / 2 - dot(model.gravity, pose.position)) +
+                     (norm_squared(linear) / 2 - dot(gravity_of(model, state), pose.position)) +
                  dot(angular, world_inertia(kind, tag, pose.rotation) * angular) / 2;
         }
         return sum;

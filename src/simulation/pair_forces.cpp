@@ -41,9 +41,7 @@ NamedBodies bodies_named(const Model& model, const StateData& state, std::string
   const auto kind = std::find_if(model.kinds.begin(), model.kinds.end(),
                                  [&](const BodyKind& one) { return one.name == name; });
   if (kind != model.kinds.end()) return {static_cast<std::uint32_t>(kind - model.kinds.begin())};
-  const std::optional<std::uint32_t> index = find_body(model, state, name);
-  if (!index) refuse(R"(there is no body "{}". Check the name, and whether a sink took it.)", name);
-  return {.id = state.tags[*index].id};
+  return {.id = state.tags[body_index(model, state, name)].id};
 }
 
 }  // namespace

@@ -14,10 +14,11 @@
 #include "simulation/internals.hpp"
 #include "simulation/observe.hpp"
 #include "simulation/pair_forces.hpp"
+#include "simulation/saved_state.hpp"
+#include "simulation/set_controls.hpp"
 #include "simulation/stepper.hpp"
 
 namespace stiction {
-namespace {
 
 int checked_threads(int threads) {
   constexpr int most_threads = 1024;
@@ -26,16 +27,6 @@ int checked_threads(int threads) {
   }
   return threads;
 }
-
-bool fits(const Model& model, const StateData& present, const StateData& state) {
-  const std::size_t vertices = present.vertex_positions.size();
-  return state.emitted.size() == model.kinds.size() && state.joints.size() == model.joints.size() &&
-         state.sinks.size() == model.sinks.size() && state.vertex_positions.size() == vertices &&
-         (vertices == 0 || state.body_count() == present.body_count()) &&
-         (state.contact_torques.empty() || has_turning_friction(model.laws));
-}
-
-}  // namespace
 
 struct Simulation::Implementation {
   Implementation(World world, int thread_limit)
@@ -65,6 +56,7 @@ struct Simulation::Implementation {
 
   Model model;
   StateData state;
+  std::uint64_t layout = layout_of(model, state);
   StateData next;  ///< A step writes here, so that one that fails leaves `state` as it was.
   Threads threads;
   std::unique_ptr<Engine> engine;
@@ -125,10 +117,7 @@ BodyState Simulation::body(std::size_t index) const {
 }
 
 BodyState Simulation::body(std::string_view name) const {
-  const std::optional<std::uint32_t> index =
-      find_body(implementation_->model, implementation_->state, name);
-  if (!index) refuse(R"(there is no body "{}". Check the name, and whether a sink took it.)", name);
-  return body(std::size_t{*index});
+  return body(std::size_t{body_index(implementation_->model, implementation_->state, name)});
 }
 
 PairForce Simulation::contact_force(std::string_view a, std::string_view b) const {
@@ -151,15 +140,54 @@ double Simulation::energy() const {
   return energy;
 }
 
+std::vector<MotorState> Simulation::motors() const {
+  return observe_motors(implementation_->model, implementation_->state);
+}
+
+Vector3 Simulation::gravity() const {
+  return to_array(gravity_of(implementation_->model, implementation_->state));
+}
+
+// An engine looks ahead for contacts with gravity and the bodies' velocities, so a change of either
+// has it adopt the state again. It reads the other controls only within a step.
+void Simulation::set_gravity(const Vector3& gravity) {
+  Implementation& self = *implementation_;
+  if (command_gravity(self.model, gravity, self.state)) self.engine_is_ready = false;
+}
+
+void Simulation::move_body(std::string_view body, const Move& move) {
+  Implementation& self = *implementation_;
+  command_body(self.model, body, move, self.whole_state());
+  self.engine_is_ready = false;
+}
+
+void Simulation::set_load(std::string_view body, const Vector3& force, const Vector3& torque) {
+  command_load(implementation_->model, body, force, torque, implementation_->state);
+}
+
+void Simulation::set_motor(std::string_view joint, const MotorTarget& target) {
+  command_motor(implementation_->model, joint, target, implementation_->state);
+}
+
+void Simulation::move_pin(std::string_view body, std::size_t pin, const Move& move) {
+  command_pin(implementation_->model, body, pin, move, implementation_->state);
+}
+
 State Simulation::save_state() const {
-  return State(std::make_shared<const StateData>(implementation_->whole_state()), 0);
+  return {std::make_shared<const StateData>(implementation_->whole_state()),
+          implementation_->layout};
 }
 
 void Simulation::restore_state(const State& state) {
   Implementation& self = *implementation_;
-  if (!fits(self.model, self.whole_state(), *state.data_))
-    refuse("this state was saved from another scene.");
+  if (state.layout_ != self.layout) {
+    refuse(
+        "this state was saved from another scene, whose bodies, joints, sinks, time step or method "
+        "differ.");
+  }
   self.next = *state.data_;
+  if (!has_turning_friction(self.model.laws)) self.next.contact_torques.clear();
+  self.state_is_whole = true;
   std::swap(self.state, self.next);
   self.engine_is_ready = false;
 }
@@ -170,6 +198,10 @@ const Model& SimulationInternals::model(const Simulation& simulation) {
 
 const StateData& SimulationInternals::state(const Simulation& simulation) {
   return simulation.implementation_->whole_state();
+}
+
+Threads& SimulationInternals::threads(const Simulation& simulation) {
+  return simulation.implementation_->threads;
 }
 
 Problem SimulationInternals::next_problem(Simulation& simulation) {

@@ -6,6 +6,7 @@
 #include "dynamics/deformable/contact_log.hpp"
 #include "dynamics/deformable/soft_motion.hpp"
 #include "dynamics/warm_start.hpp"
+#include "model/controls.hpp"
 #include "solvers/quasi_newton/untangle.hpp"
 
 namespace stiction {
@@ -73,21 +74,21 @@ void SoftBodyStepper::predict(const StateData& now, bool touching) {
   const std::span<const Vec3> past_x = bdf2 ? body_.own(now.past_positions) : x;
   const std::span<const Vec3> past_v = bdf2 ? body_.own(now.past_velocities) : v;
   const double span = objective_.span = model_.time_step * (bdf2 ? 2.0 / 3 : 1);
+  const Vec3 fall = gravity_of(model_, now) * (span * span);
   constexpr double third = 1.0 / 3;
   for (std::size_t vertex = 0; vertex < x.size(); ++vertex) {
     base_[vertex] = x[vertex] + (x[vertex] - past_x[vertex]) * third;
     x_[vertex] = base_[vertex] + (v[vertex] + (v[vertex] - past_v[vertex]) * third) * span;
-    objective_.target[vertex] = x_[vertex] + model_.gravity * (span * span);
+    objective_.target[vertex] = x_[vertex] + fall;
   }
-  add_loads(x);
+  add_loads(applied_load(model_, now, body_), x);
   // A body that is held up is more likely to keep its velocity than to fall.
   if (!touching && body_.pins.empty()) x_ = objective_.target;
   objective_.elastic.begin_step(x, bdf2 ? past_x : std::span<const Vec3>{}, span);
 }
 
-/// Spreads the scene's force and torque as they would accelerate a rigid body.
-void SoftBodyStepper::add_loads(std::span<const Vec3> positions) {
-  const Twist& load = model_.kinds[body_.kind].load;
+/// Spreads a force and torque as they would accelerate a rigid body.
+void SoftBodyStepper::add_loads(const Twist& load, std::span<const Vec3> positions) {
   if (dot(load, load) == 0) return;
   const Vec3 center = mean_by_mass(body_, positions);
   const Twist shift = Twist{load.linear / objective_.total_mass,
@@ -153,8 +154,8 @@ double SoftBodyStepper::least_speed(const StateData& now) const {
     squares +=
         norm_squared(velocities[vertex] - now.velocities[body_.id].linear) * body_.masses[vertex];
   }
-  const Vec3 load = model_.kinds[body_.kind].load.linear / objective_.total_mass;
-  return std::max({norm(model_.gravity + load) * objective_.span,
+  const Vec3 load = applied_load(model_, now, body_).linear / objective_.total_mass;
+  return std::max({norm(gravity_of(model_, now) + load) * objective_.span,
                    0.01 * std::sqrt(squares / objective_.total_mass),
                    1e-8 * size_ / objective_.span});
 }
@@ -186,9 +187,10 @@ void SoftBodyStepper::share_forces(StateData& next) const {
 double SoftBodyStepper::energy(const StateData& state) {
   const std::span<const Vec3> x = body_.own(state.vertex_positions);
   const std::span<const Vec3> v = body_.own(state.vertex_velocities);
+  const Vec3 gravity = gravity_of(model_, state);
   double energy = objective_.elastic.stored_energy(x);
   for (std::size_t vertex = 0; vertex < x.size(); ++vertex) {
-    energy += body_.masses[vertex] * (norm_squared(v[vertex]) / 2 - dot(model_.gravity, x[vertex]));
+    energy += body_.masses[vertex] * (norm_squared(v[vertex]) / 2 - dot(gravity, x[vertex]));
   }
   return energy;
 }

@@ -28,7 +28,7 @@ class SoftBodyStepper {
 
  private:
   void predict(const StateData& now, bool touching);
-  void add_loads(std::span<const Vec3> positions);
+  void add_loads(const Twist& load, std::span<const Vec3> positions);
   void place_pins(const StateData& next);
   void recall_forces(std::span<const VertexContact> past);
   void solve(std::span<const Vec3> start, std::span<const Obstacle> obstacles, double least_speed);

@@ -21,6 +21,10 @@ constexpr double missed_share = 0.3;
 constexpr double bounce_share = 0.5;
 constexpr double parting_share = 0.15;
 
+double fall_speed(const Model& model, const StateData& state) {
+  return norm(gravity_of(model, state)) * model.time_step;
+}
+
 double deepest_overlap(const Problem& problem) {
   return largest_of(problem.contacts.size(),
                     [&](std::size_t index) { return -problem.contacts[index].gap; });
@@ -45,7 +49,7 @@ StepReport Stepper::step(const StateData& now, StateData& next) {
   if (bounced) {
     limiter_.remember(problem_);
     solver_.solve(problem_, flags_, bounce_share);
-    limiter_.limit(problem_, solver_.islands(), norm(gravity_of(model_, next)) * model_.time_step);
+    limiter_.limit(problem_, solver_.islands(), fall_speed(model_, next));
   }
   solver_.summarise(report_);
   const bool overlapping = bias_.find_overlaps(next, travel_, problem_, flags_);
@@ -104,7 +108,7 @@ void Stepper::pose_problem(const StateData& now, StateData& next) {
   set_bodies(model_, next, problem_);
   if (model_.solver.warm_start) recall_impulses(now, problem_);
   joints_.build(next, problem_);
-  solver_.find_islands(problem_);
+  solver_.find_islands(problem_, fall_speed(model_, next));
   bias_.close_gaps(next, problem_);
 }
 
@@ -149,7 +153,7 @@ void Stepper::solve_motion(const StateData& state) {
     const bool curved = joints_.relinearise(state, problem_, flags_);
     if (!missed && !curved) break;
     if (missed) {
-      solver_.find_islands(problem_);
+      solver_.find_islands(problem_, fall_speed(model_, state));
       bias_.close_gaps(state, problem_);
     }
     solver_.solve(problem_, flags_, missed_share);

@@ -68,6 +68,24 @@ void capture_deformed(const SoftBody& soft, const StateData& state, DeformedBody
   }
 }
 
+}  // namespace
+
+RecordingHeader capture_header(const Model& model) {
+  RecordingHeader header;
+  header.time_step = model.time_step;
+  for (const Shape& shape : model.shapes) header.shapes.push_back(capture_shape(shape));
+  for (const SoftBody& soft : model.soft_bodies) {
+    RecordedShape& shape = header.shapes[model.kinds[soft.kind].shape];
+    if (!shape.deforms()) shape = capture_soft_shape(soft);
+  }
+  for (const BodyKind& kind : model.kinds) {
+    header.kinds.push_back({kind.name, kind.type, kind.shape, kind.mass, kind.copied});
+  }
+  for (const JointModel& joint : model.joints) header.joints.push_back(joint.name);
+  for (const SinkModel& sink : model.sinks) header.sinks.push_back(sink.name);
+  return header;
+}
+
 void capture_bodies(const StateData& state, RecordedFrame& frame) {
   const std::size_t count = state.body_count();
   const bool scaled = std::any_of(state.tags.begin(), state.tags.end(),
@@ -89,24 +107,6 @@ void capture_bodies(const StateData& state, RecordedFrame& frame) {
     frame.velocities[body] = state.velocities[body].linear;
     frame.angular_velocities[body] = state.velocities[body].angular;
   }
-}
-
-}  // namespace
-
-RecordingHeader capture_header(const Model& model) {
-  RecordingHeader header;
-  header.time_step = model.time_step;
-  for (const Shape& shape : model.shapes) header.shapes.push_back(capture_shape(shape));
-  for (const SoftBody& soft : model.soft_bodies) {
-    RecordedShape& shape = header.shapes[model.kinds[soft.kind].shape];
-    if (!shape.deforms()) shape = capture_soft_shape(soft);
-  }
-  for (const BodyKind& kind : model.kinds) {
-    header.kinds.push_back({kind.name, kind.type, kind.shape, kind.mass, kind.copied});
-  }
-  for (const JointModel& joint : model.joints) header.joints.push_back(joint.name);
-  for (const SinkModel& sink : model.sinks) header.sinks.push_back(sink.name);
-  return header;
 }
 
 void capture_frame(const Simulation& simulation, RecordedFrame& frame) {

@@ -11,6 +11,9 @@ namespace stiction {
 /// Fills the header's kinds, shapes, joints, sinks and time step.
 [[nodiscard]] RecordingHeader capture_header(const Model& model);
 
+/// Fills the vectors that have an item for each body.
+void capture_bodies(const StateData& state, RecordedFrame& frame);
+
 /// Fills all but the contacts, reusing the frame's memory.
 void capture_frame(const Simulation& simulation, RecordedFrame& frame);
 

@@ -7,7 +7,6 @@
 #include "io/scene/copy_list.hpp"
 #include "io/scene/field.hpp"
 #include "io/scene/keys.hpp"
-#include "io/text/read_file.hpp"
 #include "io/text/text.hpp"
 #include "io/wording.hpp"
 #include "model/build.hpp"
@@ -218,27 +217,6 @@ Scene read_scene(const Node& root, const SceneFiles& files) {
     return value != nullptr ? value->place() : scene.origin;
   });
   return scene;
-}
-
-Scene load_scene(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
-  Node root = parse_document(decode_text(read_file(file), file.string()), file.string());
-  if (root.is_blank()) {
-    refuse("{}: the file is empty. A scene needs `duration` and `bodies`.", file.string());
-  }
-  if (root.kind == Node::Kind::map) {
-    for (const std::string& assignment : overrides) apply_override(root, assignment);
-  }
-  const auto locate = [&](std::string name) {
-    std::error_code ignored;
-    if (!exists(file.parent_path() / name, ignored)) {
-      std::replace(name.begin(), name.end(), '\\', '/');  // As written on Windows.
-    }
-    const std::filesystem::path path = file.parent_path() / name;
-    if (is_fifo(path, ignored)) refuse("{}: this is a pipe, not a file.", path.string());
-    return (equivalent(path, path.lexically_normal(), ignored) ? path.lexically_normal() : path)
-        .string();
-  };
-  return read_scene(root, {locate, read_file});
 }
 
 }  // namespace stiction

@@ -1,0 +1,68 @@
+#include "stiction/scene_source.hpp"
+
+#include <algorithm>
+#include <system_error>
+
+#include "base/errors.hpp"
+#include "io/scene/read_scene.hpp"
+#include "io/text/read_file.hpp"
+#include "io/text/text.hpp"
+
+namespace stiction {
+namespace {
+
+std::string locate_on_disk(const std::filesystem::path& folder, std::string name) {
+  std::error_code ignored;
+  if (!exists(folder / name, ignored)) {
+    std::replace(name.begin(), name.end(), '\\', '/');  // As written on Windows.
+  }
+  const std::filesystem::path path = folder / name;
+  if (is_fifo(path, ignored)) refuse("{}: this is a pipe, not a file.", path.string());
+  return (equivalent(path, path.lexically_normal(), ignored) ? path.lexically_normal() : path)
+      .string();
+}
+
+Node overridden_document(const SceneSource& source, const std::vector<std::string>& overrides) {
+  Node root = parse_document(source.text, source.name,
+                             source.cite_lines ? Places::lines : Places::source_only);
+  if (root.is_blank()) {
+    refuse("{}: the file is empty. A scene needs `duration` and `bodies`.", source.name);
+  }
+  if (root.kind == Node::Kind::map) {
+    for (const std::string& assignment : overrides) apply_override(root, assignment);
+  }
+  return root;
+}
+
+}  // namespace
+
+SceneSource read_scene_source(const std::filesystem::path& file) {
+  return {.text = decode_text(read_file(file), file.string()),
+          .name = file.string(),
+          .folder = file.parent_path()};
+}
+
+Scene parse_scene(SceneSource& source, const std::vector<std::string>& overrides) {
+  const auto locate = [&](const std::string& name) {
+    if (const auto known = source.paths.find(name); known != source.paths.end())
+      return known->second;
+    if (!source.folder || source.files.contains(name)) return name;
+    return source.paths[name] = locate_on_disk(*source.folder, name);
+  };
+  const auto read = [&](const std::string& path) {
+    if (const auto known = source.files.find(path); known != source.files.end())
+      return known->second;
+    if (!source.folder) refuse("{}: this file is not among those that came with the scene.", path);
+    return source.files.emplace(path, read_file(path)).first->second;
+  };
+  return read_scene(overridden_document(source, overrides), {locate, read});
+}
+
+Scene load_scene(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+  const auto locate = [&](const std::string& name) {
+    return locate_on_disk(file.parent_path(), name);
+  };
+  return read_scene(overridden_document(read_scene_source(file), overrides), {locate, read_file});
+}
+
+}  // namespace stiction
