@@ -69,7 +69,7 @@ struct RowBlock {
 /// A row over more than two bodies: the sum of row `row` of `count` blocks from `first`. Each of
 /// those rows has neither bias nor compliance, and is pinned (low = high = impulse) to the impulse
 /// that they share, so only what changes that impulse needs to know of couplings.
-struct Coupling {
+struct RowCoupling {
   std::uint32_t first = 0;
   std::uint32_t count = 0;
   std::uint32_t row = 0;
@@ -96,7 +96,7 @@ struct Problem {
   std::vector<Vec3> friction_axes;
   std::vector<RowBlock> blocks;
   std::vector<Row> rows;
-  std::vector<Coupling> couplings;  ///< In order of `first`.
+  std::vector<RowCoupling> couplings;  ///< In order of `first`.
   /// For each body: what the present impulses give. See `update_velocities`.
   std::vector<Twist> velocities;
 
