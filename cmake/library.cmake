@@ -5,6 +5,9 @@ if(STICTION_WERROR)
   list(APPEND options -Werror)
 endif()
 add_compile_options("$<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompiler=$<JOIN:${options},$<COMMA>>,${options}>")
+# The Python module links the same objects as the program. Hidden symbols keep their calls direct.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 set(kernels ${sources})
