@@ -69,12 +69,12 @@ struct BendingElement {
   }
 
   template <class T>
-  STICTION_INLINE static void differentiate(const Input<T>& in, bool /*project*/,
+  STICTION_INLINE static void differentiate(const Input<T>& in, bool /*project*/, bool diagonal,
                                             Columns<T>* blocks) {
     const Fold<T> here = fold(in);
     for (std::size_t a = 0; a < corners; ++a) {
       const Vec3Of<T> left = here.gradient[a] * (in.values[0] * (1 + in.viscosity));
-      for (std::size_t b = 0; b <= a; ++b) {
+      for (std::size_t b = 0; b < (diagonal ? a + 1 : a); ++b) {
         blocks[corner_pair(a, b)] = Columns<T>::outer(left, here.gradient[b]);
       }
     }
@@ -112,7 +112,8 @@ struct SpringElement {
   }
 
   template <class T>
-  STICTION_INLINE static void differentiate(const Input<T>& in, bool project, Columns<T>* blocks) {
+  STICTION_INLINE static void differentiate(const Input<T>& in, bool project, bool /*diagonal*/,
+                                            Columns<T>* blocks) {
     const Vec3Of<T> along = in.x[1] - in.x[0];
     const T length = safe_length(along);
     blocks[0] = axial_hessian<T>(along, length, in.values[0] * (1 + in.viscosity),

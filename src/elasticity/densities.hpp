@@ -58,7 +58,7 @@ STICTION_INLINE Term<T> logarithmic_volume(double pressure, double bulk, const T
 
 /// `stretch` is I1 - 3.
 template <class T>
-STICTION_INLINE InInvariants<T> in_invariants(const ElasticLaw& law, const T& stretch,
+STICTION_INLINE InInvariants<T> in_invariants(const LawView& law, const T& stretch,
                                               const T& volume) {
   const double mu = law.mu;
   if (law.model == MaterialModel::stable_neo_hookean) {
@@ -95,7 +95,7 @@ STICTION_INLINE Term<T> spline_term(const SplinePiece& piece, const T& stretch) 
 
 /// What one principal stretch adds to a corotated, polynomial or spline material.
 template <class T>
-STICTION_INLINE Term<T> stretch_term(const ElasticLaw& law, const T& stretch) {
+STICTION_INLINE Term<T> stretch_term(const LawView& law, const T& stretch) {
   const T strain = stretch - 1.0;
   const T stiffening = law.quartic * strain * strain;
   Term<T> term{strain * strain * (law.mu + stiffening), strain * (2 * law.mu + 4.0 * stiffening),
@@ -111,7 +111,7 @@ STICTION_INLINE Term<T> stretch_term(const ElasticLaw& law, const T& stretch) {
 
 /// A shell's third stretch is ignored.
 template <class T>
-STICTION_INLINE InStretches<T> sum_of_stretches(const ElasticLaw& law, const Vec3Of<T>& s) {
+STICTION_INLINE InStretches<T> sum_of_stretches(const LawView& law, const Vec3Of<T>& s) {
   const bool flat = law.model == MaterialModel::shell;
   const Term<T> a = stretch_term(law, s.x);
   const Term<T> b = stretch_term(law, s.y);
@@ -125,7 +125,7 @@ STICTION_INLINE InStretches<T> sum_of_stretches(const ElasticLaw& law, const Vec
 }
 
 template <class T>
-STICTION_INLINE InStretches<T> in_stretches(const ElasticLaw& law, const Vec3Of<T>& s) {
+STICTION_INLINE InStretches<T> in_stretches(const LawView& law, const Vec3Of<T>& s) {
   if (!law.of_invariants()) return sum_of_stretches(law, s);
   const Vec3Of<T> areas{s.y * s.z, s.z * s.x, s.x * s.y};
   const T i1 = norm_squared(s);
@@ -143,7 +143,7 @@ STICTION_INLINE InStretches<T> in_stretches(const ElasticLaw& law, const Vec3Of<
 }
 
 template <class T>
-STICTION_INLINE Stressed<T> solid_stress(const ElasticLaw& law, const Columns<T>& f) {
+STICTION_INLINE Stressed<T> solid_stress(const LawView& law, const Columns<T>& f) {
   if (!law.of_invariants()) {
     const Svd<T> svd = decompose(f);
     const InStretches<T> w = sum_of_stretches(law, svd.sigma);
@@ -167,7 +167,7 @@ STICTION_INLINE Stressed<T> solid_stress(const ElasticLaw& law, const Columns<T>
 
 /// The third column of `f` is zero. Two stretches have a closed form, with no decomposition.
 template <class T>
-STICTION_INLINE Stressed<T> membrane_stress(const ElasticLaw& law, const Columns<T>& f) {
+STICTION_INLINE Stressed<T> membrane_stress(const LawView& law, const Columns<T>& f) {
   const Vec3Of<T> across = cross(f.x, f.y);
   const T area = square_root<T>(norm_squared(across) + tiny<T>());
   const T i1 = norm_squared(f.x) + norm_squared(f.y);

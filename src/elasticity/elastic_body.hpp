@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "elasticity/element_list.hpp"
+#include "elasticity/element_batch.hpp"
 #include "linalg/cholesky.hpp"
 
 namespace stiction {
@@ -61,20 +61,16 @@ class ElasticBody {
   [[nodiscard]] std::size_t corner_count() const { return corner_count_; }
 
  private:
-  /// The elements that one thread takes at a time, with a copy of the vertices that they use.
-  struct Batch {
+  /// With a copy of the vertices that its elements use.
+  struct Batch : ElementBatch {
     ElementKernels kernels{};
     std::size_t corner_count = 0;
-    std::size_t blocks = 0;
-    std::vector<std::uint32_t> vertices;
-    std::vector<std::uint32_t> corners;  ///< Into `vertices`.
-    std::vector<double> values;
+    bool bends = false;
     std::vector<double> past;
     std::vector<Vec3> positions;
     std::vector<Vec3> gradient;
     double energy = 0;
     std::vector<double> strains;
-    std::vector<std::uint32_t> hinges;  ///< Bending: its elements, lane after lane.
   };
   struct Pair {
     std::uint32_t a;
@@ -98,10 +94,8 @@ class ElasticBody {
     }
   }
 
-  static Batch batch_of(const ElementList& list, std::span<const std::uint32_t> elements,
-                        SimdTarget target);
   ElementTask task_at(Batch& batch, std::span<const Vec3> positions) const;
-  void factor_compliance(const ElementList& hinges);
+
   /// Gives each hinge its moment, and returns the energy of bending.
   double bend(std::span<const Vec3> positions);
 

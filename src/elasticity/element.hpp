@@ -4,7 +4,8 @@
 //   corners   its vertices
 //   values    its constants. The first `weights` of them scale its energy
 //   strains   the measures of its shape that damping compares with those at the start of the step
-// and the functions `measure`, `evaluate` and `differentiate`.
+// and the functions `measure`, `evaluate` and `differentiate`. The last may leave out the blocks
+// of a corner with itself unless `diagonal` is set: translation costs no energy, so they follow.
 #pragma once
 
 #include <array>
@@ -17,6 +18,12 @@ namespace stiction {
 
 /// Elements are stored in blocks of this many, whatever the width of a pack.
 constexpr std::size_t element_lanes = 8;
+
+/// Where an element's entry of one row lies, among blocks of `rows` rows.
+[[nodiscard]] constexpr std::size_t lane_entry(std::size_t element, std::size_t rows,
+                                               std::size_t row) {
+  return (element / element_lanes * rows + row) * element_lanes + element % element_lanes;
+}
 
 /// Reads the same lanes from consecutive rows of a block.
 template <class T>
@@ -35,7 +42,7 @@ struct LaneRows {
 
 template <class T, std::size_t Corners>
 struct ElementInput {
-  const ElasticLaw& law;
+  const LawView& law;
   double viscosity;  ///< The damping time over the step.
   std::array<Vec3Of<T>, Corners> x;
   LaneRows<T> values;
@@ -45,6 +52,11 @@ struct ElementInput {
 /// The place of the Hessian's block for corners a and b, where b <= a.
 [[nodiscard]] constexpr std::size_t corner_pair(std::size_t a, std::size_t b) {
   return a * (a + 1) / 2 + b;
+}
+
+/// The place of the same block among those of different corners, where b < a.
+[[nodiscard]] constexpr std::size_t corner_link(std::size_t a, std::size_t b) {
+  return corner_pair(a, b) - a;
 }
 
 /// The second derivative of an energy of the length of `along`.

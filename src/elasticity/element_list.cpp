@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "base/errors.hpp"
 #include "elasticity/cloth_elements.hpp"
 #include "elasticity/simplex.hpp"
 
@@ -185,6 +186,30 @@ std::vector<ElementList> list_elements(const ElasticMesh& mesh, const ElasticLaw
   if (law.model == MaterialModel::mass_spring) return {list_springs(mesh, law.young, couplings)};
   return {list_simplices(mesh, law, mesh.triangles, couplings),
           list_bending(mesh, law.young, law.poisson)};
+}
+
+void add_energy_scale(const ElementList& list, const LawView& law, double& scale) {
+  for (std::size_t element = 0; element < list.size(); ++element) {
+    const double* values = &list.values[element * list.value_count];
+    if (list.kind == ElementKind::spring) {
+      scale += values[0] * values[1] * values[1];
+    } else if (list.kind != ElementKind::bending) {
+      scale += values[0] * (3 * law.mu + std::abs(law.lambda) + law.fibre_young);
+    }
+  }
+}
+
+linalg::Cholesky<double> factor_compliance(const ElementList& hinges) {
+  std::vector<linalg::Edge> edges;
+  for (const auto& [a, b, value] : hinges.compliance) {
+    if (a != b) edges.push_back({a, b});
+  }
+  linalg::Cholesky<double> factors({static_cast<std::uint32_t>(hinges.size()), std::move(edges)});
+  for (const auto& [a, b, value] : hinges.compliance) factors.add(factors.slot(a, b), value);
+  if (!factors.factorise()) {
+    refuse("a cloth has triangles too narrow to bend. Remesh it, or use `model: mass_spring`.");
+  }
+  return factors;
 }
 
 }  // namespace stiction

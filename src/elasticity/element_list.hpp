@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "elasticity/kernels.hpp"
+#include "linalg/cholesky.hpp"
 #include "math/mat3.hpp"
 
 namespace stiction {
@@ -60,5 +61,11 @@ struct SimplexShape {
 /// stretching is already far stiffer.
 [[nodiscard]] std::vector<ElementList> list_elements(const ElasticMesh& mesh, const ElasticLaw& law,
                                                      std::vector<Coupling>& couplings);
+
+/// Adds the size, in J, of the terms that cancel in the energy at rest.
+void add_energy_scale(const ElementList& list, const LawView& law, double& scale);
+
+/// Refuses a cloth whose compliance is not positive.
+[[nodiscard]] linalg::Cholesky<double> factor_compliance(const ElementList& hinges);
 
 }  // namespace stiction

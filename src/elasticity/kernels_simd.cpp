@@ -94,7 +94,7 @@ void differentiate(const ElementTask& task, std::size_t block, bool project, dou
   std::array<Columns<Doubles>, corner_pair(Element::corners, 0)> blocks;
 #pragma GCC unroll 1
   for (std::size_t lane = 0; lane < lanes; lane += width) {
-    Element::differentiate(input_of<Element>(task, block, lane), project, blocks.data());
+    Element::differentiate(input_of<Element>(task, block, lane), project, true, blocks.data());
 #pragma GCC unroll 1
     for (std::size_t pair = 0; pair < blocks.size(); ++pair) {
       put(rows + 9 * pair * lanes + lane, blocks[pair].x);
@@ -104,9 +104,50 @@ void differentiate(const ElementTask& task, std::size_t block, bool project, dou
   }
 }
 
+/// Writes nine rows, by rows of the block or, in the lanes of odd slots, of its transpose.
+template <std::size_t... Index>
+STICTION_INLINE void put_oriented(double* rows, const Columns<Doubles>& block,
+                                  const std::uint32_t* slots,
+                                  std::index_sequence<Index...> /*lanes*/) {
+  const auto odd = Doubles{static_cast<double>(static_cast<int>(slots[Index] & 1U))...} > 0.0;
+  const Columns<Doubles> by_rows = block.transposed();
+  put(rows, select(odd, block.x, by_rows.x));
+  put(rows + 3 * lanes, select(odd, block.y, by_rows.y));
+  put(rows + 6 * lanes, select(odd, block.z, by_rows.z));
+}
+
+// Sums run over the blocks, their links and their lanes, whatever the width.
+template <class Element>
+void assemble(const ElementTask& task, const std::uint32_t* slots, Mat3* sums) {
+  constexpr std::size_t links = corner_link(Element::corners, 0);
+  alignas(64) std::array<double, 9 * links * lanes> rows{};
+  std::array<Columns<Doubles>, corner_pair(Element::corners, 0)> blocks;
+  for (std::size_t block = 0; block < task.blocks; ++block, slots += links * lanes) {
+#pragma GCC unroll 1
+    for (std::size_t lane = 0; lane < lanes; lane += width) {
+      Element::differentiate(input_of<Element>(task, block, lane), true, false, blocks.data());
+      for (std::size_t a = 1; a < Element::corners; ++a) {
+        for (std::size_t b = 0; b < a; ++b) {
+          const std::size_t link = corner_link(a, b);
+          put_oriented(&rows[9 * link * lanes + lane], blocks[corner_pair(a, b)],
+                       slots + link * lanes + lane, std::make_index_sequence<width>());
+        }
+      }
+    }
+#pragma GCC unroll 1
+    for (std::size_t link = 0; link < links; ++link) {
+      for (std::size_t lane = 0; lane < lanes; ++lane) {
+        const LaneRows<double> entries{&rows[9 * link * lanes + lane]};
+        sums[slots[link * lanes + lane] / 2] +=
+            {entries.vector(0), entries.vector(3), entries.vector(6)};
+      }
+    }
+  }
+}
+
 template <class Element>
 ElementKernels kernels_of() {
-  return {measure<Element>, evaluate<Element>, differentiate<Element>};
+  return {measure<Element>, evaluate<Element>, differentiate<Element>, assemble<Element>};
 }
 
 }  // namespace

@@ -65,7 +65,9 @@ ElasticLaw elastic_law(const Material& material) {
   } else if (law.model == MaterialModel::mooney_rivlin) {
     law.c01 = law.mu / 2 * material.second_invariant.value_or(0);
   } else if (law.model == MaterialModel::spline) {
-    law.spline = spline_through(material.curve, 2 * law.mu);
+    law.pieces =
+        std::make_shared<std::vector<SplinePiece>>(spline_through(material.curve, 2 * law.mu));
+    law.spline = *law.pieces;
   }
   if (material.fibre) {
     law.fibre = to_vec3(material.fibre->direction);

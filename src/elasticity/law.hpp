@@ -1,6 +1,8 @@
 // A material in the form that the element kernels read. docs/elasticity.md gives the energies.
 #pragma once
 
+#include <memory>
+#include <span>
 #include <vector>
 
 #include "math/vec3.hpp"
@@ -19,7 +21,8 @@ struct SplinePiece {
   double c3 = 0;
 };
 
-struct ElasticLaw {
+/// Plain data, for kernels.
+struct LawView {
   MaterialModel model = MaterialModel::stable_neo_hookean;
   double young = 0;  ///< Pa
   double poisson = 0;
@@ -27,7 +30,7 @@ struct ElasticLaw {
   double lambda = 0;   ///< Pa. For a shell, that of plane stress.
   double quartic = 0;  ///< Pa: polynomial.
   double c01 = 0;      ///< Pa: Mooney-Rivlin.
-  std::vector<SplinePiece> spline;
+  std::span<const SplinePiece> spline;
   Vec3 fibre;
   double fibre_young = 0;  ///< Pa
   double damping = 0;      ///< s
@@ -37,6 +40,10 @@ struct ElasticLaw {
     return model == MaterialModel::stable_neo_hookean || model == MaterialModel::neo_hookean ||
            model == MaterialModel::stvk || model == MaterialModel::mooney_rivlin;
   }
+};
+
+struct ElasticLaw : LawView {
+  std::shared_ptr<const std::vector<SplinePiece>> pieces;  ///< What `spline` shows.
 };
 
 /// The material must be validated, with its model, its moduli and its model's own parameter set.

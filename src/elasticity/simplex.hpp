@@ -17,7 +17,7 @@ struct IsotropicHessian {
   Vec3Of<T> mean;  ///< Of the flip and the twist, for the pair that leaves out each axis.
   Vec3Of<T> half_difference;
 
-  STICTION_INLINE IsotropicHessian(const ElasticLaw& law, const Columns<T>& f, bool project)
+  STICTION_INLINE IsotropicHessian(const LawView& law, const Columns<T>& f, bool project)
       : svd(decompose(f)) {
     const InStretches<T> w = in_stretches(law, svd.sigma);
     const T least = splat<T>(project ? 0 : -std::numeric_limits<double>::max());
@@ -109,7 +109,7 @@ struct SimplexElement {
   }
 
   template <class T>
-  STICTION_INLINE static Vec3Of<T> fibre(const ElasticLaw& law) {
+  STICTION_INLINE static Vec3Of<T> fibre(const LawView& law) {
     return {splat<T>(law.fibre.x), splat<T>(law.fibre.y), splat<T>(law.fibre.z)};
   }
 
@@ -170,7 +170,8 @@ struct SimplexElement {
   }
 
   template <class T>
-  STICTION_INLINE static void differentiate(const Input<T>& in, bool project, Columns<T>* blocks) {
+  STICTION_INLINE static void differentiate(const Input<T>& in, bool project, bool diagonal,
+                                            Columns<T>* blocks) {
     const Columns<T> f = deformation(in);
     const IsotropicHessian<T> isotropic(in.law, f, project);
     std::array<Vec3Of<T>, Corners> g;
@@ -181,7 +182,7 @@ struct SimplexElement {
 #pragma GCC unroll 1
     for (std::size_t a = 0; a < Corners; ++a) {
 #pragma GCC unroll 1
-      for (std::size_t b = 0; b <= a; ++b) {
+      for (std::size_t b = 0; b < (diagonal ? a + 1 : a); ++b) {
         blocks[corner_pair(a, b)] =
             (isotropic.block(g[a], g[b]) + extras(in, f, g[a], g[b], project)) * in.values[0];
       }

@@ -1,12 +1,12 @@
 #include <array>
 
+#include "linalg/four.hpp"
 #include "linalg/vector_kernels.hpp"
 
 namespace stiction::STICTION_TARGET {
 namespace {
 
-// Every target uses this width, which the compiler splits as it must, and so gets the same bits.
-using Four [[gnu::vector_size(32), gnu::aligned(8), gnu::may_alias]] = double;
+using linalg::Four;
 
 /// Columns with the same rows below them, so that each row is fetched once for all.
 template <std::size_t Width>

@@ -1,0 +1,140 @@
+#include "linalg/block_matrix.hpp"
+
+#include "exec/launch.hpp"
+#include "exec/parallel.hpp"
+#include "linalg/lists.hpp"
+
+namespace stiction::linalg {
+namespace {
+
+struct OffDiagonal {
+  Reads<std::uint32_t> row_of_node;
+  Reads<std::uint32_t> starts;
+  Reads<std::uint32_t> columns;
+  Reads<std::uint32_t> mirror_starts;
+  Reads<MirroredBlock> mirrors;
+  Reads<Mat3> blocks;
+};
+
+struct BalanceDiagonal {
+  OffDiagonal matrix;
+  Writes<Mat3> diagonal;
+
+  STICTION_INLINE void operator()(std::size_t node) const {
+    const std::uint32_t row = matrix.row_of_node[node];
+    // The sum is symmetric, so it does not matter which blocks are transposed.
+    Mat3 sum;
+    for (std::uint32_t at = matrix.starts[row]; at < matrix.starts[row + 1]; ++at) {
+      sum += matrix.blocks[at];
+    }
+    for (std::uint32_t at = matrix.mirror_starts[row]; at < matrix.mirror_starts[row + 1]; ++at) {
+      sum += matrix.blocks[matrix.mirrors[at].block];
+    }
+    diagonal[node] = (sum + transposed(sum)) * -0.5;
+  }
+};
+
+struct ArrangeByRow {
+  Reads<std::uint32_t> row_of_node;
+  Reads<Vec3> x;
+  Writes<PaddedVec3> x_by_row;
+
+  STICTION_INLINE void operator()(std::size_t node) const {
+    x_by_row[row_of_node[node]] = {x[node]};
+  }
+};
+
+/// Gathers the terms that block_product_simd.cpp scatters, in the same order.
+struct MultiplyRow {
+  OffDiagonal matrix;
+  Reads<Mat3> diagonal;
+  Reads<PaddedVec3> x_by_row;
+  Writes<Vec3> y;
+
+  STICTION_INLINE void operator()(std::size_t node) const {
+    const std::uint32_t row = matrix.row_of_node[node];
+    Mat3 terms;
+    for (std::uint32_t at = matrix.starts[row]; at < matrix.starts[row + 1]; ++at) {
+      const Mat3& block = matrix.blocks[at];
+      const Vec3 x = x_by_row[matrix.columns[at]].value;
+      terms += {scaled(block.x, x), scaled(block.y, x), scaled(block.z, x)};
+    }
+    Vec3 sum = terms.column(0) + terms.column(1) + terms.column(2);
+    for (std::uint32_t at = matrix.mirror_starts[row]; at < matrix.mirror_starts[row + 1]; ++at) {
+      const MirroredBlock mirror = matrix.mirrors[at];
+      sum += matrix.blocks[mirror.block].transposed_times(x_by_row[mirror.row].value);
+    }
+    y[node] = sum + diagonal[node].transposed_times(x_by_row[row].value);
+  }
+};
+
+}  // namespace
+
+BlockMatrix::BlockMatrix(Executor& executor, SimdTarget target)
+    : executor_(executor), kernels_(STICTION_FOR_TARGET(target, block_product_kernels)()) {
+  set_pattern({0, {}});
+}
+
+void BlockMatrix::set_pattern(const BlockPattern& pattern, std::size_t spare) {
+  row_of_node_.upload(pattern.row_of_node);
+  starts_.upload(pattern.starts);
+  columns_.upload(pattern.columns);
+  const Lists<MirroredBlock> mirrors(rows(), [&](const auto& add) {
+    for (std::uint32_t row = 0; row < rows(); ++row) {
+      for (std::uint32_t at = pattern.starts[row]; at < pattern.starts[row + 1]; ++at) {
+        add(pattern.columns[at], MirroredBlock{at, row});
+      }
+    }
+  });
+  mirror_starts_.upload(mirrors.starts);
+  mirrors_.upload(mirrors.items);
+  blocks_.assign_zeros(pattern.columns.size() + spare + 1);
+  diagonal_.assign_zeros(rows() + 1);
+  x_by_row_.resize(rows());
+  if (executor_.on_host()) y_by_row_.resize(rows());
+}
+
+void BlockMatrix::balance_diagonal() {
+  launch(executor_, rows(),
+         BalanceDiagonal{{row_of_node_, starts_, columns_, mirror_starts_, mirrors_, blocks_},
+                         diagonal_});
+}
+
+void BlockMatrix::multiply(Reads<Vec3> x, Writes<Vec3> y) const {
+  if (executor_.on_host()) {
+    multiply_on_host(x, y);
+    return;
+  }
+  launch(executor_, rows(), ArrangeByRow{row_of_node_, x, x_by_row_});
+  launch(executor_, rows(),
+         MultiplyRow{{row_of_node_, starts_, columns_, mirror_starts_, mirrors_, blocks_},
+                     diagonal_,
+                     x_by_row_,
+                     y});
+}
+
+void BlockMatrix::multiply_on_host(Reads<Vec3> x, Writes<Vec3> y) const {
+  const BlockProduct task{rows(),
+                          row_of_node_.view().data(),
+                          starts_.view().data(),
+                          columns_.view().data(),
+                          blocks_.view().data(),
+                          mirror_starts_.view().data(),
+                          mirrors_.view().data(),
+                          diagonal_.view().data(),
+                          x.data(),
+                          y.data(),
+                          x_by_row_.view().data(),
+                          y_by_row_.view().data()};
+  // A block between two ranges is read twice, so there are no more ranges than threads.
+  constexpr std::size_t least_range = 2048;
+  const std::size_t ranges =
+      rows() < 2 * least_range ? 1 : std::min(rows() / least_range, thread_count());
+  for (const auto pass : {kernels_.arrange_nodes, kernels_.multiply_rows, kernels_.finish_nodes}) {
+    for_each_chunk(
+        rows(), chunk_count(rows(), ranges),
+        [&](std::size_t /*chunk*/, std::size_t begin, std::size_t end) { pass(task, begin, end); });
+  }
+}
+
+}  // namespace stiction::linalg
