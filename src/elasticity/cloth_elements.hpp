@@ -74,7 +74,7 @@ struct BendingElement {
     const Fold<T> here = fold(in);
     for (std::size_t a = 0; a < corners; ++a) {
       const Vec3Of<T> left = here.gradient[a] * (in.values[0] * (1 + in.viscosity));
-      for (std::size_t b = 0; b < (diagonal ? a + 1 : a); ++b) {
+      for (std::size_t b = 0; b < a + static_cast<std::size_t>(diagonal); ++b) {
         blocks[corner_pair(a, b)] = Columns<T>::outer(left, here.gradient[b]);
       }
     }

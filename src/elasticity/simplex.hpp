@@ -8,6 +8,18 @@
 
 namespace stiction {
 
+/// A symmetric matrix, with its negative eigenvalues raised to zero. Most have none, and a pack of
+/// such skips the decomposition.
+template <class T>
+STICTION_INLINE Columns<T> positive_part(const Columns<T>& a) {
+  const Vec3Of<T> minors = cross(a.x, a.y);
+  const auto positive = (a.x.x > T{}) & (minors.z > T{}) & (dot(minors, a.z) >= T{});
+  if (largest_lane<T>(positive ? T{} : splat<T>(1)) == 0) return a;
+  const Columns<T> raised = with_eigenvalues_above(a, T{});
+  return {select(positive, a.x, raised.x), select(positive, a.y, raised.y),
+          select(positive, a.z, raised.z)};
+}
+
 /// The Hessian of an isotropic density, in the frames of the decomposition. Stretches couple in a
 /// 3 x 3 block. Each pair of axes has a symmetric mode (a flip) and an antisymmetric one (a twist).
 template <class T>
@@ -21,7 +33,7 @@ struct IsotropicHessian {
       : svd(decompose(f)) {
     const InStretches<T> w = in_stretches(law, svd.sigma);
     const T least = splat<T>(project ? 0 : -std::numeric_limits<double>::max());
-    stretching = with_eigenvalues_above(w.stiffness, least);
+    stretching = project ? positive_part(w.stiffness) : w.stiffness;
     const Vec3Of<T> diagonal{w.stiffness.x.x, w.stiffness.y.y, w.stiffness.z.z};
     const Vec3Of<T> mixed{w.stiffness.y.z, w.stiffness.z.x, w.stiffness.x.y};
     const T close = splat<T>(1e-6);
@@ -39,11 +51,8 @@ struct IsotropicHessian {
     }
   }
 
-  /// For two corners, from the gradients of their shape functions.
-  [[nodiscard]] STICTION_INLINE Columns<T> block(const Vec3Of<T>& of_a,
-                                                 const Vec3Of<T>& of_b) const {
-    const Vec3Of<T> a = svd.v.transposed() * of_a;
-    const Vec3Of<T> b = svd.v.transposed() * of_b;
+  /// For two corners, from the gradients of their shape functions, times the transpose of v.
+  [[nodiscard]] STICTION_INLINE Columns<T> block(const Vec3Of<T>& a, const Vec3Of<T>& b) const {
     const Columns<T> p = Columns<T>::outer(a, b);
     const Columns<T>& s = stretching;
     const Vec3Of<T>& d = half_difference;
@@ -179,12 +188,17 @@ struct SimplexElement {
       g[corner] = shape_gradient(in, corner);
       g[0] -= g[corner];
     }
+    std::array<Vec3Of<T>, Corners> turned;
+    for (std::size_t a = 0; a < Corners; ++a) turned[a] = isotropic.svd.v.transposed() * g[a];
+    const T volume = in.values[0];
+    const bool plain = !(in.law.fibre_young > 0 || in.viscosity > 0);
 #pragma GCC unroll 1
     for (std::size_t a = 0; a < Corners; ++a) {
 #pragma GCC unroll 1
-      for (std::size_t b = 0; b < (diagonal ? a + 1 : a); ++b) {
+      for (std::size_t b = 0; b < a + static_cast<std::size_t>(diagonal); ++b) {
+        const Columns<T> block = isotropic.block(turned[a] * volume, turned[b]);
         blocks[corner_pair(a, b)] =
-            (isotropic.block(g[a], g[b]) + extras(in, f, g[a], g[b], project)) * in.values[0];
+            plain ? block : block + extras(in, f, g[a] * volume, g[b], project);
       }
     }
   }

@@ -3,94 +3,15 @@
 #include <cmath>
 #include <numbers>
 
-#include "base/random.hpp"
 #include "elasticity/densities.hpp"
-#include "elasticity/elastic_body.hpp"
 #include "elasticity/measures.hpp"
+#include "elasticity/samples.hpp"
 #include "math/quat.hpp"
 
 namespace stiction {
 namespace {
 
-using Points = std::vector<Vec3>;
-using enum MaterialModel;
-
-constexpr std::array solids{stable_neo_hookean, neo_hookean, corotated, stvk,
-                            mooney_rivlin,      polynomial,  spline};
-
-Material material_of(MaterialModel model, double poisson = 0.3) {
-  return {.young = 1000,
-          .poisson = poisson,
-          .model = model,
-          .stiffening = 10,
-          .second_invariant = 0.5,
-          .curve = {{0.4, -3}, {0.8, -0.4}, {1, 0}, {1.2, 0.3}, {1.7, 2}}};
-}
-
-Vec3 random_vector(Random& random, double size) {
-  return {random.uniform(-size, size), random.uniform(-size, size), random.uniform(-size, size)};
-}
-
-Points shaken(Points points, Random& random, double size) {
-  for (Vec3& point : points) point += random_vector(random, size);
-  return points;
-}
-
-/// Two tetrahedra, or a bent patch of four triangles.
-struct Sample {
-  Material material;
-  Points rest{{0, 0, 0}, {1, 0.1, 0}, {0.2, 1, 0.1}, {0.1, 0.2, 1}, {1, 1, 1}};
-  std::vector<std::array<std::uint32_t, 4>> tetrahedra{{0, 1, 2, 3}, {1, 2, 3, 4}};
-  std::vector<std::array<std::uint32_t, 3>> triangles;
-
-  explicit Sample(MaterialModel model) : material(material_of(model)) {
-    if (model != shell && model != mass_spring) return;
-    rest = {{0, 0, 0}, {1, 0, 0}, {0.4, 1, 0}, {1.3, 0.9, 0.2}, {-0.5, 0.7, 0}, {0.6, -0.9, -0.3}};
-    tetrahedra.clear();
-    triangles = {{0, 1, 2}, {1, 3, 2}, {0, 4, 2}, {0, 5, 1}};
-  }
-  [[nodiscard]] ElasticMesh mesh() const { return {rest, tetrahedra, triangles, 0.5}; }
-};
-
-/// Each model alone, and with damping and fibres.
-std::vector<Sample> samples() {
-  std::vector<Sample> all(solids.begin(), solids.end());
-  all.insert(all.end(), {Sample(shell), Sample(mass_spring)});
-  for (Sample sample : std::vector(all)) {
-    sample.material.damping = 0.02;
-    if (sample.triangles.empty()) sample.material.fibre = Fibre{{0.6, 0, 0.8}, 3000};
-    all.push_back(sample);
-  }
-  return all;
-}
-
-Points gradient_of(ElasticBody& body, const Points& x) {
-  Points gradient(x.size());
-  body.evaluate(x, gradient);
-  return gradient;
-}
-
-Points hessian_times(ElasticBody& body, const Points& x, const Points& way, bool project) {
-  Points product(x.size());
-  body.for_each_hessian_block(x, project, [&](std::uint32_t a, std::uint32_t b, const Mat3& block) {
-    product[a] += block * way[b];
-    if (a != b) product[b] += block.transposed_times(way[a]);
-  });
-  return product;
-}
-
-Points along(Points x, double length, const Points& way) {
-  for (std::size_t index = 0; index < x.size(); ++index) x[index] += way[index] * length;
-  return x;
-}
-
-double inner(const Points& a, const Points& b) {
-  double sum = 0;
-  for (std::size_t index = 0; index < a.size(); ++index) sum += dot(a[index], b[index]);
-  return sum;
-}
-
-double size_of(const Points& a) { return std::sqrt(inner(a, a)); }
+using namespace samples_of_elasticity;
 
 TEST(Functions, MatchTheStandardLibrary) {
   Random random(1);
