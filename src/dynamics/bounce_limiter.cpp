@@ -1,7 +1,6 @@
 #include "dynamics/bounce_limiter.hpp"
 
-#include <algorithm>
-#include <cmath>
+#include "dynamics/contact_rules.hpp"
 
 namespace stiction {
 
@@ -12,16 +11,9 @@ void BounceLimiter::remember(const Problem& problem) {
   torques_ = problem.torques;
 }
 
-/// A contact's work is its impulse times the mean of its velocity before and after, which leaves
-/// out what a moving wall supplies. Over a blend of the two solutions that is a parabola.
 double BounceLimiter::share_to_keep(const Problem& problem, const Island& island,
                                     double fall_speed) const {
-  Vec3 work;  // The coefficients of 1, the share and its square.
-  const auto add = [&](const Vec3& first, const Vec3& second, const Vec3& mean,
-                       const Vec3& change) {
-    work += {dot(first, mean), dot(first, change) + dot(second - first, mean),
-             dot(second - first, change)};
-  };
+  Vec3 work;
   const auto mean_of = [&](std::uint32_t body) {
     return (problem.bodies[body].free + velocities_[body]) * 0.5;
   };
@@ -36,19 +28,19 @@ double BounceLimiter::share_to_keep(const Problem& problem, const Island& island
     const Twist change_b = change_of(pair.b);
     for (std::uint32_t index = pair.first; index < pair.first + pair.count; ++index) {
       const Contact& contact = problem.contacts[index];
-      add(impulses_[index], contact.impulse, mean_a.at(contact.arm_a) - mean_b.at(contact.arm_b),
-          change_a.at(contact.arm_a) - change_b.at(contact.arm_b));
+      work += contact_rules::blended_work(impulses_[index], contact.impulse,
+                                          mean_a.at(contact.arm_a) - mean_b.at(contact.arm_b),
+                                          change_a.at(contact.arm_a) - change_b.at(contact.arm_b));
       if (!torques_.empty()) {
-        add(torques_[index], problem.torques[index], mean_a.angular - mean_b.angular,
-            change_a.angular - change_b.angular);
+        work += contact_rules::blended_work(torques_[index], problem.torques[index],
+                                            mean_a.angular - mean_b.angular,
+                                            change_a.angular - change_b.angular);
       }
       // A bounce rightly returns the energy of the last bit of the fall too.
       if (contact.gap > 0) work.x -= dot(contact.impulse, contact.normal) * fall_speed / 2;
     }
   }
-  work.x = std::min(work.x, 0.0);
-  if (work.x + work.y + work.z <= 0 || work.z <= 0) return 1;
-  return (std::sqrt(work.y * work.y - 4 * work.x * work.z) - work.y) / (2 * work.z);
+  return contact_rules::share_without_work(work);
 }
 
 void BounceLimiter::limit(Problem& problem, std::span<const Island> islands,

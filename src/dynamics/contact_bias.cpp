@@ -5,25 +5,23 @@
 #include <cmath>
 
 #include "dynamics/contact_finder.hpp"
+#include "dynamics/contact_rules.hpp"
 #include "exec/parallel.hpp"
 #include "exec/reduce.hpp"
 #include "model/controls.hpp"
 
 namespace stiction {
 
-/// Mending an overlap through the velocity throws the body, but up to this depth gravity takes
-/// that speed back within the next step. In bulk material it would wedge grains against each
-/// other's friction and make a heap creep, and at the start it would add energy to the scene as
-/// given.
+/// In bulk material, mending an overlap through the velocity would wedge grains against each
+/// other's friction and make a heap creep. At the start it would add energy to the scene as given.
 double ContactBias::stabilised_depth(const StateData& state, const ContactPair& pair) const {
   if (model_.solver.method != Method::cone || state.steps == 0 || in_bulk(pair)) return 0;
-  return std::min(0.5 * norm(gravity_of(model_, state)) * model_.time_step * model_.time_step,
-                  0.02 * pair_size(model_, state, pair));
+  return contact_rules::stabilised_depth(norm(gravity_of(model_, state)), model_.time_step,
+                                         pair_size(model_, state, pair));
 }
 
-/// Parting ends at half this depth, so that it leaves a body at rest alone.
 double ContactBias::tolerated_depth(const StateData& state, const ContactPair& pair) const {
-  return (in_bulk(pair) ? 2.5e-3 : 2e-5) * pair_size(model_, state, pair);
+  return contact_rules::tolerated_depth(pair_size(model_, state, pair), in_bulk(pair));
 }
 
 Vec3 ContactBias::belt_velocity(const StateData& state, const ContactPair& pair) const {
@@ -67,20 +65,9 @@ bool ContactBias::bounce(const StateData& state, double head_start, Problem& pro
       const double before = approach(state.velocities[pair.a], state.velocities[pair.b]);
       const double gain =
           approach(problem.bodies[pair.a].free, problem.bodies[pair.b].free) + belt - before;
-      // What one step of gravity gives is resting contact, not an impact.
-      if (before <= std::max(std::abs(gain), 0.1 * norm(gravity_of(model_, state)) * step))
-        continue;
-
-      // Velocities belong half a step from the positions. These terms give the speed at the touch,
-      // and the one to leave with, that keep the energy of a perfect bounce.
-      const double gap = std::max(0.0, contact.gap);
-      const double at_start = before + gain / 2;
-      const double rebound_squared =
-          restitution * restitution * std::max(0.0, at_start * at_start + 2 * gain / step * gap);
-      const double fall = gain * head_start / step;
-      const double leaving =
-          std::sqrt(std::max(0.0, rebound_squared + fall * (fall - 2 * gap / step - gain))) - fall;
-      contact.bias = -std::max(0.0, leaving + gain / 2) - belt;
+      const contact_rules::Impact impact{before, gain, contact.gap};
+      if (!impact.bounces(norm(gravity_of(model_, state)), step)) continue;
+      contact.bias = -impact.rebound(restitution, step, head_start) - belt;
       changed[pair.a] = changed[pair.b] = 1;
       any = true;
     }
@@ -115,14 +102,11 @@ void ContactBias::prepare_to_part(const StateData& state, std::span<const Twist>
   });
   for_each_index(problem.pairs.size(), [&](std::size_t index) {
     const ContactPair& pair = problem.pairs[index];
-    // Small moves, so that no body is pushed into something that it has no contact with yet.
-    const double longest_move = 0.05 * pair_size(model_, state, pair);
-    const double kept = tolerated_depth(state, pair) / 2;
+    const double size = pair_size(model_, state, pair);
     for (Contact& contact : problem.contacts_of(pair)) {
       const double gap = gap_after(contact, travel[pair.a], travel[pair.b]);
       contact.impulse = {};
-      contact.bias =
-          (gap > 0 ? gap : std::clamp(gap + kept, -longest_move, 0.0)) / model_.time_step;
+      contact.bias = contact_rules::parting_gap(gap, size, in_bulk(pair)) / model_.time_step;
     }
   });
 }

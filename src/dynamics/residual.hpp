@@ -12,15 +12,22 @@ namespace stiction {
 
 /// m/s: zero exactly where the impulse and the velocity obey Coulomb's law. `mobility` is a third
 /// of the trace of the contact's Delassus block.
-inline double coulomb_error(const Vec3& impulse, const Vec3& velocity, const Vec3& normal,
-                            double friction, double mobility,
-                            FrictionCone cone = FrictionCone::exact) {
+STICTION_INLINE double coulomb_error(const Vec3& impulse, const Vec3& velocity, const Vec3& normal,
+                                     double friction, double mobility,
+                                     FrictionCone cone = FrictionCone::exact) {
   Vec3 shifted = velocity;
   if (cone == FrictionCone::exact) {
     shifted += normal * (friction * norm(velocity - normal * dot(velocity, normal)));
   }
   const Vec3 scaled_impulse = impulse * mobility;
   return norm(scaled_impulse - project_on_cone(scaled_impulse - shifted, normal, friction));
+}
+
+/// The same for rolling friction, whose torque may reach `limit`. All three are given as speeds.
+STICTION_INLINE double rolling_error(const Vec3& torque, const Vec3& turning, const Vec3& normal,
+                                     double limit) {
+  const Vec3 rolling = tangential(torque, normal);
+  return norm(rolling - project_on_ball(rolling - tangential(turning, normal), limit));
 }
 
 /// A third of the trace of a contact's Delassus block, from one of its bodies.

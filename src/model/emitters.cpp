@@ -17,14 +17,12 @@ constexpr int most_misses = 32;
 /// The bodies that a new copy might touch. Those of about its size are kept in a grid.
 class Surroundings {
  public:
-  Surroundings(const Model& model, const StateData& state, const BodyKind& kind, const Vec3& spread)
+  Surroundings(const Model& model, const StateData& state, const BodyKind& kind, const Aabb& region)
       : model_(model),
         state_(state),
         collider_(model.colliders[kind.shape]),
         origin_(kind.placement.position),
         cell_size_(3 * collider_.reach()) {
-    const Aabb region =
-        Aabb{origin_ - spread, origin_ + spread}.grown(norm(kind.center) + collider_.reach());
     for (std::uint32_t body = 0; body < state.body_count(); ++body) {
       const Vec3& center = state.poses[body].position;
       if (region.grown(reach(shape_of(body))).contains(center)) add(body);
@@ -103,6 +101,19 @@ std::uint64_t copies_due(const Emitter& emitter, double time) {
 
 }  // namespace
 
+bool emitter_is_due(const Model& model, const StateData& state, std::uint32_t kind) {
+  const std::optional<Emitter>& emitter = model.kinds[kind].emitter;
+  return emitter && state.emitted[kind] <
+                        copies_due(*emitter, static_cast<double>(state.steps) * model.time_step);
+}
+
+Aabb emitter_region(const Model& model, const BodyKind& kind, const Emitter& emitter) {
+  const Vec3 spread = to_vec3(emitter.size) * 0.5;
+  const Vec3& origin = kind.placement.position;
+  return Aabb{origin - spread, origin + spread}.grown(norm(kind.center) +
+                                                      model.colliders[kind.shape].reach());
+}
+
 void run_emitters(const Model& model, StateData& state) {
   const double time = static_cast<double>(state.steps) * model.time_step;
   for (std::uint32_t number = 0; number < model.kinds.size(); ++number) {
@@ -113,7 +124,7 @@ void run_emitters(const Model& model, StateData& state) {
     if (state.emitted[number] >= due) continue;
 
     const Vec3 spread = to_vec3(emitter.size) * 0.5;
-    Surroundings surroundings(model, state, kind, spread);
+    Surroundings surroundings(model, state, kind, emitter_region(model, kind, emitter));
     Random random(mix_bits(emitter.seed) ^ number, static_cast<std::uint64_t>(state.steps));
     for (int misses = 0; state.emitted[number] < due && misses < most_misses;) {
       const Pose pose = scattered_pose(kind, {}, spread, emitter.random_rotation, random);

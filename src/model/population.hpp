@@ -14,6 +14,12 @@ namespace stiction {
 /// Removes and counts each rigid body whose centre lies in a sink. The others keep their order.
 void drain_sinks(const Model& model, StateData& state);
 
+/// Whether the emitter of this kind, if it has one, owes copies by the state's time.
+[[nodiscard]] bool emitter_is_due(const Model& model, const StateData& state, std::uint32_t kind);
+
+/// The space that a kind's new copies can take up. Its emitter looks at no body outside it.
+[[nodiscard]] Aabb emitter_region(const Model& model, const BodyKind& kind, const Emitter& emitter);
+
 /// Appends the copies that are due by the state's time, wherever there is room for them.
 void run_emitters(const Model& model, StateData& state);
 
@@ -33,7 +39,8 @@ struct CopyName {
                                                      std::string_view name);
 
 /// The same, but refuses a name that no body has.
-[[nodiscard]] std::uint32_t body_index(const Model& model, const StateData& state, std::string_view name);
+[[nodiscard]] std::uint32_t body_index(const Model& model, const StateData& state,
+                                       std::string_view name);
 
 /// Null if the body with that id does not deform.
 [[nodiscard]] const SoftBody* find_soft_body(const Model& model, std::uint32_t id);

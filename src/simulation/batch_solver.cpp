@@ -42,7 +42,8 @@ void BatchSolver::solve(const SolveRequest& request, std::span<const Island> isl
   pending_.clear();
   for (const Island& island : islands) {
     const bool bulk = request.bulk[island.bodies.front()] != 0;
-    Progress progress{island, bulk, effort_for(island, bulk, request.share, request.settings),
+    Progress progress{island, bulk,
+                      effort_for(link_count(island), bulk, request.share, request.settings),
                       error_scale(request.problem, island)};
     if (progress.scale == 0) clear_impulses(request.problem, island);
     if (advance(request, progress, 0)) pending_.push_back(progress);

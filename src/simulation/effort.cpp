@@ -53,11 +53,11 @@ bool is_bulk(const Problem& problem, const Island& island, double calm_speed) {
          });
 }
 
-Effort effort_for(const Island& island, bool bulk, double share, const SolverSettings& settings) {
+Effort effort_for(std::size_t links, bool bulk, double share, const SolverSettings& settings) {
   // A small island may take as long as one of a thousand links. The single step size of `cone`
   // is under half of what a sphere's normal row can take, so it gets twice the sweeps.
   const double least = settings.method == Method::cone ? 200 : 100;
-  const double sweeps = std::clamp(1e5 / static_cast<double>(link_count(island)), least, 2000.0);
+  const double sweeps = std::clamp(1e5 / static_cast<double>(links), least, 2000.0);
   return {
       settings.tolerance.value_or(bulk ? 1e-3 : 1e-6),
       settings.max_iterations.value_or(static_cast<int>(std::ceil(sweeps * (bulk ? share : 1))))};

@@ -32,7 +32,7 @@ struct Effort {
 };
 
 /// Bulk material gets `share` of its default limit on sweeps.
-[[nodiscard]] Effort effort_for(const Island& island, bool bulk, double share,
+[[nodiscard]] Effort effort_for(std::size_t links, bool bulk, double share,
                                 const SolverSettings& settings);
 
 }  // namespace stiction

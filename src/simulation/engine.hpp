@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,8 @@ class Engine {
   virtual void fetch(StateData& /*state*/) {}
   /// J: of the present state, made whole.
   [[nodiscard]] virtual double energy(const StateData& state) = 0;
+  /// The same with no transfer, from an engine that keeps the state on a device.
+  [[nodiscard]] virtual std::optional<double> resident_energy() { return std::nullopt; }
   /// Of bodies that start overlapped, and of what the method leaves out. Follows the first `adopt`.
   virtual void warn(const StateData& state, std::vector<std::string>& warnings) = 0;
 };

@@ -133,11 +133,13 @@ std::vector<SinkState> Simulation::sinks() const {
 }
 
 double Simulation::energy() const {
-  double energy = 0;
+  std::optional<double> energy;
   Implementation& self = *implementation_;
+  if (self.engine_is_ready) self.threads.run([&] { energy = self.engine->resident_energy(); });
+  if (energy) return *energy;
   const StateData& state = self.whole_state();
   self.threads.run([&] { energy = self.engine->energy(state); });
-  return energy;
+  return energy.value_or(0);
 }
 
 std::vector<MotorState> Simulation::motors() const {

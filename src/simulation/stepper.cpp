@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "dynamics/contact_rules.hpp"
 #include "dynamics/free_motion.hpp"
 #include "dynamics/warm_start.hpp"
 #include "exec/memory.hpp"
@@ -13,13 +14,6 @@
 
 namespace stiction {
 namespace {
-
-// Each round can pass an impact on to one more body that had no contact yet.
-constexpr int most_rounds = 8;
-// What the later solves of a step get of the sweeps that bulk material gets in the first.
-constexpr double missed_share = 0.3;
-constexpr double bounce_share = 0.5;
-constexpr double parting_share = 0.15;
 
 double fall_speed(const Model& model, const StateData& state) {
   return norm(gravity_of(model, state)) * model.time_step;
@@ -48,7 +42,7 @@ StepReport Stepper::step(const StateData& now, StateData& next) {
   const bool bounced = bias_.bounce(next, midpoint_ ? model_.time_step / 2 : 0, problem_, flags_);
   if (bounced) {
     limiter_.remember(problem_);
-    solver_.solve(problem_, flags_, bounce_share);
+    solver_.solve(problem_, flags_, contact_rules::bounce_share);
     limiter_.limit(problem_, solver_.islands(), fall_speed(model_, next));
   }
   solver_.summarise(report_);
@@ -145,7 +139,7 @@ void Stepper::solve_motion(const StateData& state) {
   flags_.assign(problem_.bodies.size(), 1);
   solver_.begin_step(state.steps, problem_.bodies.size());
   solver_.solve(problem_, flags_, 1);
-  for (int round = 1; round < most_rounds; ++round) {
+  for (int round = 1; round < contact_rules::most_rounds; ++round) {
     take_solved_travel(state);
     report_.solve_seconds += stopwatch_.lap();
     const bool missed = finder_.add_missed(state, travel_, solver_.bulk(), round, problem_, flags_);
@@ -156,7 +150,7 @@ void Stepper::solve_motion(const StateData& state) {
       solver_.find_islands(problem_, fall_speed(model_, state));
       bias_.close_gaps(state, problem_);
     }
-    solver_.solve(problem_, flags_, missed_share);
+    solver_.solve(problem_, flags_, contact_rules::missed_share);
   }
   take_solved_travel(state);
 }
@@ -199,7 +193,7 @@ void Stepper::remember(StateData& state) {
 void Stepper::part_overlaps(StateData& state) {
   bias_.prepare_to_part(state, travel_, problem_);
   joints_.prepare_to_part(problem_, travel_);
-  solver_.solve(problem_, flags_, parting_share);
+  solver_.solve(problem_, flags_, contact_rules::parting_share);
   for_each_index(state.body_count(), [&](std::size_t index) {
     const Twist shift = problem_.velocities[index] * model_.time_step;
     if (shift.linear == Vec3{} && shift.angular == Vec3{}) return;

@@ -12,7 +12,7 @@
 namespace stiction {
 
 /// At least the largest eigenvalue of the block, and equal to it for spheres.
-inline double largest_eigenvalue(const ContactMobility& block) {
+STICTION_INLINE double largest_eigenvalue(const ContactMobility& block) {
   const double half_difference = (block.normal - block.tangent) / 2;
   return (block.normal + block.tangent) / 2 +
          std::sqrt(half_difference * half_difference + block.coupling * block.coupling);
@@ -20,7 +20,7 @@ inline double largest_eigenvalue(const ContactMobility& block) {
 
 /// Equation 27, capped: on slender bodies it nears 3 over the largest eigenvalue, and a sweep
 /// diverges beyond 2.
-inline double cone_step(const ContactMobility& block) {
+STICTION_INLINE double cone_step(const ContactMobility& block) {
   return std::min(3 / block.trace, 1.8 / largest_eigenvalue(block));
 }
 
