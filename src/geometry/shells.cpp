@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <numeric>
 
 #include "geometry/mesh_edges.hpp"
+#include "geometry/solid_mesh.hpp"
 
 namespace stiction {
 namespace {
@@ -62,18 +62,6 @@ std::vector<Shell> wind_patches(const TriangleMesh& mesh) {
     if (area_as_given < 0) turn_over(patch);
   }
   return patches;
-}
-
-/// The solid angle of a closed shell over 4 pi (Van Oosterom and Strackee).
-double winding_number(std::span<const Vec3> vertices, const Shell& shell, const Vec3& point) {
-  double half_angles = 0;
-  for (const IndexTriangle& triangle : shell) {
-    const Vec3 a = normalized(vertices[triangle[0]] - point, {});
-    const Vec3 b = normalized(vertices[triangle[1]] - point, {});
-    const Vec3 c = normalized(vertices[triangle[2]] - point, {});
-    half_angles += std::atan2(dot(a, cross(b, c)), 1 + dot(a, b) + dot(b, c) + dot(c, a));
-  }
-  return half_angles / (2 * std::numbers::pi);
 }
 
 struct Solid {

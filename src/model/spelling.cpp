@@ -77,4 +77,15 @@ std::string quoted_text(std::string_view text) {
   return shown + (length < text.size() ? "...\"" : "\"");
 }
 
+std::string numbered_text(std::string_view noun, std::span<const std::uint32_t> numbers) {
+  const std::size_t shown = std::min<std::size_t>(numbers.size(), 8);
+  std::string text = fmt::format("{}{}", noun, numbers.size() == 1 ? "" : "s");
+  for (std::size_t i = 0; i < shown; ++i) {
+    text += i == 0 ? " " : i + 1 == numbers.size() ? " and " : ", ";
+    text += std::to_string(numbers[i]);
+  }
+  return shown < numbers.size() ? fmt::format("{} and {} more", text, numbers.size() - shown)
+                                : text;
+}
+
 }  // namespace stiction

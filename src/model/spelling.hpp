@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,5 +18,9 @@ namespace stiction {
 
 /// Text from the user in double quotes, cut short and with control characters escaped.
 [[nodiscard]] std::string quoted_text(std::string_view text);
+
+/// "face 3", "faces 3 and 8", or the first few and how many more.
+[[nodiscard]] std::string numbered_text(std::string_view noun,
+                                        std::span<const std::uint32_t> numbers);
 
 }  // namespace stiction

@@ -26,6 +26,8 @@ struct SurfaceVertex {
   double offset = 0;   ///< m: the least room that a solver aims to leave outside the core.
   bool held = false;   ///< No force moves it.
   bool rigid = false;  ///< Its body does not deform.
+  /// m: the most clearance from its own body, where the mesh is finer than the body is thick.
+  double own_clearance = std::numeric_limits<double>::infinity();
 };
 
 /// A half-space, by a vertex on it and one that lies along its normal. Those two make no pair.
@@ -34,11 +36,15 @@ struct SurfacePlane {
   std::uint32_t tip = 0;
 };
 
+STICTION_INLINE constexpr std::uint64_t joined_key(std::uint32_t high, std::uint32_t low) {
+  return std::uint64_t{high} << 32U | low;
+}
+
 struct FeatureSurface {
   /// The vertices of soft bodies and cloth come first, all of them, in the state's order.
   std::vector<SurfaceVertex> vertices;
-  std::vector<std::uint32_t>
-      points;  ///< The vertices that make pairs: not inner ones or a plane's.
+  /// Sorted: the vertices that make pairs, which inner ones and a plane's do not.
+  std::vector<std::uint32_t> points;
   std::vector<std::array<std::uint32_t, 2>> edges;
   std::vector<std::array<std::uint32_t, 3>> triangles;
   std::vector<SurfacePlane> planes;
@@ -71,7 +77,9 @@ struct FeaturePair {
 STICTION_INLINE constexpr double clearance(const SurfaceVertex& a, const SurfaceVertex& b) {
   const double least = (a.rigid ? a.radius : 0) + (b.rigid ? b.radius : 0) +
                        (a.offset < b.offset ? a.offset : b.offset);
-  return a.radius + b.radius > least ? a.radius + b.radius : least;
+  const double usual = a.radius + b.radius > least ? a.radius + b.radius : least;
+  const double own = a.own_clearance < b.own_clearance ? a.own_clearance : b.own_clearance;
+  return a.body == b.body && own < usual ? own : usual;
 }
 
 }  // namespace stiction

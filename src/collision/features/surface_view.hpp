@@ -33,6 +33,42 @@ struct SurfaceView {
     const SurfacePlane& plane = planes[pair.second()];
     return {pair.first(), plane.origin, plane.tip, plane.tip};
   }
+
+  /// Whether the features with these corners may collide, if they share no vertex.
+  [[nodiscard]] STICTION_INLINE bool may_meet(PairKind kind,
+                                              const std::array<std::uint32_t, 4>& corners) const {
+    const std::uint32_t a = vertices[corners[0]].body;
+    const std::uint32_t b = vertices[corners[3]].body;
+    const int on_first = kind == PairKind::edge_edge ? 2 : 1;
+    bool held = true;
+    for (int i = 0; i < 4; ++i) {
+      if (ignores(corners[i], i < on_first ? b : a)) return false;
+      held = held && vertices[corners[i]].held;
+    }
+    if (held) return false;
+    return a == b ? !vertices[corners[0]].rigid : !lists(apart, a < b ? a : b, a < b ? b : a);
+  }
+
+ private:
+  [[nodiscard]] STICTION_INLINE bool ignores(std::uint32_t vertex, std::uint32_t body) const {
+    const std::uint32_t one = vertices[vertex].ignores;
+    return one == body || (one == several_bodies && lists(ignored, vertex, body));
+  }
+
+  STICTION_INLINE static bool lists(Reads<std::uint64_t> sorted, std::uint32_t high,
+                                    std::uint32_t low) {
+    const std::uint64_t key = joined_key(high, low);
+    std::size_t begin = 0;
+    for (std::size_t end = sorted.size(); begin < end;) {
+      const std::size_t middle = (begin + end) / 2;
+      if (sorted[middle] < key) {
+        begin = middle + 1;
+      } else {
+        end = middle;
+      }
+    }
+    return begin < sorted.size() && sorted[begin] == key;
+  }
 };
 
 /// The positions of a pair's corners.
