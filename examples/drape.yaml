@@ -1,10 +1,7 @@
 # A square of cloth falls on a ball, and friction keeps it there while it folds.
 version: 1
 duration: 1.5
-time_step: 0.005
-# A fixed count keeps every step cheap, but leaves it unconverged, and the run says so. Remove the
-# line for an exact answer.
-solver: {iterations: 20}
+time_step: 0.02
 
 materials:
   cotton: {density: 300, young: 3e5, poisson: 0.3, damping: 0.005, friction: 0.6}

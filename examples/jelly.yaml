@@ -3,7 +3,7 @@
 version: 1
 duration: 2
 time_step: 0.005
-solver: {integrator: bdf2}
+solver: {method: quasi_newton, integrator: bdf2}
 
 materials:
   jelly: {density: 1050, young: 6e4, poisson: 0.4, damping: 0.002, friction: 0.6}

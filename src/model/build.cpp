@@ -5,7 +5,7 @@
 #include "model/bodies.hpp"
 #include "model/item.hpp"
 #include "model/joints.hpp"
-#include "model/soft_bodies.hpp"
+#include "model/method_choice.hpp"
 #include "model/units.hpp"
 
 namespace stiction {
@@ -76,7 +76,7 @@ void build_settings(const Scene& scene, Model& model) {
   model.gravity = to_vec3(scene.gravity);
   model.time_step = scene.time_step;
   model.solver = scene.solver;
-  match_method_to_bodies(scene, model);
+  model.solver.method = choose_method(scene);
   check_solver(model.solver);
 }
 

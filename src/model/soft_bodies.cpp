@@ -199,46 +199,4 @@ void place_soft_bodies(const Scene& scene, const std::map<std::uint32_t, SoftBod
   }
 }
 
-void match_method_to_bodies(const Scene& scene, Model& model) {
-  const auto first = [&](const auto& has_type) -> std::optional<std::size_t> {
-    for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
-      if (has_type(scene.bodies[i].type)) return i;
-    }
-    return std::nullopt;
-  };
-  const std::optional<std::size_t> soft = first(deforms);
-  const std::optional<std::size_t> rigid = first([](BodyType t) { return t == BodyType::rigid; });
-  const Item solver(scene.solver.origin.empty() ? scene.origin : scene.solver.origin, "solver");
-  Method& method = model.solver.method;
-  if (!soft) {
-    if (method != Method::quasi_newton) return;
-    solver.refuse(
-        "method `quasi_newton` is for soft bodies and cloth, and there are none. Use "
-        "`method: prox`, `cone` or `auto`.");
-  }
-  if (method == Method::conjugate_residual || method == Method::augmented_lagrangian) return;
-  if (rigid) {
-    item_of(scene, *rigid)
-        .refuse(
-            "method `quasi_newton` cannot move a rigid body. Use `method: augmented_lagrangian`, "
-            "or make it `fixed`, `kinematic` or `soft`.");
-  }
-  if (method == Method::cone || method == Method::prox) {
-    item_of(scene, *soft)
-        .refuse(
-            "method `{}` cannot simulate a body that deforms. Use `method: quasi_newton`, or "
-            "`auto`.",
-            method == Method::cone ? "cone" : "prox");
-  }
-  if (!scene.joints.empty()) {
-    Item(scene.joints[0].origin, "joints", 0, scene.joints[0].name)
-        .refuse("joints are for rigid bodies. Hold a soft body or a cloth with `pins`.");
-  }
-  if (!scene.sinks.empty()) {
-    Item(scene.sinks[0].origin, "sinks", 0, scene.sinks[0].name)
-        .refuse("a sink takes only rigid bodies, and there are none. Remove it.");
-  }
-  method = Method::quasi_newton;
-}
-
 }  // namespace stiction

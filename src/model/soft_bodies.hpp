@@ -15,7 +15,4 @@ namespace stiction {
 void place_soft_bodies(const Scene& scene, const std::map<std::uint32_t, SoftBody>& shaped,
                        World& world);
 
-/// Resolves `auto`, and refuses a method that cannot simulate all that the scene holds.
-void match_method_to_bodies(const Scene& scene, Model& model);
-
 }  // namespace stiction

@@ -22,7 +22,7 @@ def run(stiction, name, *overrides):
 def test_example_starts_without_a_warning(stiction, scene):
     done = stiction("check", scene)
     warnings = [line for line in (done.stdout + done.stderr).splitlines() if "warning" in line]
-    assert [line for line in warnings if "cloth does not collide with itself" not in line] == []
+    assert warnings == []
 
 
 def test_meshes_are_what_their_script_writes():

@@ -153,7 +153,7 @@ TEST(SoftBody, CopiesStartWithTheirMassMomentumAndPins) {
   body.copies = Lattice{{1, 1, 2}, {0, 0, 1}};
   const World world = build_world(scene);
   ASSERT_EQ(world.model.soft_bodies.size(), 2U);
-  EXPECT_EQ(world.model.solver.method, Method::quasi_newton);
+  EXPECT_EQ(world.model.solver.method, Method::augmented_lagrangian);
   const SoftBody& second = world.model.soft_bodies[1];
   const auto weighted = [&](const std::vector<Vec3>& all) {
     return std::inner_product(second.masses.begin(), second.masses.end(), second.own(all).begin(),
@@ -173,10 +173,17 @@ TEST(SoftBody, CopiesStartWithTheirMassMomentumAndPins) {
 TEST(SoftBody, MistakesAreNamed) {
   const Pin all{.min = {-9, -9, -9}, .max = {9, 9, 9}};
   const std::vector<std::pair<std::function<void(Scene&, Body&, Material&)>, std::string>> mistakes{
-      {[](Scene& s, Body&, Material&) { s.solver.method = Method::cone; }, "method: quasi_newton"},
-      {[](Scene& s, Body&, Material&) { s.bodies.push_back({.shape = shapes::Sphere{1}}); },
-       "moves rigid bodies beside"},
-      {[](Scene& s, Body&, Material&) { s.solver.iterations = 0; }, "`iterations`"},
+      {[](Scene& s, Body&, Material&) { s.solver.method = Method::cone; },
+       "method: augmented_lagrangian"},
+      {[](Scene& s, Body&, Material&) {
+         s.solver.method = Method::quasi_newton;
+         s.bodies.push_back({.shape = shapes::Sphere{1}});
+       },
+       "cannot move a rigid body"},
+      {[](Scene& s, Body&, Material&) {
+         s.solver = {.method = Method::quasi_newton, .iterations = 0};
+       },
+       "`iterations` must be"},
       {[](Scene&, Body& b, Material&) { b.thickness.reset(); }, "`thickness`"},
       {[](Scene&, Body& b, Material&) { b.resolution = 4; }, "`resolution` needs"},
       {[](Scene&, Body& b, Material&) {

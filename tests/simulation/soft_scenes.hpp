@@ -37,7 +37,7 @@ Body sheet_of(int along, int across, bool alternate, const Place& place) {
 
 inline Scene soft_scene(std::vector<Body> bodies, double young, double poisson,
                         double time_step = 0.01) {
-  Scene scene = scene_of(std::move(bodies), Method::automatic, time_step);
+  Scene scene = scene_of(std::move(bodies), Method::quasi_newton, time_step);
   scene.materials["stuff"].young = young;
   scene.materials["stuff"].poisson = poisson;
   return scene;

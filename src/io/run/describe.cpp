@@ -11,6 +11,7 @@
 #include "io/run/summary.hpp"
 #include "io/scene/keys.hpp"
 #include "io/wording.hpp"
+#include "model/method_choice.hpp"
 #include "model/population.hpp"
 #include "simulation/internals.hpp"
 #include "stiction/run.hpp"
@@ -164,9 +165,11 @@ SceneDescription describe(const Scene& scene) {
     if (moves_freely(model.kinds[tag.kind].type)) moving_mass += body_mass(model, tag);
   }
   const std::string opening = fmt::format(
-      "{} at the start, with {:.6g} kg free to move.\n{:g} s in {} of {:g} s, by method {}.\n",
+      "{} at the start, with {:.6g} kg free to move.\n{:g} s in {} of {:g} s, by method {}, "
+      "because {}.\n",
       counted(state.body_count(), "body", "bodies"), moving_mass, scene.duration,
-      counted(planned_steps(scene), "step"), scene.time_step, method_name(simulation.method()));
+      counted(planned_steps(scene), "step"), scene.time_step, method_name(simulation.method()),
+      reason_for_method(scene));
   return {opening + bodies_table(model, state) + soft_table(model, state) + joints_table(scene) +
               sinks_table(model),
           simulation.warnings()};

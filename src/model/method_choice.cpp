@@ -1,0 +1,67 @@
+#include "model/method_choice.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "model/item.hpp"
+#include "model/soft_body.hpp"
+
+namespace stiction {
+namespace {
+
+std::optional<Item> first_body(const Scene& scene, bool (*has_type)(BodyType)) {
+  for (std::size_t index = 0; index < scene.bodies.size(); ++index) {
+    const Body& body = scene.bodies[index];
+    if (has_type(body.type)) return Item(body.origin, "bodies", index, body.name);
+  }
+  return std::nullopt;
+}
+
+bool is_rigid(BodyType type) { return type == BodyType::rigid; }
+
+void check_quasi_newton(const Scene& scene) {
+  if (!first_body(scene, deforms)) {
+    Item(scene.solver.origin.empty() ? scene.origin : scene.solver.origin, "solver")
+        .refuse(
+            "method `quasi_newton` is for soft bodies and cloth, and there are none. Use "
+            "`method: prox`, `cone` or `auto`.");
+  }
+  if (const std::optional<Item> rigid = first_body(scene, is_rigid)) {
+    rigid->refuse(
+        "method `quasi_newton` cannot move a rigid body. Use `method: augmented_lagrangian` or "
+        "`auto`, or make it `fixed`, `kinematic` or `soft`.");
+  }
+  if (!scene.joints.empty()) {
+    Item(scene.joints[0].origin, "joints", 0, scene.joints[0].name)
+        .refuse("joints are for rigid bodies. Hold a soft body or a cloth with `pins`.");
+  }
+  if (!scene.sinks.empty()) {
+    Item(scene.sinks[0].origin, "sinks", 0, scene.sinks[0].name)
+        .refuse("a sink takes only rigid bodies, and there are none. Remove it.");
+  }
+}
+
+}  // namespace
+
+Method choose_method(const Scene& scene) {
+  const Method method = scene.solver.method;
+  if (method == Method::quasi_newton) check_quasi_newton(scene);
+  const std::optional<Item> soft = first_body(scene, deforms);
+  if (soft && (method == Method::cone || method == Method::prox)) {
+    soft->refuse(
+        "method `{}` cannot simulate a body that deforms. Use `method: augmented_lagrangian`, or "
+        "`auto`.",
+        method == Method::cone ? "cone" : "prox");
+  }
+  return soft && method == Method::automatic ? Method::augmented_lagrangian : method;
+}
+
+std::string_view reason_for_method(const Scene& scene) {
+  if (scene.solver.method != Method::automatic) return "the scene or the command names it";
+  if (!first_body(scene, deforms)) return "no body deforms";
+  return first_body(scene, is_rigid)
+             ? "rigid and deformable bodies must push on each other in one solve"
+             : "deformable bodies can touch each other or themselves, and it lets nothing cross";
+}
+
+}  // namespace stiction

@@ -1,0 +1,17 @@
+// Which method steps a scene.
+#pragma once
+
+#include <string_view>
+
+#include "stiction/scene.hpp"
+
+namespace stiction {
+
+/// Refuses a method that cannot simulate all that the scene holds. `auto` stays `auto` for rigid
+/// bodies alone, where it has settings of its own.
+[[nodiscard]] Method choose_method(const Scene& scene);
+
+/// Completes "This method runs because ...".
+[[nodiscard]] std::string_view reason_for_method(const Scene& scene);
+
+}  // namespace stiction

@@ -1,0 +1,282 @@
+#include "solvers/augmented_lagrangian/newton_system.hpp"
+
+#include <bit>
+
+#include "exec/algorithms.hpp"
+#include "exec/launch.hpp"
+
+namespace stiction::lagrangian {
+namespace {
+
+struct AddMasses {
+  static constexpr std::size_t grain = 8192;
+  double rate;  ///< One over the step squared.
+  Reads<Sym3> masses;
+  Writes<Mat3> diagonal;
+
+  STICTION_INLINE void operator()(std::size_t at) const {
+    diagonal[at] += Mat3::identity(masses[at].xx * rate);
+  }
+};
+
+struct MeasureFirmness {
+  static constexpr std::size_t grain = 8192;
+  double rate;
+  double soft_factor;
+  double rigid_factor;
+  Reads<Sym3> masses;
+  Reads<Mat3> diagonal;
+  Reads<std::uint8_t> held;
+  Writes<double> firmness;
+
+  STICTION_INLINE double operator()(std::size_t at) const {
+    const bool soft = at < diagonal.size();
+    const Mat3 block = soft ? diagonal[at] : to_mat3(masses[at]) * rate;
+    firmness[at] = trace(block) / 3 * (soft ? soft_factor : rigid_factor);
+    return held[at] != 0 ? 0 : largest({block.x.x, block.y.y, block.z.z});
+  }
+};
+
+struct Respond {
+  static constexpr std::size_t grain = 512;
+  Reads<Term> terms;
+  Reads<Dual> duals;
+  Writes<Spring> springs;
+  Writes<Vec3> forces;
+  Writes<std::uint32_t> engaged;
+  Writes<std::uint32_t> slot_counts;
+
+  STICTION_INLINE void operator()(std::size_t at) const {
+    const Response response = respond<true>(terms[at], duals[at], terms[at].gap);
+    const bool acts = trace(response.stiffness) > 0 || norm_squared(response.force) > 0;
+    springs[at] = {terms[at].slots, to_sym3(response.stiffness)};
+    forces[at] = response.force;
+    slot_counts[at] = acts ? terms[at].slots.count : 0;
+    engaged[at] = slot_counts[at] > 0 ? 1 : 0;
+    if (slot_counts[at] == 0) springs[at].slots.count = 0;
+  }
+};
+
+struct PackEngaged {
+  Reads<Spring> all_springs;
+  Reads<Vec3> all_forces;
+  Reads<Slot> all_slots;
+  Reads<std::uint32_t> places;
+  Reads<std::uint32_t> slot_places;
+  Writes<Spring> springs;
+  Writes<Vec3> forces;
+  Writes<Slot> slots;
+  Writes<std::uint64_t> keys;
+  Writes<std::uint32_t> order;
+  Writes<std::uint32_t> owners;
+
+  STICTION_INLINE void operator()(std::size_t at) const {
+    const SlotRange from = all_springs[at].slots;
+    if (from.count == 0) return;
+    springs[places[at]] = {{slot_places[at], from.count}, all_springs[at].stiffness};
+    forces[places[at]] = all_forces[at];
+    for (std::uint32_t slot = 0; slot < from.count; ++slot) {
+      const std::uint32_t to = slot_places[at] + slot;
+      slots[to] = all_slots[from.first + slot];
+      keys[to] = slots[to].index;
+      order[to] = to;
+      owners[to] = places[at];
+    }
+  }
+};
+
+/// One index more than there are slots.
+struct ListByNode {
+  static constexpr std::size_t grain = 4096;
+  Reads<std::uint64_t> keys;
+  Reads<std::uint32_t> order;
+  Reads<std::uint32_t> owners;
+  Reads<Slot> slots;
+  Writes<Slot> node_slots;
+  Writes<std::uint32_t> starts;
+
+  STICTION_INLINE void operator()(std::size_t at) const {
+    const std::size_t last = at < keys.size() ? keys[at] + 1 : starts.size();
+    for (std::size_t node = at == 0 ? 0 : keys[at - 1] + 1; node < last; ++node) {
+      starts[node] = static_cast<std::uint32_t>(at);
+    }
+    if (at == keys.size()) return;
+    node_slots[at] = slots[order[at]];
+    node_slots[at].index = owners[order[at]];
+  }
+};
+
+struct AssembleNodes {
+  NodeView nodes;
+  double rate;
+  Reads<Sym3> masses;
+  Reads<Vec3> free;
+  Reads<Vec3> elastic_gradient;
+  Reads<Mat3> diagonal;
+  Reads<std::uint32_t> starts;
+  Reads<Slot> node_slots;
+  Reads<Spring> springs;
+  Reads<Vec3> forces;
+  Writes<Vec3> force;
+  Writes<Sym3> body_blocks;
+  Writes<Sym3> inverse_blocks;
+
+  STICTION_INLINE Imbalance operator()(std::size_t at) const {
+    const bool soft = at < nodes.soft_count;
+    if (nodes.held[at] != 0) {
+      force[at] = {};
+      inverse_blocks[at] = {};
+      if (!soft) body_blocks[at - nodes.soft_count] = {};
+      return {};
+    }
+    Vec3 sum = masses[at] * (free[at] - nodes.shifts[at]) * rate;
+    if (soft) sum -= elastic_gradient[at];
+    Mat3 own = soft ? diagonal[at] : to_mat3(masses[at]) * rate;
+    Mat3 block;
+    for (std::uint32_t entry = starts[at]; entry < starts[at + 1]; ++entry) {
+      const Slot& slot = node_slots[entry];
+      sum += slot.transposed_times(forces[slot.index]);
+      block += slot.felt(springs[slot.index].stiffness);
+      if (slot.form != Slot::Form::arm) continue;
+      // A force that pulls on an arm turns the body back, like a spring.
+      const double pull = dot(forces[slot.index], slot.value);
+      if (pull <= 0) continue;
+      own += (Mat3::identity() - outer(slot.value, slot.value / norm_squared(slot.value))) *
+             (pull / nodes.bodies[(at - nodes.soft_count) / 2].length);
+    }
+    force[at] = sum;
+    if (!soft) body_blocks[at - nodes.soft_count] = to_sym3(own);
+    inverse_blocks[at] = to_sym3(inverse(own + block));
+    const double mass = (masses[at].xx + masses[at].yy + masses[at].zz) / 3;
+    return {norm_squared(sum) / (mass * rate * rate), mass};
+  }
+};
+
+struct StretchSprings {
+  static constexpr std::size_t grain = 2048;
+  Reads<Spring> springs;
+  Reads<Slot> slots;
+  Reads<Vec3> x;
+  Writes<Vec3> forces;
+
+  STICTION_INLINE void operator()(std::size_t at) const {
+    forces[at] = springs[at].stiffness * springs[at].slots.times(slots, x);
+  }
+};
+
+struct GatherForces {
+  static constexpr std::size_t grain = 4096;
+  std::uint32_t soft_count;
+  Reads<Sym3> body_blocks;
+  Reads<std::uint32_t> starts;
+  Reads<Slot> node_slots;
+  Reads<Vec3> forces;
+  Reads<Vec3> x;
+  Writes<Vec3> y;
+
+  STICTION_INLINE void operator()(std::size_t at) const {
+    if (at < soft_count && starts[at] == starts[at + 1]) return;
+    Vec3 sum = at < soft_count ? y[at] : body_blocks[at - soft_count] * x[at];
+    for (std::uint32_t entry = starts[at]; entry < starts[at + 1]; ++entry) {
+      sum += node_slots[entry].transposed_times(forces[node_slots[entry].index]);
+    }
+    y[at] = sum;
+  }
+};
+
+struct BlockJacobi {
+  static constexpr std::size_t grain = 8192;
+  Reads<Sym3> inverse_blocks;
+  Reads<Vec3> r;
+  Writes<Vec3> z;
+
+  STICTION_INLINE void operator()(std::size_t at) const { z[at] = inverse_blocks[at] * r[at]; }
+};
+
+}  // namespace
+
+NewtonSystem::NewtonSystem(Executor& executor, Nodes& nodes, Terms& terms)
+    : force(executor),
+      executor_(executor),
+      nodes_(nodes),
+      terms_(terms),
+      all_springs_(executor),
+      all_forces_(executor),
+      places_(executor),
+      slot_places_(executor),
+      springs_(executor),
+      forces_(executor),
+      slots_(executor),
+      keys_(executor),
+      order_(executor),
+      owners_(executor),
+      node_slots_(executor),
+      node_starts_(executor),
+      body_blocks_(executor),
+      inverse_blocks_(executor) {}
+
+void NewtonSystem::set_elasticity(linalg::BlockMatrix& hessian) {
+  hessian_ = &hessian;
+  launch(executor_, nodes_.soft_count,
+         AddMasses{1 / (nodes_.span * nodes_.span), nodes_.masses, hessian.diagonal()});
+}
+
+double NewtonSystem::measure_firmness(double soft_factor, double rigid_factor) {
+  return reduce(executor_, nodes_.size(), 0.0,
+                MeasureFirmness{1 / (nodes_.span * nodes_.span), soft_factor, rigid_factor,
+                                nodes_.masses, hessian_->diagonal(), nodes_.held, nodes_.firmness},
+                Worst{});
+}
+
+void NewtonSystem::list_engaged_terms() {
+  const std::size_t count = terms_.terms.size();
+  all_springs_.resize(count);
+  all_forces_.resize(count);
+  places_.resize(count);
+  slot_places_.resize(count);
+  launch(executor_, count,
+         Respond{terms_.terms, terms_.duals, all_springs_, all_forces_, places_, slot_places_});
+  const std::size_t engaged = exclusive_scan(executor_, places_);
+  const std::size_t slots = exclusive_scan(executor_, slot_places_);
+  springs_.resize(engaged);
+  forces_.resize(engaged);
+  slots_.resize(slots);
+  keys_.resize(slots);
+  order_.resize(slots);
+  owners_.resize(slots);
+  node_slots_.resize(slots);
+  node_starts_.resize(nodes_.size() + 1);
+  launch(executor_, count,
+         PackEngaged{all_springs_, all_forces_, terms_.slots, places_, slot_places_, springs_,
+                     forces_, slots_, keys_, order_, owners_});
+  sort_by_key(executor_, keys_, order_, static_cast<int>(std::bit_width(nodes_.size())));
+  launch(executor_, slots + 1,
+         ListByNode{keys_, order_, owners_, slots_, node_slots_, node_starts_});
+}
+
+double NewtonSystem::assemble(Reads<Vec3> elastic_gradient) {
+  list_engaged_terms();
+  force.resize(nodes_.size());
+  inverse_blocks_.resize(nodes_.size());
+  body_blocks_.resize(nodes_.size() - nodes_.soft_count);
+  const Imbalance sums =
+      reduce(executor_, nodes_.size(), Imbalance{},
+             AssembleNodes{nodes_.view(), 1 / (nodes_.span * nodes_.span), nodes_.masses,
+                           nodes_.free, elastic_gradient, hessian_->diagonal(), node_starts_,
+                           node_slots_, springs_, forces_, force, body_blocks_, inverse_blocks_},
+             Sum{});
+  return sums.mass > 0 ? std::sqrt(sums.squares / sums.mass) : 0;
+}
+
+void NewtonSystem::multiply(Reads<Vec3> x, Writes<Vec3> y) {
+  hessian_->multiply(x, y);
+  launch(executor_, springs_.size(), StretchSprings{springs_, slots_, x, forces_});
+  launch(executor_, nodes_.size(),
+         GatherForces{nodes_.soft_count, body_blocks_, node_starts_, node_slots_, forces_, x, y});
+}
+
+void NewtonSystem::precondition(Reads<Vec3> r, Writes<Vec3> z) {
+  launch(executor_, nodes_.size(), BlockJacobi{inverse_blocks_, r, z});
+}
+
+}  // namespace stiction::lagrangian

@@ -1,0 +1,71 @@
+// The linear system of one Newton step. Elasticity is a block matrix of a fixed pattern. Terms come
+// and go, so they stay out of it, and act through each node's list of them.
+#pragma once
+
+#include <cstdint>
+
+#include "linalg/block_matrix.hpp"
+#include "linalg/pcg.hpp"
+#include "solvers/augmented_lagrangian/nodes.hpp"
+#include "solvers/augmented_lagrangian/term.hpp"
+
+namespace stiction::lagrangian {
+
+/// A term that is engaged, to first order.
+struct Spring {
+  SlotRange slots;
+  Sym3 stiffness;
+};
+
+/// Sums over the nodes that forces move.
+struct Imbalance {
+  double squares = 0;  ///< Of mass times the displacement that the unbalanced force would make.
+  double mass = 0;
+
+  STICTION_INLINE Imbalance operator+(const Imbalance& b) const {
+    return {squares + b.squares, mass + b.mass};
+  }
+};
+
+class NewtonSystem final : public linalg::LinearSystem {
+ public:
+  NewtonSystem(Executor& executor, Nodes& nodes, Terms& terms);
+
+  /// Takes the elastic Hessian, and adds the masses to it.
+  void set_elasticity(linalg::BlockMatrix& hessian);
+  /// Sets each node's firmness to its mean diagonal entry times a factor, and returns the largest
+  /// such entry.
+  double measure_firmness(double soft_factor, double rigid_factor);
+  /// Fills `force`, and returns the root mean square, in metres, of what it would move free masses
+  /// by.
+  double assemble(Reads<Vec3> elastic_gradient);
+
+  void multiply(Reads<Vec3> x, Writes<Vec3> y) override;
+  void precondition(Reads<Vec3> r, Writes<Vec3> z) override;
+
+  Buffer<Vec3> force;  ///< N: minus the gradient of the augmented Lagrangian.
+
+ private:
+  void list_engaged_terms();
+
+  Executor& executor_;
+  Nodes& nodes_;
+  Terms& terms_;
+  linalg::BlockMatrix* hessian_ = nullptr;
+  Buffer<Spring> all_springs_;
+  Buffer<Vec3> all_forces_;
+  Buffer<std::uint32_t> places_;
+  Buffer<std::uint32_t> slot_places_;
+  Buffer<Spring> springs_;  ///< Of the engaged terms alone, as are the next two.
+  Buffer<Vec3> forces_;
+  Buffer<Slot> slots_;
+  Buffer<std::uint64_t> keys_;
+  Buffer<std::uint32_t> order_;
+  Buffer<std::uint32_t> owners_;  ///< The spring of each slot.
+  Buffer<Slot> node_slots_;
+  Buffer<std::uint32_t> node_starts_;
+  Buffer<Sym3> body_blocks_;  ///< The rigid nodes' own stiffness.
+  Buffer<Sym3> inverse_blocks_;
+};
+
+}  // namespace stiction::lagrangian

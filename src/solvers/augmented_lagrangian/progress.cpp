@@ -1,0 +1,73 @@
+#include "solvers/augmented_lagrangian/progress.hpp"
+
+#include <algorithm>
+
+namespace stiction::lagrangian {
+namespace {
+
+constexpr double least_early_weight = 1e-3;
+/// Past `max_iterations`, a step that has not arrived gets this many more before it is given up.
+constexpr int iterations_to_arrive = 200;
+
+}  // namespace
+
+Progress::Progress(const SolverSettings& settings, bool affine_bodies)
+    : by_impacts_(settings.stop == StopRule::paper),
+      affine_bodies_(affine_bodies),
+      tolerance_(settings.tolerance.value_or(0.01)),
+      least_rounds_(settings.min_iterations.value_or(by_impacts_ ? 2 : 1)),
+      most_iterations_(settings.max_iterations.value_or(100)) {}
+
+void Progress::measured(double term_error, bool solids_overlap) {
+  term_error_ = term_error;
+  solids_overlap_ = solids_overlap;
+}
+
+bool Progress::descended(const NewtonStep& step) {
+  ++iterations_;
+  step_size_ = step.size;
+  constexpr int most_partial_steps = 8;
+  const bool again = step.share < 1 && step.size > slack() && ++partial_steps_ < most_partial_steps;
+  if (!again) partial_steps_ = 0;
+  return again;
+}
+
+void Progress::advanced(const Advance& advance) {
+  last_ = advance;
+  if (++rounds_ >= least_rounds_) early_weight_ *= 1 - advance.share;
+  stalled_rounds_ = advance.share < 1e-4 ? stalled_rounds_ + 1 : 0;
+  if (stalled_rounds_ == 50) {
+    stall_factor_ *= 2;
+    stalled_rounds_ = 0;
+  }
+}
+
+bool Progress::arrived() const {
+  if (by_impacts_ && !affine_bodies_) return early_weight_ <= least_early_weight;
+  return last_.share == 1 && !solids_overlap_;
+}
+
+bool Progress::ended() const {
+  if (iterations_ - iterations_to_arrive >= most_iterations_) return true;
+  if (rounds_ < least_rounds_ || !arrived()) return false;
+  return by_impacts_ || iterations_ >= most_iterations_ ||
+         (residual() <= tolerance_ && !last_.changed);
+}
+
+double Progress::residual() const { return std::max(step_size_, term_error_) / scale_; }
+
+LinearAccuracy Progress::accuracy() const {
+  if (by_impacts_) return {1e-4, 1e-4, slack()};
+  constexpr double ahead = 0.05, tight = 0.3, most = 0.1, least = 1e-6;
+  // The next step is seldom less than a twentieth of the last, so closer solves are wasted.
+  return {least, most, std::max(tight * slack(), ahead * std::min(step_size_, scale_))};
+}
+
+void Progress::report(double span, StepReport& report) const {
+  report.residual = report.relaxed_residual = residual();
+  report.converged = report.residual <= tolerance_;
+  report.velocity_error = report.residual * scale_ / span;
+  report.iterations = iterations_;
+}
+
+}  // namespace stiction::lagrangian

@@ -1,0 +1,177 @@
+#include "solvers/augmented_lagrangian/solver.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/stopwatch.hpp"
+#include "dynamics/deformable/soft_motion.hpp"
+#include "dynamics/free_motion.hpp"
+#include "model/controls.hpp"
+#include "solvers/augmented_lagrangian/progress.hpp"
+
+namespace stiction::lagrangian {
+namespace {
+
+std::vector<ElasticPart> elastic_parts(const Model& model, std::span<const std::uint8_t> pinned) {
+  std::vector<ElasticPart> parts;
+  parts.reserve(model.soft_bodies.size());
+  for (const SoftBody& body : model.soft_bodies) {
+    parts.push_back({{body.rest, body.tetrahedra, body.triangles, body.thickness,
+                      pinned.subspan(body.first_vertex, body.rest.size())},
+                     &body.material,
+                     body.first_vertex});
+  }
+  return parts;
+}
+
+std::vector<std::uint8_t> pinned_vertices(const Model& model) {
+  std::vector<std::uint8_t> all;
+  for (const SoftBody& body : model.soft_bodies) {
+    const std::vector<std::uint8_t> flags = pinned_flags(body);
+    all.insert(all.end(), flags.begin(), flags.end());
+  }
+  return all;
+}
+
+double largest_moving_size(const Model& model) {
+  double size = 0;
+  for (const SoftBody& body : model.soft_bodies) {
+    Aabb box;
+    for (const Vec3& point : body.rest) box.include(point);
+    size = std::max(size, norm(box.size()));
+  }
+  for (const BodyKind& kind : model.kinds) {
+    if (kind.type == BodyType::rigid) size = std::max(size, model.colliders[kind.shape].reach());
+  }
+  return size;
+}
+
+}  // namespace
+
+Solver::Solver(Executor& executor, const Model& model, const StateData& initial)
+    : model_(model),
+      surface_(model, initial),
+      collider_(executor),
+      elements_(executor, elastic_parts(model, pinned_vertices(model)),
+                initial.vertex_positions.size()),
+      nodes_(executor, model, initial),
+      terms_(executor),
+      active_(executor, model, terms_),
+      links_(executor, terms_),
+      subproblem_(executor, elements_, nodes_, terms_),
+      remembered_(executor),
+      loose_(executor),
+      reactions_(executor),
+      size_(largest_moving_size(model)) {}
+
+// `safe` never intersects. `trial` may, and `safe` follows it as far as it can (Algorithm 1).
+Attempt Solver::step(const Model& model, const StateData& now, StateData& next) {
+  const Stopwatch watch;
+  set_bodies(model, now, problem_);
+  JointRows joints(model);
+  joints.build(now, problem_);
+  begin_step(model, now, next);
+  const double least_motion =
+      std::max(norm(gravity_of(model, now)) * nodes_.span * nodes_.span, 1e-7 * size_);
+  Progress progress(model.solver, nodes_.has_affine_bodies());
+  progress.set_scale(std::max(least_motion, subproblem_.motion_scale()));
+
+  Attempt attempt;
+  progress.advanced(advance(progress.slack(), attempt));
+  for (;;) {
+    rules_.stall_factor = progress.stall_factor();
+    const Overlaps overlaps = linearise();
+    progress.measured(subproblem_.term_error(), overlaps.solid > 0);
+    attempt.report.max_penetration = overlaps.any;
+    if (progress.ended()) break;
+    NewtonStep newton;
+    do {
+      if (progress.iterations() > 0) subproblem_.differentiate();
+      newton = subproblem_.descend(progress.accuracy());
+    } while (progress.descended(newton));
+    if (!std::isfinite(newton.size)) return {Attempt::End::blew_up};
+    progress.set_scale(std::max(least_motion, subproblem_.motion_scale()));
+    subproblem_.update_multipliers(progress.slack());
+    const bool joints_changed = follow_joints(now, joints);
+    Advance moved = advance(progress.slack(), attempt);
+    moved.changed = moved.changed || joints_changed;
+    progress.advanced(moved);
+  }
+  progress.report(nodes_.span, attempt.report);
+  attempt.report.solve_seconds = watch.seconds() - attempt.report.collision_seconds;
+  if (!progress.arrived()) {
+    attempt.end = Attempt::End::blocked;
+    attempt.blockers = active_.first_blockers(collider_.surface(), hits_);
+    return attempt;
+  }
+  attempt.report.contacts = active_.count_pushing();
+  nodes_.measure_reactions(subproblem_.elastic_gradient, reactions_);
+  nodes_.commit(problem_, next);
+  joints.remember(problem_, next);
+  return attempt;
+}
+
+void Solver::begin_step(const Model& model, const StateData& now, const StateData& next) {
+  nodes_.begin_step(model, now, next, problem_);
+  if (now.steps == 0) nodes_.safe.upload(surface_.parted_start());
+  links_.begin_step(problem_, nodes_);
+
+  // A body that something holds is more likely to keep its velocity than to fall.
+  host_loose_.assign(problem_.bodies.size(), 1);
+  for (const RowBlock& block : problem_.blocks) host_loose_[block.a] = host_loose_[block.b] = 0;
+  for (const SoftBody& body : model.soft_bodies) {
+    if (!body.pins.empty()) host_loose_[*now.index_of(body.id)] = 0;
+  }
+  loose_.upload(host_loose_);
+  active_.begin_step(collider_.surface(), nodes_.view(), loose_);
+  nodes_.guess(loose_);
+  const double upright = elements_.upright_fraction(nodes_.start, nodes_.trial);
+  if (upright < 1) nodes_.shorten(upright);
+
+  elements_.begin_step(nodes_.start, nodes_.span);
+  subproblem_.begin_step(model.solver.warm_start);
+  subproblem_.differentiate();
+  constexpr double soft_firmness = 1;
+  constexpr double rigid_firmness = 10;
+  const double stiffest = subproblem_.system.measure_firmness(soft_firmness, rigid_firmness);
+  rules_ = {model.solver.penalty.value_or(0) * stiffest, 1,
+            model.solver.friction_smoothing.value_or(0) * nodes_.span};
+}
+
+Overlaps Solver::linearise() {
+  links_.linearise(nodes_.view());
+  return active_.linearise(collider_.surface(), nodes_.view(), rules_);
+}
+
+bool Solver::follow_joints(const StateData& now, JointRows& joints) {
+  if (problem_.blocks.empty()) return false;
+  nodes_.read_velocities(problem_);
+  links_.read_impulses(problem_, nodes_.span);
+  changed_.assign(problem_.bodies.size(), 0);
+  const bool changed = joints.relinearise(now, problem_, changed_);
+  if (changed) nodes_.set_inertias(problem_);
+  links_.set_rows(problem_, nodes_);
+  return changed;
+}
+
+Advance Solver::advance(double slack, Attempt& attempt) {
+  const Stopwatch watch;
+  const FeatureSweep sweep = collider_.sweep(nodes_.safe, nodes_.trial);
+  hits_ = sweep.hits;
+  const std::size_t added =
+      active_.admit_earliest(collider_.surface(), nodes_.view(), sweep.hits, slack);
+  double share = sweep.free_fraction;
+  // The paper's rule may end the step at a safe state that is short of the trial.
+  if (share < 1 && model_.solver.stop == StopRule::paper) {
+    share = std::min(share, elements_.upright_fraction(nodes_.safe, nodes_.trial));
+  }
+  nodes_.advance_safe(share);
+  attempt.report.collision_seconds += watch.seconds();
+  return {share, added > 0};
+}
+
+double Solver::energy(const Vec3& gravity) {
+  return nodes_.energy(gravity) + elements_.stored_energy(nodes_.positions);
+}
+
+}  // namespace stiction::lagrangian

@@ -1,0 +1,266 @@
+#include "solvers/augmented_lagrangian/subproblem.hpp"
+
+#include <algorithm>
+
+#include "exec/launch.hpp"
+
+namespace stiction::lagrangian {
+namespace {
+
+constexpr std::uint32_t most_doublings = 16;
+
+struct RenewDuals {
+  bool warm_start;
+  std::size_t lasting_terms;
+  Writes<Dual> duals;
+
+  STICTION_INLINE void operator()(std::size_t at) const {
+    Dual& dual = duals[at];
+    if (!warm_start) dual = {};
+    dual.earlier = dual.multiplier;
+    dual.error = 0;
+    dual.doublings = at < lasting_terms || dual.doublings == 0 ? 0 : dual.doublings - 1;
+  }
+};
+
+struct StepGaps {
+  Reads<Term> terms;
+  Reads<Slot> slots;
+  Reads<Vec3> step;
+  Writes<Vec3> gap_steps;
+
+  STICTION_INLINE void operator()(std::size_t at) const {
+    gap_steps[at] = terms[at].slots.times(slots, step);
+  }
+};
+
+struct Probe {
+  static constexpr std::size_t grain = 8192;
+  double share;
+  Reads<Vec3> start;
+  Reads<Vec3> shifts;
+  Reads<Vec3> step;
+  Writes<Vec3> probe;
+
+  STICTION_INLINE void operator()(std::size_t at) const {
+    probe[at] = start[at] + (shifts[at] + step[at] * share);
+  }
+};
+
+/// The nodes' inertia, and then the terms.
+struct Merit {
+  static constexpr std::size_t grain = 2048;
+  double share;
+  double rate;
+  Reads<Sym3> masses;
+  Reads<Vec3> free;
+  Reads<Vec3> shifts;
+  Reads<Vec3> step;
+  Reads<Term> terms;
+  Reads<Dual> duals;
+  Reads<Vec3> gap_steps;
+
+  STICTION_INLINE double operator()(std::size_t at) const {
+    if (at < step.size()) {
+      const Vec3 move = step[at] * share;
+      return rate * dot(masses[at] * move, shifts[at] - free[at] + move * 0.5);
+    }
+    at -= step.size();
+    return respond<false>(terms[at], duals[at], terms[at].gap + gap_steps[at] * share).energy;
+  }
+};
+
+struct TakeStep {
+  static constexpr std::size_t grain = 8192;
+  double share;
+  Reads<Vec3> step;
+  Reads<Vec3> gap_steps;
+  Writes<Vec3> shifts;
+  Writes<Term> terms;
+
+  STICTION_INLINE void operator()(std::size_t at) const {
+    if (at < step.size()) {
+      shifts[at] += step[at] * share;
+    } else {
+      terms[at - step.size()].gap += gap_steps[at - step.size()] * share;
+    }
+  }
+};
+
+struct UpdateMultipliers {
+  double slack;
+  Reads<Term> terms;
+  Writes<Dual> duals;
+
+  STICTION_INLINE void operator()(std::size_t at) const {
+    const Term& term = terms[at];
+    Dual& dual = duals[at];
+    const Vec3 force = respond<false>(term, dual, term.gap).force;
+    const Vec3 change = force - dual.multiplier;
+    const double error = norm(change) / term.penalty;
+    const bool same_way = dot(change, dual.multiplier - dual.earlier) > 0;
+    if (error > slack && same_way && error > 0.5 * dual.error && dual.error > 0 &&
+        dual.doublings < most_doublings) {
+      ++dual.doublings;
+    }
+    dual.earlier = dual.multiplier;
+    dual.multiplier = force;
+    dual.error = error;
+    dual.idle = dot(force, force) > 0 ? 0 : dual.idle + 1;
+  }
+};
+
+struct TermError {
+  Reads<Term> terms;
+  Reads<Dual> duals;
+
+  STICTION_INLINE double operator()(std::size_t at) const {
+    const Term& term = terms[at];
+    Vec3 change = respond<false>(term, duals[at], term.gap).force - duals[at].multiplier;
+    if (term.smoothing > 0) change = term.normal * dot(change, term.normal);
+    return norm(change) / term.penalty;
+  }
+};
+
+STICTION_INLINE Imbalance weighed(const Sym3& mass, const Vec3& motion) {
+  return {dot(motion, mass * motion), (mass.xx + mass.yy + mass.zz) / 3};
+}
+
+struct SumRuns {
+  static constexpr std::size_t grain = 64;
+  Reads<NodeRun> runs;
+  Reads<Sym3> masses;
+  Reads<Vec3> step;
+  Writes<Imbalance> sums;
+
+  STICTION_INLINE void operator()(std::size_t at) const {
+    Imbalance sum;
+    for (std::uint32_t node = runs[at].first; node < runs[at].first + runs[at].count; ++node) {
+      sum = sum + weighed(masses[node], step[node]);
+    }
+    sums[at] = sum;
+  }
+};
+
+/// The soft bodies, and then the rigid nodes.
+struct BodyStep {
+  Reads<NodeRun> runs_of_body;
+  Reads<Imbalance> sums;
+  Reads<Vec3> rigid_steps;
+
+  STICTION_INLINE double operator()(std::size_t at) const {
+    if (at >= runs_of_body.size()) return norm(rigid_steps[at - runs_of_body.size()]);
+    Imbalance sum;
+    for (std::uint32_t run = 0; run < runs_of_body[at].count; ++run) {
+      sum = sum + sums[runs_of_body[at].first + run];
+    }
+    return std::sqrt(sum.squares / sum.mass);
+  }
+};
+
+struct MotionScale {
+  static constexpr std::size_t grain = 8192;
+  Reads<Sym3> masses;
+  Reads<Vec3> shifts;
+  Reads<Vec3> coasting;
+
+  STICTION_INLINE Imbalance operator()(std::size_t at) const {
+    Imbalance sum = weighed(masses[at], shifts[at] - coasting[at]);
+    sum.squares += 1e-4 * weighed(masses[at], shifts[at]).squares;
+    return sum;
+  }
+};
+
+}  // namespace
+
+Subproblem::Subproblem(Executor& executor, ElementSet& elements, Nodes& nodes, Terms& terms)
+    : system(executor, nodes, terms),
+      elastic_gradient(executor),
+      executor_(executor),
+      elements_(elements),
+      nodes_(nodes),
+      terms_(terms),
+      pcg_(executor),
+      step_(executor),
+      gap_steps_(executor),
+      probe_(executor),
+      run_sums_(executor) {
+  elastic_gradient.resize(nodes.soft_count);
+  probe_.resize(nodes.soft_count);
+  run_sums_.resize(nodes.runs.size());
+}
+
+void Subproblem::begin_step(bool warm_start) {
+  launch(executor_, terms_.duals.size(),
+         RenewDuals{warm_start, terms_.lasting_terms, terms_.duals});
+  elastic_energy_ = elements_.evaluate(nodes_.trial, elastic_gradient);
+  step_.resize(nodes_.size());
+}
+
+void Subproblem::differentiate() { system.set_elasticity(elements_.differentiate(nodes_.trial)); }
+
+NewtonStep Subproblem::descend(const LinearAccuracy& accuracy) {
+  const double imbalance = system.assemble(elastic_gradient);
+  if (!(imbalance > 1e-9 * accuracy.enough)) return {imbalance};
+  const double share =
+      std::clamp(accuracy.enough / imbalance, accuracy.least_share, accuracy.most_share);
+  constexpr int most_linear_iterations = 5000;
+  NewtonStep step;
+  step.linear_iterations =
+      pcg_.solve(system, system.force, step_, share, most_linear_iterations).iterations;
+  step.size = step_size();
+  if (!std::isfinite(step.size)) return step;
+
+  gap_steps_.resize(terms_.terms.size());
+  launch(executor_, gap_steps_.size(), StepGaps{terms_.terms, terms_.slots, step_, gap_steps_});
+  const auto place_probe = [&] {
+    launch(executor_, probe_.size(), Probe{step.share, nodes_.start, nodes_.shifts, step_, probe_});
+  };
+  place_probe();
+  step.share = elements_.upright_fraction(nodes_.trial, probe_);
+  if (step.share < 1) place_probe();
+  const double before = elastic_energy_ + merit_at(0);
+  // At a minimum only rounding error tells the two apart.
+  const double rounding = 1e-14 * (elements_.energy_scale() + std::abs(before));
+  for (;; step.share /= 2, place_probe()) {
+    elastic_energy_ = elements_.evaluate(probe_, elastic_gradient);
+    if (elastic_energy_ + merit_at(step.share) <= before + rounding || step.share < 1e-9) break;
+  }
+  launch(executor_, step_.size() + gap_steps_.size(),
+         TakeStep{step.share, step_, gap_steps_, nodes_.shifts, terms_.terms});
+  nodes_.place_trial();
+  return step;
+}
+
+double Subproblem::merit_at(double share) {
+  return reduce(executor_, step_.size() + gap_steps_.size(), 0.0,
+                Merit{share, 1 / (nodes_.span * nodes_.span), nodes_.masses, nodes_.free,
+                      nodes_.shifts, step_, terms_.terms, terms_.duals, gap_steps_},
+                Sum{});
+}
+
+double Subproblem::step_size() {
+  launch(executor_, run_sums_.size(), SumRuns{nodes_.runs, nodes_.masses, step_, run_sums_});
+  const std::size_t rigid = step_.size() - nodes_.soft_count;
+  return reduce(
+      executor_, nodes_.runs_of_body.size() + rigid, 0.0,
+      BodyStep{nodes_.runs_of_body, run_sums_, step_.view().part(nodes_.soft_count, rigid)},
+      Worst{});
+}
+
+void Subproblem::update_multipliers(double slack) {
+  launch(executor_, terms_.terms.size(), UpdateMultipliers{slack, terms_.terms, terms_.duals});
+}
+
+double Subproblem::term_error() {
+  return reduce(executor_, terms_.terms.size(), 0.0, TermError{terms_.terms, terms_.duals},
+                Worst{});
+}
+
+double Subproblem::motion_scale() {
+  const Imbalance sums = reduce(executor_, nodes_.size(), Imbalance{},
+                                MotionScale{nodes_.masses, nodes_.shifts, nodes_.coasting}, Sum{});
+  return sums.mass > 0 ? std::sqrt(sums.squares / sums.mass) : 0;
+}
+
+}  // namespace stiction::lagrangian

@@ -1,0 +1,61 @@
+// Minimises the augmented Lagrangian over the trial state, with the terms as last linearised, and
+// updates the multipliers (Zheng, Luo and Li, Algorithm 2).
+#pragma once
+
+#include "elasticity/element_set.hpp"
+#include "solvers/augmented_lagrangian/newton_system.hpp"
+
+namespace stiction::lagrangian {
+
+struct NewtonStep {
+  double size = 0;   ///< m: of the whole step, as the root mean square of the body that moves most.
+  double share = 1;  ///< What the line search took of it.
+  int linear_iterations = 0;
+};
+
+/// How closely PCG solves: to a share of the right-hand side, but no closer than a length needs.
+struct LinearAccuracy {
+  double least_share = 0;
+  double most_share = 0;
+  double enough = 0;  ///< m
+};
+
+class Subproblem {
+ public:
+  Subproblem(Executor& executor, ElementSet& elements, Nodes& nodes, Terms& terms);
+
+  /// Evaluates the elements at the first trial state, and readies the multipliers for a new step.
+  void begin_step(bool warm_start);
+  /// Takes the elements' Hessian at the trial state.
+  void differentiate();
+  /// One Newton step with its line search. It moves the trial state and the terms' gaps.
+  NewtonStep descend(const LinearAccuracy& accuracy);
+  /// Where an update over `slack` metres is most of the one before, the penalty doubles.
+  void update_multipliers(double slack);
+
+  /// m: the most that any term sinks, parts or creeps by.
+  [[nodiscard]] double term_error();
+  /// m: the root mean square, by mass, of the trial state's change of velocity times the step, or a
+  /// hundredth of that of its displacement if that is more.
+  [[nodiscard]] double motion_scale();
+
+  NewtonSystem system;
+  Buffer<Vec3> elastic_gradient;
+
+ private:
+  [[nodiscard]] double merit_at(double share);
+  [[nodiscard]] double step_size();
+
+  Executor& executor_;
+  ElementSet& elements_;
+  Nodes& nodes_;
+  Terms& terms_;
+  linalg::Pcg pcg_;
+  double elastic_energy_ = 0;
+  Buffer<Vec3> step_;
+  Buffer<Vec3> gap_steps_;
+  Buffer<Vec3> probe_;
+  Buffer<Imbalance> run_sums_;
+};
+
+}  // namespace stiction::lagrangian
