@@ -32,12 +32,11 @@ bool is_known(const ContactPoint& point, std::span<const Contact> known, double 
 
 }  // namespace
 
-ContactFinder::ContactFinder(const Model& model) : model_(model) {
-  for (const JointModel& joint : model.joints) {
-    if (!joint.collide) joined_.push_back(BodyPair::ordered(joint.a.body, joint.b.body));
-  }
-  std::sort(joined_.begin(), joined_.end());
-}
+ContactFinder::ContactFinder(const Model& model)
+    : model_(model),
+      has_exceptions_(!model.apart.empty() ||
+                      std::any_of(model.kinds.begin(), model.kinds.end(),
+                                  [](const BodyKind& kind) { return !kind.collide; })) {}
 
 std::span<const BodyPair> ContactFinder::candidates(const StateData& state,
                                                     std::span<const Twist> travel) {
@@ -74,8 +73,8 @@ double ContactFinder::margin(const BodyPair& pair) const {
 void ContactFinder::collide(const StateData& state, std::span<const Twist> travel,
                             const BodyPair& pair, std::vector<ContactPoint>& points) {
   const auto [a, b] = pair;
-  if (!joined_.empty() && std::binary_search(joined_.begin(), joined_.end(),
-                                             BodyPair{state.tags[a].id, state.tags[b].id})) {
+  if (has_exceptions_ && !model_.may_collide(model_.kinds[state.tags[a].kind], state.tags[a].id,
+                                             model_.kinds[state.tags[b].kind], state.tags[b].id)) {
     return;
   }
   if (sizes_[a].radius > 0 && sizes_[b].radius > 0) {

@@ -80,7 +80,7 @@ class ContactFinder {
   };
 
   const Model& model_;
-  std::vector<BodyPair> joined_;  ///< Sorted ids of bodies that do not collide with each other.
+  bool has_exceptions_;  ///< Some bodies may not collide.
   BroadPhase broad_phase_;
   Workspaces<NarrowPhase> narrow_phases_;  ///< One for each thread.
   Workspaces<Found> found_;

@@ -46,6 +46,14 @@ std::span<const Island> IslandFinder::find(const Problem& problem) {
   parents_.assign(body_count, alone);
   for (const ContactPair& pair : problem.pairs) join(problem, pair.a, pair.b);
   for (const RowBlock& block : problem.blocks) join(problem, block.a, block.b);
+  const auto mover = [&](std::uint32_t block) {
+    const RowBlock& ends = problem.blocks[block];
+    return problem.bodies[ends.a].moves() ? ends.a : ends.b;
+  };
+  for (const RowCoupling& coupling : problem.couplings) {
+    for (std::uint32_t term = 1; term < coupling.count; ++term)
+      join(problem, mover(coupling.first), mover(coupling.first + term));
+  }
 
   // A parent comes before its children, so it has its label by the time they ask for it.
   std::uint32_t count = 0;
@@ -61,9 +69,14 @@ std::span<const Island> IslandFinder::find(const Problem& problem) {
   blocks_.sort(problem.blocks.size(), count,
                [&](std::size_t block) { return label(problem.blocks[block]); });
 
+  couplings_.sort(problem.couplings.size(), count, [&](std::size_t coupling) {
+    return label(problem.blocks[problem.couplings[coupling].first]);
+  });
+
   resize_with_room(islands_, count);
   for (std::size_t island = 0; island < count; ++island) {
-    islands_[island] = {bodies_.of(island), pairs_.of(island), blocks_.of(island)};
+    islands_[island] = {bodies_.of(island), pairs_.of(island), blocks_.of(island),
+                        couplings_.of(island)};
   }
   return islands_;
 }

@@ -32,6 +32,7 @@ class IslandFinder {
   Members bodies_;
   Members pairs_;
   Members blocks_;
+  Members couplings_;
   std::vector<Island> islands_;
 };
 

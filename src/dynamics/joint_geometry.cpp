@@ -70,7 +70,8 @@ JointGeometry measure_joint(const JointModel& joint, const Pose& a, const Pose& 
     }
     case JointType::distance:
       result.coordinate = along(norm(offset) - joint.length, normalized(offset), arm_a, arm_b);
-      if (!joint.limits && !joint.motor) lock(result.coordinate);
+      if (!joint.limits && !joint.motor && joint.stiffness + joint.damping == 0)
+        lock(result.coordinate);
       break;
     case JointType::tendon:
       break;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "dynamics/joint_geometry.hpp"
+#include "dynamics/joint_laws.hpp"
 #include "dynamics/problem.hpp"
 #include "model/model.hpp"
 #include "model/state.hpp"
@@ -43,6 +44,26 @@ class JointRows {
     double largest_pull = 0;
     /// What the line missed at the last estimate: for each locked row, then the coordinate.
     std::array<double, 7> curvature{};
+    CoordinateMotion motion;
+
+    /// What the coordinate's rows are multiplied by.
+    [[nodiscard]] double scale() const { return geometry.coordinate.angular ? length : 1; }
+    /// What the rows of a block put on the first body.
+    [[nodiscard]] Twist impulse_at_anchor(const Problem& problem, std::size_t block) const;
+  };
+
+  struct ActiveTendon {
+    std::uint32_t joint = 0;
+    std::uint32_t first_block = 0;
+    std::uint32_t first_coupling = 0;
+    double length = 0;  ///< Turns its coordinate into a distance.
+    double curvature = 0;
+  };
+
+  /// Where a body will be after the step.
+  struct BodyEnd {
+    Twist velocity;
+    Pose pose;
   };
 
   /// How a body's joints turn it back.
@@ -57,15 +78,30 @@ class JointRows {
   /// Tells whether it changed any body, and flags those in `changed` unless that is empty.
   bool stiffen_against_tension(const StateData& state, Problem& problem,
                                std::span<std::uint8_t> changed);
-  void add_rows(const StateData& state, const ActiveJoint& active, RowBlock& block,
+  void add_rows(const StateData& state, ActiveJoint& active, RowBlock& block,
                 Problem& problem) const;
+  void find_ends(const StateData& state, std::span<const Twist> velocities, const Problem& problem);
   /// Returns the largest change of a bias, in m/s.
-  double follow_curve(const StateData& state, std::span<const Twist> velocities,
-                      ActiveJoint& active, const RowBlock& block, Problem& problem) const;
+  double follow_curve(ActiveJoint& active, const RowBlock& block, Problem& problem) const;
+  static void keep_impulses(const JointModel& joint, std::span<const Row> rows, std::size_t locked,
+                            double scale, JointMemory& memory);
+
+  // These are in joint_tendons.cpp.
+  void add_tendons(const StateData& state, Problem& problem);
+  void add_tendon(const StateData& state, std::uint32_t index, Problem& problem);
+  double follow_curve(ActiveTendon& tendon, Problem& problem) const;
+  void remember_tendons(const Problem& problem, StateData& state) const;
+  void part_tendons(Problem& problem, std::span<const Twist> travel) const;
+
+  static constexpr std::uint32_t inactive = ~std::uint32_t{0};
 
   const Model& model_;
-  std::vector<ActiveJoint> active_;  ///< One for each of the problem's blocks.
-  std::vector<Spring> springs_;      ///< For each body.
+  std::vector<ActiveJoint> active_;  ///< One for each of the problem's first blocks.
+  std::vector<ActiveTendon> tendons_;
+  std::vector<std::uint32_t> places_;   ///< Of each joint in `active_`.
+  std::vector<std::uint32_t> jointed_;  ///< The bodies of the active joints.
+  std::vector<Spring> springs_;         ///< For each body.
+  std::vector<BodyEnd> ends_;           ///< For each body.
 };
 
 }  // namespace stiction

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dynamics/couplings.hpp"
 #include "dynamics/friction_frame.hpp"
 #include "exec/reduce.hpp"
 
@@ -87,19 +88,37 @@ struct Trial {
     return result;
   }
 
-  [[nodiscard]] double error(const RowBlock& block) const {
-    double result = 0;
+  /// For a Row or a RowCoupling, whose `speed` has the bias in it. The mobility is found only if
+  /// the error could pass `result`.
+  template <class Law, class Mobility>
+  [[nodiscard]] static double include(double result, const Law& law, double speed, double impulse,
+                                      const Mobility& find_mobility) {
+    speed += law.compliance * impulse;
+    const bool inside = impulse >= law.low && impulse <= law.high;
+    if (inside && (std::abs(speed) <= result || impulse == (speed > 0 ? law.low : law.high)))
+      return result;
+    const double weight = find_mobility();
+    if (!(weight > 0)) return result;
+    return worse(result, std::abs(std::clamp(speed, (impulse - law.high) * weight,
+                                             (impulse - law.low) * weight)));
+  }
+
+  [[nodiscard]] double include(double result, const RowBlock& block) const {
     for (const Row& row : problem.rows_of(block)) {
-      const double impulse = Idle ? 0 : row.impulse;
-      const double weight = mobility(problem.bodies[block.a], problem.bodies[block.b], row);
-      const double speed = dot(row.on_a, velocity(block.a)) + dot(row.on_b, velocity(block.b)) +
-                           row.bias + row.compliance * impulse;
-      if (weight > 0) {
-        result = worse(result, std::abs(std::clamp(speed, (impulse - row.high) * weight,
-                                                   (impulse - row.low) * weight)));
-      }
+      const double speed =
+          dot(row.on_a, velocity(block.a)) + dot(row.on_b, velocity(block.b)) + row.bias;
+      result = include(result, row, speed, Idle ? 0 : row.impulse, [&] {
+        return mobility(problem.bodies[block.a], problem.bodies[block.b], row);
+      });
     }
     return result;
+  }
+
+  [[nodiscard]] double include(double result, const RowCoupling& coupling) const {
+    const double speed =
+        coupled_speed(problem, coupling, [&](std::uint32_t body) { return velocity(body); });
+    return include(result, coupling, speed, Idle ? 0 : impulse_of(problem, coupling),
+                   [&] { return mobility(problem, coupling); });
   }
 
   [[nodiscard]] double error(const Island& island) const {
@@ -109,10 +128,13 @@ struct Trial {
         result = include(result, problem.pairs[island.pairs[i]]);
       return result;
     };
-    return worse(reduce_chunks(island.pairs.size(), 0.0, worst_pair, worse),
-                 largest_of(island.blocks.size(), [&](std::size_t i) {
-                   return error(problem.blocks[island.blocks[i]]);
-                 }));
+    double result = reduce_chunks(island.pairs.size(), 0.0, worst_pair, worse);
+    for (const std::uint32_t block : island.blocks) {
+      if (!is_coupled(problem, block)) result = include(result, problem.blocks[block]);
+    }
+    for (const std::uint32_t coupling : island.couplings)
+      result = include(result, problem.couplings[coupling]);
+    return result;
   }
 };
 

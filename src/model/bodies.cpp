@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "geometry/inertia.hpp"
 #include "model/copies.hpp"
 #include "model/item.hpp"
 #include "model/materials.hpp"
@@ -42,6 +43,10 @@ void check_keys_fit_type(const Item& item, const Body& body) {
   if (!deforms(body.type) && !body.pins.empty()) {
     item.refuse("`pins` need `type: soft` or `type: cloth`. A joint holds a rigid body.");
   }
+  if (deforms(body.type) && (body.center_of_mass || body.inertia || !body.collide)) {
+    item.refuse("`center_of_mass`, `inertia` and `collide` are not for soft bodies and cloth.");
+  }
+  if (body.inertia && !body.mass) item.refuse("`inertia` needs a `mass`.");
   if (body.motion && !body.motion->keyframes.empty() && moves) {
     item.refuse("`keyframes` set the whole path. Remove `velocity` and `angular_velocity`.");
   }
@@ -90,11 +95,24 @@ void warn_of_motion(const Item& item, const BodyKind& kind, Model& model) {
   }
 }
 
+Mat3 checked_inertia(const Item& item, const std::array<double, 6>& entries) {
+  for (const double entry : entries) item.number("inertia", entry);
+  const Mat3 inertia = to_tensor(entries);
+  if (!is_possible_inertia(inertia)) {
+    item.refuse(
+        "no body has this `inertia`: each principal moment must be above zero, and at most the sum "
+        "of the other two. Remove it to use the shape's.");
+  }
+  item.positive("inertia", trace(inertia));
+  return inertia;
+}
+
 void set_mass(const Item& item, const Body& body, const MassProperties& unit, double density,
               BodyKind& kind) {
   kind.mass = body.mass ? item.positive("mass", *body.mass) : density * unit.volume;
-  kind.center = unit.center;
-  kind.inertia = unit.inertia * (kind.mass / unit.volume);
+  kind.center = body.center_of_mass ? to_vec3(*body.center_of_mass) : unit.center;
+  kind.inertia = body.inertia ? checked_inertia(item, *body.inertia)
+                              : unit.inertia * (kind.mass / unit.volume);
   const double mean = trace(kind.inertia) / 3;
   const Mat3 deviation = kind.inertia - Mat3::identity(mean);
   kind.isotropic = norm(deviation.x) + norm(deviation.y) + norm(deviation.z) <= 1e-13 * mean;
@@ -121,12 +139,16 @@ BodyKind build_kind(const Item& item, const Body& body, const BodyMaterial& mate
   kind.copied = body.copies.has_value();
   if (deforms(body.type)) return kind;
 
-  const ShapeLibrary::Entry shape = shapes.add(item, body.shape, body.type);
+  kind.collide = body.collide;
+  std::optional<Vec3> center;
+  if (body.center_of_mass) center = item.vector("center_of_mass", *body.center_of_mass);
+  const ShapeLibrary::Entry shape = shapes.add(item, body.shape, body.type, center);
   kind.shape = shape.index;
   if (shape.mass) {
     set_mass(item, body, *shape.mass, material.given->density, kind);
-  } else if (body.mass) {
-    item.refuse("a plane or a sheet has no `mass`. Remove it.");
+  } else if (body.mass || center) {
+    item.refuse("a plane or a sheet has no `{}`. Remove it.",
+                body.mass ? "mass" : "center_of_mass");
   }
   if (body.copies && std::holds_alternative<Emitter>(*body.copies)) {
     kind.emitter = std::get<Emitter>(*body.copies);

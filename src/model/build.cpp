@@ -76,6 +76,7 @@ void build_settings(const Scene& scene, Model& model) {
   model.gravity = to_vec3(scene.gravity);
   model.time_step = scene.time_step;
   model.solver = scene.solver;
+  model.warnings = scene.notes;
   model.solver.method = choose_method(scene);
   check_solver(model.solver);
 }

@@ -21,14 +21,39 @@ Pose pose_on(const SetMove& move, double steps) {
           from_rotation_vector(travel.angular) * move.from.rotation};
 }
 
+double keyframed(const std::vector<std::array<double, 2>>& frames, double time) {
+  const auto next = std::partition_point(frames.begin(), frames.end(),
+                                         [&](const auto& frame) { return frame[0] <= time; });
+  if (next == frames.begin()) return frames.front()[1];
+  if (next == frames.end()) return frames.back()[1];
+  const auto [start, from] = *(next - 1);
+  return from + ((*next)[1] - from) * (time - start) / ((*next)[0] - start);
+}
+
 }  // namespace
 
 std::optional<Motor> motor_of(const Model& model, const StateData& state, std::size_t joint) {
-  std::optional<Motor> motor = model.joints[joint].motor;
-  if (!motor || state.set_motors.empty()) return motor;
-  motor->velocity = state.set_motors[joint].velocity;
-  if (motor->position) motor->position = state.set_motors[joint].position;
+  const std::optional<Motor>& given = model.joints[joint].motor;
+  if (!given) return std::nullopt;
+  // Without the keyframes, whose copy would allocate.
+  Motor motor{given->velocity, given->max_force, given->position,  given->stiffness,
+              given->damping,  given->force,     given->min_force, given->range};
+  double& target = motor_target(motor);
+  if (!state.set_motors.empty() && state.set_motors[joint].given != 0) {
+    const SetMotor& set = state.set_motors[joint];
+    motor.velocity = set.velocity;
+    if (motor.position) *motor.position = set.position;
+    if (motor.force) *motor.force = set.force;
+  } else if (!given->keyframes.empty()) {
+    target = keyframed(given->keyframes, static_cast<double>(state.steps) * model.time_step);
+  }
+  if (motor.range) target = std::clamp(target, (*motor.range)[0], (*motor.range)[1]);
   return motor;
+}
+
+double joint_force_of(const Model& model, const StateData& state, std::size_t joint) {
+  const std::optional<Motor>& motor = model.joints[joint].motor;
+  return state.set_motors.empty() || (motor && motor->force) ? 0 : state.set_motors[joint].force;
 }
 
 void place_kinematic(const Model& model, std::int64_t steps, double share, std::size_t index,

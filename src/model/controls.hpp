@@ -29,10 +29,15 @@ namespace stiction {
 [[nodiscard]] std::optional<Motor> motor_of(const Model& model, const StateData& state,
                                             std::size_t joint);
 
-/// N or N m along the joint's coordinate, on top of what any motor exerts.
-[[nodiscard]] inline double joint_force_of(const StateData& state, std::size_t joint) {
-  return state.set_motors.empty() ? 0 : state.set_motors[joint].force;
+/// What a motor's `range` and `keyframes` speak of.
+[[nodiscard]] inline double& motor_target(Motor& motor) {
+  return motor.position                      ? *motor.position
+         : motor.force && motor.damping == 0 ? *motor.force
+                                             : motor.velocity;
 }
+
+/// N or N m that the user puts along the coordinate, unless it replaces the motor's own `force`.
+[[nodiscard]] double joint_force_of(const Model& model, const StateData& state, std::size_t joint);
 
 /// Puts the kinematic body at `index` where it is a `share` of the way through the step that
 /// follows `steps` whole ones, with its velocity over one time step.

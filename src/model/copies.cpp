@@ -44,6 +44,9 @@ struct CopyCheck {
     if (!list.radii.empty() && !std::holds_alternative<shapes::Sphere>(body.shape)) {
       item.refuse("{} gives a `radius`, but the shape is not a sphere.", file);
     }
+    if (!list.radii.empty() && body.center_of_mass) {
+      item.refuse("{} gives a `radius`, which cannot scale a `center_of_mass`. Remove one.", file);
+    }
     if (!list.radii.empty() && deforms(body.type)) {
       item.refuse("{} gives a `radius`, but the copies of a soft body are all one size.", file);
     }

@@ -35,6 +35,10 @@ void check_quasi_newton(const Scene& scene) {
     Item(scene.joints[0].origin, "joints", 0, scene.joints[0].name)
         .refuse("joints are for rigid bodies. Hold a soft body or a cloth with `pins`.");
   }
+  if (!scene.exclusions.empty()) {
+    Item(scene.exclusions[0].origin, "exclusions", 0, "")
+        .refuse("method `quasi_newton` takes none. Use `method: augmented_lagrangian`.");
+  }
   if (!scene.sinks.empty()) {
     Item(scene.sinks[0].origin, "sinks", 0, scene.sinks[0].name)
         .refuse("a sink takes only rigid bodies, and there are none. Remove it.");

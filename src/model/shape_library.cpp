@@ -265,10 +265,13 @@ std::uint32_t ShapeLibrary::add_empty() {
   return static_cast<std::uint32_t>(model_.shapes.size() - 1);
 }
 
-ShapeLibrary::Entry ShapeLibrary::add(const Item& body, const shapes::Any& shape, BodyType type) {
+ShapeLibrary::Entry ShapeLibrary::add(const Item& body, const shapes::Any& shape, BodyType type,
+                                      const std::optional<Vec3>& center) {
   Flattener flat(*this, body, type);
   std::visit(flat, shape);
-  if (const auto known = entries_.find(flat.key()); known != entries_.end()) return known->second;
+  std::string key = flat.key();
+  if (center) append_bytes(key += '@', *center);
+  if (const auto known = entries_.find(key); known != entries_.end()) return known->second;
 
   Shape made = flat.make();
   const Entry entry{static_cast<std::uint32_t>(model_.shapes.size()), mass_properties(made)};
@@ -277,11 +280,11 @@ ShapeLibrary::Entry ShapeLibrary::add(const Item& body, const shapes::Any& shape
     if (!(entry.mass->volume > 0 && determinant(proportions) > 0)) {
       body.refuse("`shape` is too thin, or too small for its place, to have a volume and inertia.");
     }
-    for (Part& part : made.parts) part.pose.position -= entry.mass->center;
+    for (Part& part : made.parts) part.pose.position -= center.value_or(entry.mass->center);
   }
   model_.colliders.emplace_back(made);
   model_.shapes.push_back(std::move(made));
-  return entries_[flat.key()] = entry;
+  return entries_[key] = entry;
 }
 
 }  // namespace stiction

@@ -23,8 +23,10 @@ class ShapeLibrary {
 
   explicit ShapeLibrary(Model& model) : model_(model) {}
 
-  /// A rigid body's shape is refused unless it is solid, so it always has a mass.
-  Entry add(const Item& body, const shapes::Any& shape, BodyType type);
+  /// A rigid body's shape is refused unless it is solid, so it always has a mass. A solid is
+  /// stored about `center`, or else about its centroid.
+  Entry add(const Item& body, const shapes::Any& shape, BodyType type,
+            const std::optional<Vec3>& center = {});
 
   /// For bodies that deform, whose geometry is their own: a shape that is not added, a mesh's
   /// tetrahedra, and an entry with no parts.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dynamics/couplings.hpp"
 #include "dynamics/residual.hpp"
 #include "exec/memory.hpp"
 #include "exec/reduce.hpp"
@@ -34,6 +35,8 @@ void clear_impulses(Problem& problem, const Island& island) {
   for (const std::uint32_t index : island.blocks) {
     for (Row& row : problem.rows_of(problem.blocks[index])) row.impulse = 0;
   }
+  for (const std::uint32_t index : island.couplings)
+    set_impulse(problem, problem.couplings[index], 0);
 }
 
 }  // namespace
@@ -110,7 +113,9 @@ bool BatchSolver::advance(const SolveRequest& request, Progress& progress, int s
     progress.error = velocity_error(request.problem, progress.island, cone_of(request));
   progress.iterations += sweeps;
 
-  if (sweeps == 0 && request.settings.method == Method::automatic) refresh(request, progress);
+  if (sweeps == 0 && request.settings.method == Method::automatic &&
+      !try_mechanism(request, progress))
+    refresh(request, progress);
   bool going = progress.error > progress.target();
   if (going && sweeps > 0 && request.settings.method == Method::automatic &&
       !progress.newton_tried) {
@@ -121,8 +126,10 @@ bool BatchSolver::advance(const SolveRequest& request, Progress& progress, int s
     going = !try_newton(request, progress, sweeps_needed);
   }
   going = going && progress.iterations < progress.effort.most_iterations;
-  if (!going) finish(request, progress);
-  return going;
+  if (going) return true;
+  if (request.settings.method == Method::automatic) tighten_joints(request, progress);
+  finish(request, progress);
+  return false;
 }
 
 void BatchSolver::finish(const SolveRequest& request, const Progress& progress) {

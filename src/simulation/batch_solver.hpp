@@ -51,6 +51,7 @@ class BatchSolver {
     double error = 0;
     int iterations = 0;
     bool newton_tried = false;
+    bool factorised = false;  ///< The Newton solver has had its full try.
     bool hopeless = false;
 
     [[nodiscard]] double target() const { return effort.tolerance * scale; }
@@ -60,7 +61,9 @@ class BatchSolver {
   void sweep_in_stages(const SolveRequest& request, Sweeper<Real>& sweeper);
   /// After `sweeps` more sweeps. Tells whether the island needs further ones.
   bool advance(const SolveRequest& request, Progress& progress, int sweeps);
-  // These three are in hand_over.cpp.
+  // These are in hand_over.cpp.
+  bool try_mechanism(const SolveRequest& request, Progress& progress);
+  void tighten_joints(const SolveRequest& request, Progress& progress);
   void refresh(const SolveRequest& request, Progress& progress);
   int affordable_factorisations(const SolveRequest& request, const Progress& progress);
   bool try_newton(const SolveRequest& request, Progress& progress, double sweeps_needed);

@@ -1,6 +1,7 @@
 // When `auto` gives an island to the Newton solver, and for how long. See docs/newton.md.
 #include <algorithm>
 
+#include "dynamics/residual.hpp"
 #include "simulation/batch_solver.hpp"
 
 namespace stiction {
@@ -25,7 +26,41 @@ constexpr double refresh_trigger = 0.1;
 constexpr double nearly_right = 0.1;
 constexpr int refresh_factorisations = 1;
 
+constexpr int mechanism_factorisations = 60;
+// Of the error of doing nothing. Joints curve, so the redundant rows of a moving loop disagree.
+constexpr double forgiven_misfit = 1e-3;
+constexpr double joint_tolerance = 1e-6;
+
 }  // namespace
+
+/// Tells whether the island is solved.
+bool BatchSolver::try_mechanism(const SolveRequest& request, Progress& progress) {
+  const Island& island = progress.island;
+  if (island.blocks.empty() || island.pairs.size() > least_bulk_links + island.blocks.size())
+    return false;
+  if (progress.error <= refresh_trigger * progress.target()) return false;
+  const std::optional<NewtonOutcome> outcome = newton_.solve_mechanism(
+      request.problem, island,
+      {progress.target(), std::min(mechanism_factorisations, progress.effort.most_iterations),
+       progress.error, forgiven_misfit * progress.scale});
+  if (!outcome) return false;
+  progress.error = outcome->error;
+  progress.iterations += outcome->factorisations;
+  return progress.error <= progress.target();
+}
+
+/// Where sweeps had to stop, what they left undone goes to the contacts, and the joints hold.
+void BatchSolver::tighten_joints(const SolveRequest& request, Progress& progress) {
+  if (progress.island.blocks.empty() || progress.factorised || request.settings.max_iterations ||
+      progress.error <= progress.target())
+    return;
+  const NewtonOutcome outcome =
+      newton_.solve_joints(request.problem, progress.island,
+                           {joint_tolerance * progress.scale, mechanism_factorisations,
+                            progress.error, forgiven_misfit * progress.scale});
+  progress.iterations += outcome.factorisations;
+  progress.error = velocity_error(request.problem, progress.island);
+}
 
 /// Zero where a solve could not be expected to finish.
 int BatchSolver::affordable_factorisations(const SolveRequest& request, const Progress& progress) {
@@ -74,6 +109,7 @@ bool BatchSolver::try_newton(const SolveRequest& request, Progress& progress,
       newton_.solve(request.problem, progress.island, progress.target(), affordable);
   progress.error = outcome.error;
   progress.iterations += outcome.factorisations;
+  progress.factorised = true;
   progress.hopeless = outcome.error > 0.1 * progress.scale;
   return true;
 }

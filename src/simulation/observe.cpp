@@ -102,9 +102,12 @@ double total_energy(const Model& model, const StateData& state) {
     const JointModel& joint = model.joints[index];
     const JointMemory& memory = state.joints[index];
     energy += joint.armature * memory.velocity * memory.velocity / 2;
-    if (joint.motor && joint.motor->position) {
-      const double stretch = memory.position - *joint.motor->position;
-      energy += joint.motor->stiffness * stretch * stretch / 2;
+    const double strain = memory.position - joint.rest;
+    energy += joint.stiffness * strain * strain / 2;
+    if (const std::optional<Motor> motor = motor_of(model, state, index);
+        motor && motor->position) {
+      const double stretch = memory.position - *motor->position;
+      energy += motor->stiffness * stretch * stretch / 2;
     }
   }
   return energy;

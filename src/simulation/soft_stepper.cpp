@@ -36,7 +36,7 @@ void SoftStepper::list_obstacles(const StateData& state, double span) {
   for (std::size_t index = 0; index < state.body_count(); ++index) {
     const BodyTag& tag = state.tags[index];
     const BodyKind& kind = model_.kinds[tag.kind];
-    if (deforms(kind.type)) continue;
+    if (deforms(kind.type) || !kind.collide) continue;
     const Collider& collider = model_.colliders[kind.shape];
     const Pose& pose = state.poses[index];
     const Twist travel =

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "dynamics/couplings.hpp"
 #include "model/state.hpp"
 
 namespace stiction {
@@ -32,11 +33,20 @@ void PackedJoints::pack(const Problem& problem, std::span<const Island> islands,
   speeds_.clear();
   impulses_.clear();
   matrices_.clear();
+  couplings_.clear();
   for (const Island& island : islands) {
+    for (const std::uint32_t index : island.couplings) {
+      const RowCoupling& coupling = problem.couplings[index];
+      const auto first =
+          std::lower_bound(island.blocks.begin(), island.blocks.end(), coupling.first);
+      couplings_.push_back(
+          {coupling, joints_.size() + static_cast<std::size_t>(first - island.blocks.begin()),
+           inverse_or_zero(mobility(problem, coupling))});
+    }
     for (const std::uint32_t index : island.blocks) {
       const RowBlock& block = problem.blocks[index];
-      joints_.push_back(
-          {block, slot_of_body[block.a], slot_of_body[block.b], speeds_.size(), matrices_.size()});
+      joints_.push_back({block, slot_of_body[block.a], slot_of_body[block.b], speeds_.size(),
+                         matrices_.size(), is_coupled(problem, index)});
       for (const Row& row : problem.rows_of(block)) {
         speeds_.push_back(dot(row.on_a, problem.velocities[block.a]) +
                           dot(row.on_b, problem.velocities[block.b]) + row.bias);
@@ -101,10 +111,36 @@ void PackedJoints::solve(const Joint& joint, std::span<const Row> rows,
 }
 
 template <class Real>
+double PackedJoints::relax(const Problem& problem, const Coupled& coupled,
+                           std::span<Slot<Real>> slots) {
+  const RowCoupling& law = coupled.law;
+  const std::span<const Joint> terms(&joints_[coupled.first], law.count);
+  const double before = impulses_[terms[0].row + law.row];
+  double speed = law.bias + law.compliance * before;
+  for (const Joint& term : terms) {
+    const Row& row = problem.rows[term.block.first + law.row];
+    speed += speeds_[term.row + law.row];
+    if (problem.bodies[term.block.a].moves()) speed += dot(row.on_a, read(slots[term.slot_a]));
+    if (problem.bodies[term.block.b].moves()) speed += dot(row.on_b, read(slots[term.slot_b]));
+  }
+  const double after = std::clamp(before - speed * coupled.inverse_mobility, law.low, law.high);
+  for (const Joint& term : terms) {
+    const Row& row = problem.rows[term.block.first + law.row];
+    const ProblemBody& a = problem.bodies[term.block.a];
+    const ProblemBody& b = problem.bodies[term.block.b];
+    impulses_[term.row + law.row] = after;
+    if (a.moves()) add(slots[term.slot_a], a.response(row.on_a * (after - before)));
+    if (b.moves()) add(slots[term.slot_b], b.response(row.on_b * (after - before)));
+  }
+  return (after - before) * inverse_or_zero(coupled.inverse_mobility);
+}
+
+template <class Real>
 double PackedJoints::sweep(const Problem& problem, std::span<Slot<Real>> slots, bool backward) {
   double largest_change = 0;
   for (std::size_t step = 0; step < joints_.size(); ++step) {
     const Joint& joint = joints_[backward ? joints_.size() - 1 - step : step];
+    if (joint.coupled) continue;
     const ProblemBody& a = problem.bodies[joint.block.a];
     const ProblemBody& b = problem.bodies[joint.block.b];
     const Twist change_a = a.moves() ? read(slots[joint.slot_a]) : Twist{};
@@ -128,6 +164,10 @@ double PackedJoints::sweep(const Problem& problem, std::span<Slot<Real>> slots, 
     if (a.moves()) add(slots[joint.slot_a], a.response(on_a));
     if (b.moves()) add(slots[joint.slot_b], b.response(on_b));
   }
+  for (const Coupled& coupled : couplings_) {
+    const double change = relax(problem, coupled, slots);
+    largest_change = std::max(largest_change, change * change);
+  }
   return largest_change;
 }
 
@@ -136,6 +176,8 @@ void PackedJoints::unpack(Problem& problem) const {
     std::size_t index = joint.row;
     for (Row& row : problem.rows_of(joint.block)) row.impulse = impulses_[index++];
   }
+  for (const Coupled& coupled : couplings_)
+    set_impulse(problem, coupled.law, impulse_of(problem, coupled.law));
 }
 
 template double PackedJoints::sweep(const Problem&, std::span<Slot<float>>, bool);

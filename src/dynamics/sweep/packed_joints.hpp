@@ -31,13 +31,24 @@ class PackedJoints {
     std::uint32_t slot_b = 0;
     std::size_t row = 0;     ///< Into `speeds_` and `impulses_`.
     std::size_t matrix = 0;  ///< Into `matrices_`.
+    bool coupled = false;
   };
+
+  struct Coupled {
+    RowCoupling law;
+    std::size_t first = 0;  ///< Into `joints_`.
+    double inverse_mobility = 0;
+  };
+
+  template <class Real>
+  double relax(const Problem& problem, const Coupled& coupled, std::span<Slot<Real>> slots);
 
   void eliminate_locked_rows(const Problem& problem, const Joint& joint);
   /// Turns the rows' present speeds into changes of their impulses, in place.
   void solve(const Joint& joint, std::span<const Row> rows, std::span<double> values) const;
 
   std::vector<Joint> joints_;
+  std::vector<Coupled> couplings_;
   std::vector<double> speeds_;  ///< At packing, without the compliance term.
   std::vector<double> impulses_;
   std::vector<double> matrices_;  ///< Each joint's Delassus block, after the elimination.

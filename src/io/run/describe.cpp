@@ -130,7 +130,7 @@ std::string bodies_table(const Model& model, const StateData& state) {
 }
 
 std::string joints_table(const Scene& scene) {
-  constexpr std::array types{"ball", "hinge", "slider", "weld", "distance"};
+  constexpr std::array types{"ball", "hinge", "slider", "weld", "distance", "tendon"};
   std::vector<Cells> rows{{"joint", "type", "bodies", "limits", "motor"}};
   for (const Joint& joint : scene.joints) {
     const std::string limits =
@@ -138,10 +138,17 @@ std::string joints_table(const Scene& scene) {
     std::string motor = "-";
     if (joint.motor) {
       motor = joint.motor->position ? fmt::format("position {:g}", *joint.motor->position)
-                                    : fmt::format("velocity {:g}", joint.motor->velocity);
+              : joint.motor->force && joint.motor->damping == 0
+                  ? fmt::format("force {:g}", *joint.motor->force)
+                  : fmt::format("velocity {:g}", joint.motor->velocity);
+      if (!joint.motor->keyframes.empty())
+        motor = counted(joint.motor->keyframes.size(), "keyframe");
     }
-    rows.push_back({joint.name, types.at(static_cast<std::size_t>(joint.type)),
-                    joint.bodies[0] + ", " + joint.bodies[1], limits, motor});
+    std::string joined = joint.terms.empty() ? joint.bodies[0] + ", " + joint.bodies[1] : "";
+    for (const TendonTerm& term : joint.terms)
+      joined += fmt::format("{}{:+g} {}", joined.empty() ? "" : " ", term.ratio, term.joint);
+    rows.push_back(
+        {joint.name, types.at(static_cast<std::size_t>(joint.type)), joined, limits, motor});
   }
   return aligned(rows);
 }

@@ -80,6 +80,7 @@ template <> inline constexpr auto keys<Scene> = std::tuple{
     Key{"pairs", &Scene::pairs},
     Key{"bodies", &Scene::bodies, KeyRule::required},
     Key{"joints", &Scene::joints},
+    Key{"exclusions", &Scene::exclusions},
     Key{"sinks", &Scene::sinks}};
 
 template <> inline constexpr auto keys<SolverSettings> = std::tuple{
@@ -154,6 +155,9 @@ template <> inline constexpr auto keys<Body> = std::tuple{
     Key{"velocity", &Body::velocity},
     Key{"angular_velocity", &Body::angular_velocity},
     Key{"mass", &Body::mass},
+    Key{"center_of_mass", &Body::center_of_mass},
+    Key{"inertia", &Body::inertia},
+    Key{"collide", &Body::collide},
     Key{"force", &Body::force},
     Key{"torque", &Body::torque},
     Key{"surface_velocity", &Body::surface_velocity},
@@ -242,23 +246,38 @@ template <> inline constexpr auto keys<Emitter> = std::tuple{
 template <> inline constexpr auto keys<Joint> = std::tuple{
     Key{"name", &Joint::name},
     Key{"type", &Joint::type, KeyRule::required},
-    Key{"bodies", &Joint::bodies, KeyRule::required},
+    Key{"bodies", &Joint::bodies},
+    Key{"terms", &Joint::terms},
     Key{"anchor", &Joint::anchor},
     Key{"other_anchor", &Joint::other_anchor},
     Key{"axis", &Joint::axis},
+    Key{"position", &Joint::position},
     Key{"limits", &Joint::limits},
     Key{"motor", &Joint::motor},
     Key{"friction", &Joint::friction},
     Key{"armature", &Joint::armature},
+    Key{"stiffness", &Joint::stiffness},
+    Key{"rest", &Joint::rest},
+    Key{"damping", &Joint::damping},
     Key{"collide", &Joint::collide}};
 template <> inline constexpr auto words<JointType> =
-    word_list("ball", "hinge", "slider", "weld", "distance");
+    word_list("ball", "hinge", "slider", "weld", "distance", "tendon");
+template <> inline constexpr auto keys<TendonTerm> = std::tuple{
+    Key{"joint", &TendonTerm::joint, KeyRule::required},
+    Key{"ratio", &TendonTerm::ratio}};
 template <> inline constexpr auto keys<Motor> = std::tuple{
     Key{"velocity", &Motor::velocity},
     Key{"max_force", &Motor::max_force},
     Key{"position", &Motor::position},
     Key{"stiffness", &Motor::stiffness},
-    Key{"damping", &Motor::damping}};
+    Key{"damping", &Motor::damping},
+    Key{"force", &Motor::force},
+    Key{"min_force", &Motor::min_force},
+    Key{"range", &Motor::range},
+    Key{"keyframes", &Motor::keyframes}};
+
+template <> inline constexpr auto keys<Exclusion> = std::tuple{
+    Key{"bodies", &Exclusion::bodies, KeyRule::required}};
 
 template <> inline constexpr auto keys<Sink> = std::tuple{
     Key{"name", &Sink::name},

@@ -25,6 +25,12 @@ void BodyDelassus::analyse() {
   for (const Link& link : links) {
     if (link.is_edge()) edges_.push_back({link.a, link.b});
   }
+  for (std::size_t row = 0; row < wide_rows(); ++row) {
+    const std::span<const Share> own = shares_of(row);
+    for (std::size_t i = 0; i < own.size(); ++i) {
+      for (std::size_t j = 0; j < i; ++j) edges_.push_back({own[i].body, own[j].body});
+    }
+  }
   lu_.analyse(bodies, edges_);
 }
 
@@ -33,17 +39,22 @@ double BodyDelassus::flops() {
   return lu_.flops();
 }
 
-void BodyDelassus::push_bodies(std::span<const double> impulses) {
-  motion_.assign(bodies, {});
+void BodyDelassus::push(std::span<const double> impulses, std::vector<Vec6>& motion) const {
+  motion.assign(bodies, {});
   std::uint32_t row = 0;
   for (const Link& link : links) {
     Jacobian sum;
     for (; row < link.end_row; ++row) {
+      if (impulses[row] == 0) continue;
       sum.a += rows[row].a * impulses[row];
       sum.b += rows[row].b * impulses[row];
     }
-    if (link.a != Link::immovable) motion_[link.a] += sum.a;
-    if (link.b != Link::immovable) motion_[link.b] += sum.b;
+    if (link.a != Link::immovable) motion[link.a] += sum.a;
+    if (link.b != Link::immovable) motion[link.b] += sum.b;
+  }
+  for (std::size_t wide = 0; wide < wide_rows(); ++wide) {
+    for (const Share& share : shares_of(wide))
+      motion[share.body] += share.entries * impulses[row + wide];
   }
 }
 
@@ -54,10 +65,15 @@ void BodyDelassus::read_rows(std::span<double> velocities) const {
     const Vec6 b = link.b != Link::immovable ? motion_[link.b] : Vec6{};
     for (; row < link.end_row; ++row) velocities[row] = dot(rows[row].a, a) + dot(rows[row].b, b);
   }
+  for (std::size_t wide = 0; wide < wide_rows(); ++wide, ++row) {
+    velocities[row] = 0;
+    for (const Share& share : shares_of(wide))
+      velocities[row] += dot(share.entries, motion_[share.body]);
+  }
 }
 
 void BodyDelassus::multiply(std::span<const double> impulses, std::span<double> velocities) {
-  push_bodies(impulses);
+  push(impulses, motion_);
   read_rows(velocities);
 }
 
@@ -88,6 +104,25 @@ void BodyDelassus::add_law(const Link& link, std::size_t edge, const Law& law,
   add_products(blocks.lower_transposed, stiff, first, plain, second);
 }
 
+void BodyDelassus::add_wide_laws(std::size_t edge, const Stiffness& stiffness) {
+  for (std::size_t row = 0; row < wide_rows(); ++row) {
+    const std::span<const Share> own = shares_of(row);
+    const double* const block = stiffness.block(stiffness.laws().size() - wide_rows() + row);
+    for (std::size_t i = 0; i < own.size(); edge += i++) {
+      if (block == nullptr) continue;
+      const Vec6 stiff = own[i].entries * *block;
+      add_outer(lu_.diagonal(own[i].body), stiff, own[i].entries);
+      for (std::size_t j = 0; j < i; ++j) {
+        const BlockLu::EdgeBlocks blocks = lu_.edge(edge + j);
+        const Vec6& first = blocks.a_first ? stiff : own[j].entries;
+        const Vec6& second = blocks.a_first ? own[j].entries : stiff;
+        add_outer(blocks.upper, first, second);
+        add_outer(blocks.lower_transposed, first, second);
+      }
+    }
+  }
+}
+
 bool BodyDelassus::factorise(const Stiffness& stiffness) {
   analyse();
   lu_.set_identity();
@@ -100,14 +135,15 @@ bool BodyDelassus::factorise(const Stiffness& stiffness) {
     }
     if (link.is_edge()) ++edge;
   }
+  add_wide_laws(edge, stiffness);
   return lu_.factorise();
 }
 
 // Woodbury's identity: (I + K B B^T)^-1 = I - K B (I + B^T K B)^-1 B^T.
 void BodyDelassus::solve(const Stiffness& stiffness, std::span<double> impulses) {
-  push_bodies(impulses);
+  push(impulses, motion_);
   lu_.solve(motion_);
-  row_motion_.resize(rows.size());
+  row_motion_.resize(impulses.size());
   read_rows(row_motion_);
   stiffness.subtract_product(row_motion_, impulses);
 }

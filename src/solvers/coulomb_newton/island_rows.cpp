@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dynamics/couplings.hpp"
 #include "dynamics/friction_frame.hpp"
 #include "dynamics/residual.hpp"
 
@@ -25,6 +26,14 @@ Mat3 lower_root(const Sym3& a) {
 
 double trace(const Sym3& a) { return a.xx + a.yy + a.zz; }
 
+/// Of a Row or a RowCoupling. If no impulse moves it, it keeps the one that it has.
+template <class Bounded>
+Law bounded_law(std::size_t row, const Bounded& given, double mobility, double impulse) {
+  const auto first = static_cast<std::uint32_t>(row);
+  if (mobility <= 0) return {first, 1, {}, impulse, impulse, given.compliance};
+  return {first, mobility, {}, given.low, given.high, given.compliance};
+}
+
 }  // namespace
 
 void IslandRows::gather_pattern(const Problem& problem, const Island& island) {
@@ -39,7 +48,24 @@ void IslandRows::gather_pattern(const Problem& problem, const Island& island) {
     delassus.links.push_back({node(problem.pairs[pair].a), node(problem.pairs[pair].b)});
   }
   for (const std::uint32_t block : island.blocks) {
-    delassus.links.push_back({node(problem.blocks[block].a), node(problem.blocks[block].b)});
+    if (is_coupled(problem, block)) break;
+    const RowBlock& joint = problem.blocks[block];
+    delassus.links.push_back({node(joint.a), node(joint.b), 0, 0, joint.locked});
+  }
+  delassus.shares.clear();
+  delassus.share_starts.assign(1, 0);
+  for (const std::uint32_t coupling : island.couplings) {
+    for (const RowBlock& term : blocks_of(problem, problem.couplings[coupling])) {
+      for (const std::uint32_t body : {node(term.a), node(term.b)}) {
+        if (body != Link::immovable &&
+            std::none_of(delassus.shares.begin() + delassus.share_starts.back(),
+                         delassus.shares.end(),
+                         [&](const BodyDelassus::Share& share) { return share.body == body; })) {
+          delassus.shares.push_back({body});
+        }
+      }
+    }
+    delassus.share_starts.push_back(static_cast<std::uint32_t>(delassus.shares.size()));
   }
 }
 
@@ -101,19 +127,33 @@ void IslandRows::add_contact(const Problem& problem, const ContactPair& pair, st
 }
 
 void IslandRows::add_joint_row(const Row& row, const Ends& ends) {
-  Law law{static_cast<std::uint32_t>(free.size()),
-          mobility(ends.a, ends.b, row),
-          {},
-          row.low,
-          row.high,
-          row.compliance};
-  if (law.mobility <= 0) {
-    // No impulse moves this row, so it keeps the one that it has.
-    law.mobility = 1;
-    law.low = law.high = row.impulse;
-  }
-  laws.push_back(law);
   add_row(ends, row.on_a, row.on_b, row.bias, row.impulse);
+  const BodyDelassus::Jacobian& added = delassus.rows.back();
+  laws.push_back(bounded_law(free.size() - 1, row,
+                             dot(added.a, added.a) + dot(added.b, added.b) + row.compliance,
+                             row.impulse));
+}
+
+void IslandRows::add_coupling(const Problem& problem, const RowCoupling& coupling,
+                              std::size_t wide_row) {
+  const auto add = [&](std::uint32_t body, const Twist& side) {
+    if (!problem.bodies[body].moves()) return;
+    BodyDelassus::Share* share = &delassus.shares[delassus.share_starts[wide_row]];
+    while (share->body != nodes_[body]) ++share;
+    const MassRoot& root = roots_[share->body];
+    share->entries += {side.linear * root.linear, root.angular.transposed_times(side.angular)};
+  };
+  for (const RowBlock& term : blocks_of(problem, coupling)) {
+    add(term.a, problem.rows[term.first + coupling.row].on_a);
+    add(term.b, problem.rows[term.first + coupling.row].on_b);
+  }
+  double mobility = coupling.compliance;
+  for (const BodyDelassus::Share& share : delassus.shares_of(wide_row))
+    mobility += dot(share.entries, share.entries);
+  impulses.push_back(impulse_of(problem, coupling));
+  laws.push_back(bounded_law(free.size(), coupling, mobility, impulses.back()));
+  free.push_back(coupled_speed(problem, coupling,
+                               [&](std::uint32_t body) { return problem.bodies[body].free; }));
 }
 
 void IslandRows::gather(const Problem& problem, const Island& island) {
@@ -142,11 +182,14 @@ void IslandRows::gather(const Problem& problem, const Island& island) {
     end_link();
   }
   for (const std::uint32_t index : island.blocks) {
+    if (is_coupled(problem, index)) break;
     const RowBlock& block = problem.blocks[index];
     const Ends bodies = ends(problem, block.a, block.b, *link);
     for (const Row& row : problem.rows_of(block)) add_joint_row(row, bodies);
     end_link();
   }
+  for (std::size_t wide_row = 0; wide_row < island.couplings.size(); ++wide_row)
+    add_coupling(problem, problem.couplings[island.couplings[wide_row]], wide_row);
 }
 
 void IslandRows::scatter(Problem& problem, const Island& island) const {
@@ -162,10 +205,24 @@ void IslandRows::scatter(Problem& problem, const Island& island) const {
     }
   }
   for (const std::uint32_t index : island.blocks) {
+    if (is_coupled(problem, index)) break;
     for (Row& joint_row : problem.rows_of(problem.blocks[index])) {
       joint_row.impulse = impulses[row++];
     }
   }
+  for (const std::uint32_t index : island.couplings)
+    set_impulse(problem, problem.couplings[index], impulses[row++]);
+}
+
+double& IslandRows::bias_of(Problem& problem, const Island& island, std::uint32_t row) const {
+  if (row >= delassus.rows.size())
+    return problem.couplings[island.couplings[row - delassus.rows.size()]].bias;
+  const auto link = static_cast<std::size_t>(
+      std::partition_point(delassus.links.begin(), delassus.links.end(),
+                           [&](const Link& other) { return other.end_row <= row; }) -
+      delassus.links.begin());
+  const RowBlock& block = problem.blocks[island.blocks[link - island.pairs.size()]];
+  return problem.rows[block.first + row - delassus.first_row(link)].bias;
 }
 
 }  // namespace stiction::newton

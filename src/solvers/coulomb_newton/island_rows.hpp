@@ -20,6 +20,8 @@ class IslandRows {
   void gather(const Problem& problem, const Island& island);
   /// Writes the impulses back, but not the velocities.
   void scatter(Problem& problem, const Island& island) const;
+  /// Of the joint's row or the coupling that became `row`.
+  [[nodiscard]] double& bias_of(Problem& problem, const Island& island, std::uint32_t row) const;
 
  private:
   /// S, for which S S^T is the inverse mass matrix.
@@ -41,6 +43,7 @@ class IslandRows {
   void add_contact(const Problem& problem, const ContactPair& pair, std::uint32_t index,
                    const Ends& ends);
   void add_joint_row(const Row& row, const Ends& ends);
+  void add_coupling(const Problem& problem, const RowCoupling& coupling, std::size_t wide_row);
 
   std::vector<std::uint32_t> nodes_;  // For each body of the problem; only the island's are set.
   std::vector<MassRoot> roots_;
