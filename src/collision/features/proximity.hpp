@@ -63,12 +63,12 @@ STICTION_INLINE Proximity vertex_face(const std::array<Vec3, 4>& x) {
   const Vec3 w = x[0] - x[1];
   const Vec3 normal = common_normal(u, v);
   const double area_squared = norm_squared(normal);
-  const double s = dot(cross(w, v), normal);
-  const double t = dot(cross(u, w), normal);
-  if (s > 0 && t > 0 && s + t < area_squared) {
-    const double b = s / area_squared;
-    const double c = t / area_squared;
-    return above({1, b + c - 1, -b, -c}, w, normal);
+  const double height = dot(cross(u, w), normal);
+  if (height > 0 && height < area_squared) {
+    // In a sliver c is inexact, so b is fitted to it.
+    const double c = height / area_squared;
+    const double b = dot(w - v * c, u) / norm_squared(u);
+    if (b > 0 && b + c < 1) return above({1, b + c - 1, -b, -c}, w, normal);
   }
   const Vec3 far = x[3] - x[2];
   const double on_u = along(w, u);
