@@ -8,6 +8,7 @@
 #include "run_command.hpp"
 #include "solve_command.hpp"
 #include "stiction/error.hpp"
+#include "verify_command.hpp"
 #include "view_command.hpp"
 
 int main(int argc, char** argv) {
@@ -15,7 +16,8 @@ int main(int argc, char** argv) {
   try {
     const std::vector<Command> commands{
         run_command(),  //
-        check_command(), view_command(), export_command(), solve_command(), extract_command(),
+        check_command(),  view_command(),  export_command(),
+        verify_command(), solve_command(), extract_command(),
     };
     return dispatch(commands, argc, argv);
   } catch (const stiction::Error& error) {

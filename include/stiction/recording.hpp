@@ -1,6 +1,7 @@
 // What a run wrote, and its conversion to other formats (docs/recordings.md).
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -37,6 +38,24 @@ struct ExportOptions {
   PictureOptions picture;
   /// Called before each frame with the share that is done. Returning false abandons the export.
   std::function<bool(double)> on_progress;
+};
+
+/// Two bodies whose surfaces cross, or one that crosses itself, in one frame or more.
+struct Crossing {
+  std::array<std::string, 2> bodies;
+  /// These parts crossed in frame 0. The same bodies may have a second entry, for other parts.
+  bool from_start = false;
+  std::int64_t first_frame = 0;
+  std::int64_t last_frame = 0;
+  std::int64_t frame_count = 0;
+  /// Of each body in the first frame, counted from 0. A sphere or a plane has none.
+  std::array<std::vector<std::uint32_t>, 2> faces;
+  std::string description;  ///< All of the above, in a sentence.
+};
+
+struct Verification {
+  std::int64_t frames = 0;          ///< Searched: all, unless 10,000 crossings came first.
+  std::vector<Crossing> crossings;  ///< New ones first, in order of time.
 };
 
 class RecordingReader;
@@ -76,6 +95,10 @@ class Recording {
   /// Converts by the extension of `file`, which appears whole or not at all. Returns a line that
   /// says what was written.
   std::string export_to(const std::filesystem::path& file, const ExportOptions& options = {});
+
+  /// Looks for surfaces that cross, with exact predicates; touching is not crossing. `on_progress`
+  /// gets the share that is done, and may return false to give up with an Error.
+  [[nodiscard]] Verification verify(const std::function<bool(double)>& on_progress = {}) const;
 
  private:
   std::shared_ptr<RecordingReader> reader_;

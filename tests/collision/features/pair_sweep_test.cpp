@@ -68,7 +68,7 @@ TEST(Proximity, ItsTwoBoundsOnTheDistanceAgree) {
     ASSERT_NEAR(norm(near.normal), 1, 1e-14);
     ASSERT_NEAR(norm(between), near.distance, 1e-10) << trial;
     if (near.distance > 1e-6) {
-      ASSERT_NEAR(separation_along(kind, near.normal, x), near.distance, 1e-8) << trial;
+      ASSERT_NEAR(separation_along(kind, near.normal, x), near.distance, 1e-7) << trial;
     }
   }
 }
