@@ -6,7 +6,7 @@
 #include "io/mesh/read_mesh.hpp"
 #include "io/scene/copy_list.hpp"
 #include "io/scene/field.hpp"
-#include "io/scene/keys.hpp"
+#include "io/scene/robot_keys.hpp"
 #include "io/text/text.hpp"
 #include "io/wording.hpp"
 #include "model/build.hpp"
@@ -36,7 +36,33 @@ class Reader {
     }
   }
 
+  /// A robot's first body takes its place in the list, and the others go to the end, so that every
+  /// item that the scene wrote keeps its index.
+  void add_robots(Scene& scene) {
+    for (auto& [index, entry, robot] : robots_) {
+      const Item item(entry.origin, "bodies", index, entry.name);
+      Scene parts = robot::place_robot(item, entry, std::move(robot), scene.gravity);
+      scene.bodies[index] = parts.bodies.front();
+      scene.bodies.insert(scene.bodies.end(), parts.bodies.begin() + 1, parts.bodies.end());
+      scene.joints.insert(scene.joints.end(), parts.joints.begin(), parts.joints.end());
+      scene.exclusions.insert(scene.exclusions.end(), parts.exclusions.begin(),
+                              parts.exclusions.end());
+      scene.materials.merge(parts.materials);
+      for (const std::string& note : parts.notes) {
+        if (std::find(scene.notes.begin(), scene.notes.end(), note) == scene.notes.end())
+          scene.notes.push_back(note);
+      }
+    }
+  }
+
  private:
+  struct ReadRobot {
+    std::size_t index = 0;
+    robot::Entry entry;
+    robot::Robot robot;
+  };
+
+  static void read(const Field& field, const Node*& value) { value = &field.node; }
   static void read(const Field& field, double& value) { value = field.number(); }
   static void read(const Field& field, bool& value) { value = field.boolean(); }
   static void read(const Field& field, std::uint64_t& value) { value = field.seed(); }
@@ -61,8 +87,68 @@ class Reader {
         owner = fmt::format("{}[{}]", field.key, values.size());
         if (const Node* name = item.find("name")) owner += " " + quoted_text(name->text);
       }
+      if constexpr (std::is_same_v<Value, Body>) {
+        if (item.find("robot") != nullptr) {
+          read_robot({item, field.key, owner}, values.size());
+          values.emplace_back();
+          continue;
+        }
+      }
       read({item, field.key, owner}, values.emplace_back());
     }
+  }
+
+  void read_robot(const Field& field, std::size_t index) {
+    ReadRobot& found = robots_.emplace_back(ReadRobot{index});
+    read_keys(field, found.entry);
+    const robot::Options& options = found.entry.robot;
+    found.robot = robot::read_robot(field.item(), options, files_);
+    if (options.joints == nullptr) return;
+    const std::span<const Node> entries = Field{*options.joints, "joints", field.owner}.entries();
+    for (std::size_t i = 0; i < entries.size(); i += 2) {
+      const Field name = field.with(entries[i]);
+      const std::string owner = fmt::format("{}, joint {}", field.owner, quoted_text(name.text()));
+      adjust({entries[i + 1], name.text(), owner},
+             found.robot.drives[found.robot.drive_named(name.item(), name.text())]);
+    }
+  }
+
+  /// A motor keeps those of the file's keys that the scene does not give, and `null` removes one.
+  void adjust(const Field& field, robot::Drive& drive) {
+    const std::span<const Node> entries = field.entries();
+    for (std::size_t i = 0; i < entries.size(); i += 2)
+      field.with(entries[i]).one_of("key", robot_joint_keys, {});
+    Joint& joint = drive.joint;
+    if (!joint.axis && joint.terms.empty())
+      field.item().refuse("a ball or weld joint has no coordinate to set.");
+    joint.origin = field.node.place();
+    read_key(field, "position", KeyRule::optional, drive.goal);
+    if (drive.goal) field.item().number("position", *drive.goal);
+    for_each_key<Joint>([&](const auto& key) {
+      if (key.name != "position" && key.name != "motor")
+        read_key(field, key.name, KeyRule::optional, joint.*key.member);
+    });
+    if (const Node* limits = field.node.find("limits"); limits != nullptr && limits->is_null())
+      joint.limits.reset();
+    const Node* motor = field.node.find("motor");
+    if (motor == nullptr) return;
+    if (motor->is_null()) return joint.motor.reset();
+    // A target of another kind asks for another kind of motor, which keeps only the bounds.
+    Motor merged = joint.motor.value_or(Motor{});
+    drive.aimed = motor->find("position") != nullptr;
+    const bool other = drive.aimed ? !merged.position
+                       : motor->find("velocity") != nullptr
+                           ? merged.position || merged.force
+                           : motor->find("force") != nullptr && !merged.force;
+    if (other) merged = {.max_force = merged.max_force, .min_force = merged.min_force};
+    read_keys({*motor, "motor", field.owner}, merged);
+    joint.motor = merged;
+  }
+
+  static void read(const Field& field, std::map<std::string, std::string>& texts) {
+    const std::span<const Node> entries = field.entries();
+    for (std::size_t i = 0; i < entries.size(); i += 2)
+      texts[field.with(entries[i]).text()] = field.with(entries[i + 1]).text();
   }
 
   void read(const Field& field, std::map<std::string, Material>& materials) {
@@ -163,6 +249,7 @@ class Reader {
   void read_keys(const Field& field, Owner& owner) {
     std::vector<std::string_view> known;
     if constexpr (std::is_same_v<Owner, Scene>) known.emplace_back("version");
+    if constexpr (std::is_same_v<Owner, Body>) known.emplace_back("robot");
     for_each_key<Owner>([&](const auto& key) { known.push_back(key.name); });
     const std::span<const Node> entries = field.entries();
     for (std::size_t i = 0; i < entries.size(); i += 2) {
@@ -194,6 +281,7 @@ class Reader {
 
   const SceneFiles& files_;
   std::map<std::string, shapes::Mesh> meshes_;
+  std::vector<ReadRobot> robots_;
 };
 
 }  // namespace
@@ -210,7 +298,9 @@ Scene read_scene(const Node& root, const SceneFiles& files) {
     }
   }
   Scene scene;
-  Reader(files).read({root, "", ""}, scene);
+  Reader reader(files);
+  reader.read({root, "", ""}, scene);
+  reader.add_robots(scene);
   scene.origin = *root.source;
   check_top_level(scene, [&](std::string_view key) {
     const Node* value = root.find(key);
