@@ -35,7 +35,7 @@ demo: build
 # make bench [SCENES="pile wall"] [DATA=folder] [BENCH_FLAGS=--all-peers]
 bench: build
 	@scripts/setup bench
-	cmake --build --preset $(PRESET) --target probe soft_probe
+	cmake --build --preset $(PRESET) --target probe soft_probe pcg_probe
 	$(PYTHON) -m bench $(SCENES) $(if $(DATA),--data "$(DATA)") $(BENCH_FLAGS)
 
 lint: configure

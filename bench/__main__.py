@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import fclib, races, report, scaling, search, soft
+from bench import fclib, pcg, races, report, rods, scaling, search, soft
 from bench.report import Row
 from bench.session import ROOT, FailedError, NotRunError, Session, note
 
@@ -19,14 +19,23 @@ ROWS: dict[str, Callable[[Session], Row]] = {
     "fclib": fclib.measure,
     "twisting_bar": soft.twisting_bar,
     "soft_cube": soft.soft_cube,
+    "soft_cube_exact": soft.soft_cube_exact,
+    "pcg": pcg.measure,
+    "rods": rods.on_cpu,
+    "cuda_rods": rods.on_gpu,
 }
+ONLY_BY_NAME = ["rods"]  # It takes over ten minutes.
 DEFAULT_DATA = ROOT.parent / "shared/data"
 
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
     add = parser.add_argument
-    add("scenes", nargs="*", help=f"by default all of: {' '.join(ROWS)}")
+    add(
+        "scenes",
+        nargs="*",
+        help=f"any of: {' '.join(ROWS)}. By default all but {' '.join(ONLY_BY_NAME)}",
+    )
     add("--data", type=Path, help="a folder whose fclib/ holds FCLIB problems")
     add("--all-peers", action="store_true", help="also run the peers that lost the search clearly")
     add("--rounds", type=int, default=3, help="runs to take the median of (default: 3)")
@@ -42,7 +51,7 @@ def parse_options() -> argparse.Namespace:
         parser.error("--rounds must be at least 1")
     if options.data and not options.data.is_dir():
         parser.error(f"--data: {options.data} is not a folder")
-    options.scenes = options.scenes or known
+    options.scenes = options.scenes or [scene for scene in known if scene not in ONLY_BY_NAME]
     options.data = options.data or (DEFAULT_DATA if DEFAULT_DATA.is_dir() else None)
     return options
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import yaml
+from numpy.typing import NDArray
 
 from bench import peers
 from bench.peers import Settings
@@ -31,6 +32,12 @@ CUBE_PEERS: dict[str, Settings] = {
 Mesh = dict[str, list[list[float]]]
 
 
+def upright(vertices: NDArray[np.float64], corners: NDArray[np.int64]) -> list[float]:
+    """The corners of a tetrahedron, in an order that gives it a positive volume."""
+    inside_out = np.linalg.det(vertices[corners[1:]] - vertices[corners[0]]) < 0
+    return list(corners[[1, 0, 2, 3] if inside_out else [0, 1, 2, 3]].tolist())
+
+
 def box_mesh(size: Sequence[float], cells: Sequence[int]) -> Mesh:
     """A box about the origin, with six tetrahedra around the diagonal of each cell."""
     shape = np.add(cells, 1)
@@ -39,8 +46,7 @@ def box_mesh(size: Sequence[float], cells: Sequence[int]) -> Mesh:
     tetrahedra = []
     for cell, order in itertools.product(np.ndindex(*cells), itertools.permutations(strides)):
         corners = np.cumsum([np.dot(cell, strides), *order])
-        inside_out = np.linalg.det(vertices[corners[1:]] - vertices[corners[0]]) < 0
-        tetrahedra.append(corners[[1, 0, 2, 3] if inside_out else [0, 1, 2, 3]].tolist())
+        tetrahedra.append(upright(vertices, corners))
     return {"vertices": vertices.tolist(), "cells": tetrahedra}
 
 
@@ -63,20 +69,27 @@ def probe_command(session: Session, *arguments: object) -> list[object]:
 class Heights:
     seconds: float
     steps: int
-    sinking: float  # The deepest that a vertex is below the plane at the end of any step.
+    lowest: float  # Of any vertex over the plane, at the end of any step.
     last_height: float
 
     @staticmethod
     def of(command: Sequence[object], text: str = "") -> "Heights":
         seconds, *words = execute(command, text=text).output.rpartition("seconds")[2].split()
         low, high = np.array(words, dtype=float).reshape(-1, 2).T
-        return Heights(float(seconds), len(low), max(0.0, -low.min()), high[-1] - low[-1])
+        return Heights(float(seconds), len(low), low.min(), high[-1] - low[-1])
+
+    @property
+    def sinking(self) -> float:
+        return max(0.0, -self.lowest)
 
     def is_a_cube(self) -> bool:
         return abs(self.last_height / CUBE_SIZE - 1) < 0.1
 
     def describe(self) -> str:
-        return f"sinks {1000 * self.sinking:.2g} mm, ends {1000 * self.last_height:.1f} mm tall"
+        verb = "clears the plane by" if self.lowest > 0 else "sinks"
+        return (
+            f"{verb} {1000 * abs(self.lowest):.2g} mm, ends {1000 * self.last_height:.1f} mm tall"
+        )
 
 
 @dataclass(frozen=True)
@@ -144,7 +157,7 @@ def cube_peer(session: Session, peer: str, scene: Path, mesh: Mesh) -> Callable[
     return functools.partial(Heights.of, command, json.dumps(mesh))
 
 
-def soft_cube(session: Session) -> Row:
+def cube_row(session: Session, name: str, method: str, target: float) -> Row:
     mesh = box_mesh([CUBE_SIZE] * 3, CUBE_CELLS)
     scene = scene_with(session, "soft_cube", mesh)
     contenders, absent = {}, []
@@ -153,10 +166,12 @@ def soft_cube(session: Session) -> Row:
             contenders[peer] = cube_peer(session, peer, scene, mesh)
         except NotRunError as error:
             absent.append(Detail(peer, "", None, f"missing: {error}"))
-    contenders["stiction"] = lambda: Heights.of(probe_command(session, "heights", scene))
+    contenders["stiction"] = lambda: Heights.of(
+        probe_command(session, "heights", scene, f"solver.method={method}")
+    )
     runs = alternate(session, contenders)
     ours = runs.pop("stiction")
-    details = [Detail("stiction", "defaults", ours.seconds, ours.describe())]
+    details = [Detail("stiction", f"method={method}", ours.seconds, ours.describe())]
     details += [
         Detail(peers.title(peer), peers.describe(CUBE_PEERS[peer]), run.seconds, run.describe())
         for peer, run in runs.items()
@@ -167,16 +182,24 @@ def soft_cube(session: Session) -> Row:
     sound = [peer for peer, run in runs.items() if run.is_a_cube()]
     if not sound:
         missing = "not run: no peer is installed whose cube keeps its shape"
-        return Row("soft_cube", ours=ours.seconds, target=20, note=missing, details=details)
+        return Row(name, ours=ours.seconds, target=target, note=missing, details=details)
     best = min(sound, key=lambda peer: runs[peer].seconds)
-    accurate = ours.sinking <= runs[best].sinking
+    accurate = ours.sinking <= runs[best].sinking if method == "quasi_newton" else ours.lowest > 0
     return Row(
-        "soft_cube",
+        name,
         baseline=peers.title(best),
         ours=ours.seconds,
         theirs=runs[best].seconds,
         ratio=runs[best].seconds / ours.seconds if accurate else None,
-        target=20,
+        target=target,
         note="" if accurate else "we miss the condition",
         details=details,
     )
+
+
+def soft_cube(session: Session) -> Row:
+    return cube_row(session, "soft_cube", "quasi_newton", 20)
+
+
+def soft_cube_exact(session: Session) -> Row:
+    return cube_row(session, "soft_cube_exact", "augmented_lagrangian", 3)

@@ -1,8 +1,9 @@
 // Measures a scene of one soft body or cloth, on one thread.
-//   soft_probe heights SCENE   the seconds of stepping, then its lowest and highest z at each step
-//   soft_probe descents SCENE  the seconds and the mean relative error of a step: as the scene
-//   asks,
-//                              and then with one iteration of Newton's method
+//   soft_probe heights SCENE [KEY=VALUE]...
+//     the seconds of stepping, then its lowest and highest z at each step
+//   soft_probe descents SCENE [KEY=VALUE]...
+//     the seconds and the mean relative error of a step: as the scene asks, and then with one
+//     iteration of Newton's method
 #include <fmt/core.h>
 
 #include <cmath>
@@ -84,11 +85,11 @@ void compare_descents(const Scene& scene) {
 
 int main(int argc, char** argv) try {
   const std::vector<std::string> words(argv + 1, argv + argc);
-  if (words.size() != 2 || (words[0] != "heights" && words[0] != "descents")) {
-    fmt::print(stderr, "usage: soft_probe heights|descents SCENE\n");
+  if (words.size() < 2 || (words[0] != "heights" && words[0] != "descents")) {
+    fmt::print(stderr, "usage: soft_probe heights|descents SCENE [KEY=VALUE]...\n");
     return 2;
   }
-  const stiction::Scene scene = stiction::load_scene(words[1]);
+  const stiction::Scene scene = stiction::load_scene(words[1], {words.begin() + 2, words.end()});
   stiction::Threads(1).run([&] {
     words[0] == "heights" ? stiction::print_heights(scene) : stiction::compare_descents(scene);
   });

@@ -1,0 +1,92 @@
+// Measures the product of a block matrix far larger than the cache, and STREAM's triad on as many
+// bytes, in turn on one thread. It prints the bytes and the seconds of each.
+//   pcg_probe ordered|shuffled ROUNDS
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <exception>
+#include <numeric>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "base/stopwatch.hpp"
+#include "exec/parallel.hpp"
+#include "geometry/regular_grids.hpp"
+#include "linalg/block_matrix.hpp"
+
+namespace stiction {
+namespace {
+
+/// That of a cube of tetrahedra, whose matrix is eight times the cache and at least 250 MB.
+linalg::BlockPattern large_pattern(bool shuffled) {
+  constexpr double bytes_of_a_node = 650;
+  const double bytes = std::max(250e6, 8.0 * static_cast<double>(sysconf(_SC_LEVEL3_CACHE_SIZE)));
+  const auto cells = static_cast<std::uint32_t>(std::cbrt(bytes / bytes_of_a_node));
+  const TetMesh cube = box_grid({1, 1, 1}, {cells, cells, cells});
+  std::vector<std::uint32_t> nodes(cube.vertices.size());
+  std::iota(nodes.begin(), nodes.end(), 0U);
+  if (shuffled) std::shuffle(nodes.begin(), nodes.end(), std::mt19937(1));
+  std::vector<linalg::Edge> edges;
+  for (const IndexTetrahedron& corners : cube.tetrahedra) {
+    for (std::size_t a = 1; a < 4; ++a) {
+      for (std::size_t b = 0; b < a; ++b) edges.push_back({nodes[corners[a]], nodes[corners[b]]});
+    }
+  }
+  return {static_cast<std::uint32_t>(nodes.size()), edges};
+}
+
+/// The best of several runs, as STREAM takes it.
+template <class Work>
+double seconds_of(const Work& work) {
+  double best = INFINITY;
+  for (int run = 0; run < 10; ++run) {
+    const Stopwatch watch;
+    work();
+    best = std::min(best, watch.seconds());
+  }
+  return best;
+}
+
+void measure(bool shuffled, int rounds) {
+  const linalg::BlockPattern pattern = large_pattern(shuffled);
+  Executor executor;
+  linalg::BlockMatrix matrix(executor);
+  matrix.set_pattern(pattern);
+  std::fill_n(matrix.blocks().data(), pattern.columns.size(), Mat3::identity(-1));
+  matrix.balance_diagonal();
+  // Each stored byte that the product needs counts once, and its scratch vectors do not count.
+  constexpr std::size_t index = sizeof(std::uint32_t);
+  const std::size_t bytes = pattern.columns.size() * (sizeof(Mat3) + index) +
+                            matrix.rows() * (sizeof(Mat3) + 2 * index + 2 * sizeof(Vec3));
+  const std::size_t length = bytes / (3 * sizeof(Vec3));
+  Buffer<Vec3> a(executor);
+  Buffer<Vec3> b(executor);
+  Buffer<Vec3> c(executor);
+  for (Buffer<Vec3>* array : {&a, &b, &c}) array->upload(std::vector<Vec3>(length, {1, 2, 3}));
+  for (int round = 0; round < rounds; ++round) {
+    const double product = seconds_of([&] { matrix.multiply(b, a); });
+    const double triad = seconds_of([&] {
+      linalg::vector_kernels().combine(b.view().data(), 3, c.view().data(), a.view().data(),
+                                       length);
+    });
+    fmt::print("{} {} {} {}\n", bytes, product, 3 * length * sizeof(Vec3), triad);
+  }
+}
+
+}  // namespace
+}  // namespace stiction
+
+int main(int argc, char** argv) try {
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  if (words.size() != 2 || (words[0] != "ordered" && words[0] != "shuffled")) {
+    fmt::print(stderr, "usage: pcg_probe ordered|shuffled ROUNDS\n");
+    return 2;
+  }
+  stiction::Threads(1).run([&] { stiction::measure(words[0] == "shuffled", std::stoi(words[1])); });
+} catch (const std::exception& error) {
+  fmt::print(stderr, "{}\n", error.what());
+  return 1;
+}
