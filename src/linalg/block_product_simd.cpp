@@ -7,6 +7,12 @@ namespace {
 
 using linalg::Four;
 
+/// One core's own prefetching leaves a third of the memory's bandwidth unused.
+STICTION_INLINE void fetch_ahead(const Mat3* block) {
+  const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(block) + 8192;
+  __builtin_prefetch(reinterpret_cast<const void*>(ahead));
+}
+
 struct BlockRows {
   Four x{};
   Four y{};
@@ -56,6 +62,7 @@ void multiply_rows(const BlockProduct& task, std::size_t begin, std::size_t end)
     }
     for (; at < stop; ++at) {
       const std::size_t column = t.columns[at];
+      fetch_ahead(t.blocks + at);
       const BlockRows block = BlockRows::of(t.blocks[at]);
       sums.add_products(block, x[column]);
       y[column] += block.transposed_times(own);
@@ -78,6 +85,7 @@ void finish_nodes(const BlockProduct& task, std::size_t begin, std::size_t end) 
   const BlockProduct t = task;
   const Four* const y = reinterpret_cast<const Four*>(t.y_by_row);
   for (std::size_t node = begin; node < end; ++node) {
+    fetch_ahead(t.diagonal + node);
     const Four sum =
         y[t.row_of_node[node]] + BlockRows::of(t.diagonal[node]).transposed_times(t.x[node]);
     t.y[node] = {sum[0], sum[1], sum[2]};

@@ -3,16 +3,34 @@
 #include <limits>
 
 #include "exec/launch.hpp"
+#include "linalg/vector_kernels.hpp"
 
 namespace stiction::linalg {
 namespace {
 
 constexpr double largest_number = std::numeric_limits<double>::max();
 
-struct DotTerm {
+/// The nodes that one thread takes at a time.
+constexpr std::size_t host_grain = 64 * strip_length;
+
+// A reduction's first level then sums one strip, so the host may start from the strips' sums.
+static_assert(strip_lanes == fold_width);
+
+struct LaneProduct {
   Reads<Vec3> a;
   Reads<Vec3> b;
-  STICTION_INLINE double operator()(std::size_t index) const { return dot(a[index], b[index]); }
+
+  STICTION_INLINE double operator()(std::size_t index) const {
+    const std::size_t first = index / strip_lanes * strip_length;
+    const std::size_t end = first + strip_length < a.size() ? first + strip_length : a.size();
+    const auto* left = reinterpret_cast<const double*>(a.data());
+    const auto* right = reinterpret_cast<const double*>(b.data());
+    double sum = 0;
+    for (std::size_t at = 3 * first + index % strip_lanes; at < 3 * end; at += strip_lanes) {
+      sum += left[at] * right[at];
+    }
+    return sum;
+  }
 };
 
 struct StartSolve {
@@ -82,18 +100,55 @@ struct StepAndTurn {
 }  // namespace
 
 void Pcg::take_product(Reads<Vec3> a, Reads<Vec3> b) {
-  reduce_into(executor_, a.size(), 0.0, DotTerm{a, b}, Sum{}, product_.view());
+  const std::size_t strips = chunk_count(a.size(), strip_length);
+  if (!executor_.on_host()) {
+    reduce_into(executor_, strips * strip_lanes, 0.0, LaneProduct{a, b}, Sum{}, product_.view());
+    return;
+  }
+  strips_.resize(strips);
+  for_each_chunk(a.size(), host_grain,
+                 [&](std::size_t /*chunk*/, std::size_t begin, std::size_t end) {
+                   vector_kernels().inner_by_strips(&a[begin], &b[begin], end - begin,
+                                                    &strips_[begin / strip_length]);
+                 });
+  product_.view()[0] = fold_stored(strips_.data(), strips, 0.0, Sum{});
+}
+
+void Pcg::lower_residual() {
+  const LowerResidual kernel{progress_, work_, residual_};
+  if (!executor_.on_host()) {
+    launch(executor_, work_.size(), kernel);
+  } else if (const double step = kernel.progress[0].step; step > 0) {
+    for_each_chunk(
+        work_.size(), host_grain, [&](std::size_t /*chunk*/, std::size_t begin, std::size_t end) {
+          Vec3* const residual = &kernel.residual[begin];
+          vector_kernels().combine(residual, -step, &kernel.response[begin], residual, end - begin);
+        });
+  }
+}
+
+void Pcg::step_and_turn(Writes<Vec3> x) {
+  const StepAndTurn kernel{progress_, work_, direction_, x};
+  if (!executor_.on_host()) {
+    launch(executor_, work_.size(), kernel);
+  } else if (const PcgProgress p = kernel.progress[0]; p.step > 0) {
+    for_each_chunk(
+        work_.size(), host_grain, [&](std::size_t /*chunk*/, std::size_t begin, std::size_t end) {
+          vector_kernels().step_and_turn(p.step, p.turn, &kernel.z[begin], &kernel.direction[begin],
+                                         &x[begin], end - begin);
+        });
+  }
 }
 
 void Pcg::iterate(LinearSystem& system, Writes<Vec3> x) {
   system.multiply(direction_, work_);
   take_product(direction_, work_);
   launch(executor_, 1, ChooseStep{product_, progress_});
-  launch(executor_, work_.size(), LowerResidual{progress_, work_, residual_});
+  lower_residual();
   system.precondition(residual_, work_);
   take_product(residual_, work_);
   launch(executor_, 1, ChooseTurn{product_, progress_});
-  launch(executor_, work_.size(), StepAndTurn{progress_, work_, direction_, x});
+  step_and_turn(x);
 }
 
 Pcg::Outcome Pcg::solve(LinearSystem& system, Reads<Vec3> b, Writes<Vec3> x, double tolerance,

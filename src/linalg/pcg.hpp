@@ -1,6 +1,8 @@
 // Preconditioned conjugate gradients, on vectors in an executor's memory.
 #pragma once
 
+#include <vector>
+
 #include "exec/buffer.hpp"
 
 namespace stiction::linalg {
@@ -44,6 +46,8 @@ class Pcg {
 
  private:
   void iterate(LinearSystem& system, Writes<Vec3> x);
+  void lower_residual();
+  void step_and_turn(Writes<Vec3> x);
   /// Leaves a . b in `product_`.
   void take_product(Reads<Vec3> a, Reads<Vec3> b);
 
@@ -51,6 +55,7 @@ class Pcg {
   Buffer<Vec3> residual_{executor_};
   Buffer<Vec3> direction_{executor_};
   Buffer<Vec3> work_{executor_};  ///< The system times the direction, and then z.
+  std::vector<double> strips_;    ///< On the host.
   Buffer<double> product_{executor_};
   Buffer<PcgProgress> progress_{executor_};
 };

@@ -27,10 +27,21 @@ struct Substitution {
   PaddedVec3* x = nullptr;
 };
 
+/// An order for inner products that suits a core and a GPU alike. Vectors are cut into strips, and
+/// the numbers of a strip are dealt to lanes. Each lane sums its own, and then the lanes are
+/// summed.
+constexpr std::size_t strip_length = 128;
+constexpr std::size_t strip_lanes = 16;
+
 struct VectorKernels {
   void (*substitute)(const Substitution& task);
   double (*inner)(const Vec3* a, const Vec3* b, std::size_t count);
+  /// Writes the inner product of each strip.
+  void (*inner_by_strips)(const Vec3* a, const Vec3* b, std::size_t count, double* products);
   void (*combine)(const Vec3* a, double scale, const Vec3* b, Vec3* result, std::size_t count);
+  /// Adds step * direction to x, and then makes the direction z + turn * direction.
+  void (*step_and_turn)(double step, double turn, const Vec3* z, Vec3* direction, Vec3* x,
+                        std::size_t count);
 };
 
 STICTION_DECLARE_FOR_EACH_TARGET(VectorKernels make_vector_kernels())

@@ -86,6 +86,29 @@ double inner(const Vec3* a, const Vec3* b, std::size_t count) {
   return total;
 }
 
+void inner_by_strips(const Vec3* a, const Vec3* b, std::size_t count, double* products) {
+  constexpr std::size_t packs = strip_lanes / 4;
+  for (std::size_t first = 0; first < count; first += strip_length) {
+    const auto* left = reinterpret_cast<const double*>(a + first);
+    const auto* right = reinterpret_cast<const double*>(b + first);
+    const std::size_t numbers = 3 * (count - first < strip_length ? count - first : strip_length);
+    Four sums[packs]{};  // NOLINT(*-avoid-c-arrays): as above
+    std::size_t at = 0;
+    for (; at + strip_lanes <= numbers; at += strip_lanes) {
+      for (std::size_t pack = 0; pack < packs; ++pack) {
+        sums[pack] += reinterpret_cast<const Four*>(left + at)[pack] *
+                      reinterpret_cast<const Four*>(right + at)[pack];
+      }
+    }
+    double total = 0;
+    for (std::size_t lane = 0; lane < strip_lanes; ++lane, ++at) {
+      const double sum = sums[lane / 4][lane % 4];
+      total += at < numbers ? sum + left[at] * right[at] : sum;
+    }
+    *products++ = total;
+  }
+}
+
 void combine(const Vec3* a, double scale, const Vec3* b, Vec3* result, std::size_t count) {
   std::size_t index = 0;
   for (; index + 4 <= count; index += 4) {
@@ -97,8 +120,21 @@ void combine(const Vec3* a, double scale, const Vec3* b, Vec3* result, std::size
   for (; index < count; ++index) result[index] = a[index] + b[index] * scale;
 }
 
+void step_and_turn(double step, double turn, const Vec3* z, Vec3* direction, Vec3* x,
+                   std::size_t count) {
+  const auto* __restrict fresh = reinterpret_cast<const double*>(z);
+  auto* __restrict way = reinterpret_cast<double*>(direction);
+  auto* __restrict sum = reinterpret_cast<double*>(x);
+  for (std::size_t at = 0; at < 3 * count; ++at) {
+    sum[at] += way[at] * step;
+    way[at] = fresh[at] + way[at] * turn;
+  }
+}
+
 }  // namespace
 
-VectorKernels make_vector_kernels() { return {substitute, inner, combine}; }
+VectorKernels make_vector_kernels() {
+  return {substitute, inner, inner_by_strips, combine, step_and_turn};
+}
 
 }  // namespace stiction::STICTION_TARGET

@@ -150,8 +150,8 @@ TEST(Pcg, FindsAKnownSolutionAndLeavesHeldNodes) {
 
 TEST(Pcg, EveryBackEndStopsAtTheSameIterate) {
   Random random(3);
-  const ListedMatrix listed(270, random);
-  const Points b = random_points(random, 270);
+  const ListedMatrix listed(2203, random);
+  const Points b = random_points(random, 2203);
   Problem host(Backend::threads, listed);
   Problem strict(Backend::strict, listed);
   for (const auto& [tolerance, most] : {std::pair(0.3, 99), {1e-2, 99}, {1e-9, 11}}) {
