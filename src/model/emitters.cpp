@@ -114,7 +114,7 @@ Aabb emitter_region(const Model& model, const BodyKind& kind, const Emitter& emi
                                                       model.colliders[kind.shape].reach());
 }
 
-void run_emitters(const Model& model, StateData& state) {
+void run_emitters(const Model& model, StateData& state, std::size_t unseen) {
   const double time = static_cast<double>(state.steps) * model.time_step;
   for (std::uint32_t number = 0; number < model.kinds.size(); ++number) {
     const BodyKind& kind = model.kinds[number];
@@ -132,7 +132,7 @@ void run_emitters(const Model& model, StateData& state) {
         ++misses;
         continue;
       }
-      if (state.body_count() >= most_bodies) {
+      if (state.body_count() + unseen >= most_bodies) {
         fail("the emitter of \"{}\" has filled the scene with {} bodies. Give it a `count`.",
              kind.name, most_bodies);
       }

@@ -21,7 +21,8 @@ void drain_sinks(const Model& model, StateData& state);
 [[nodiscard]] Aabb emitter_region(const Model& model, const BodyKind& kind, const Emitter& emitter);
 
 /// Appends the copies that are due by the state's time, wherever there is room for them.
-void run_emitters(const Model& model, StateData& state);
+/// The state may leave out `unseen` bodies that are outside the emitters' regions.
+void run_emitters(const Model& model, StateData& state, std::size_t unseen = 0);
 
 /// "brick", or "grain[7]" for a copy.
 [[nodiscard]] std::string body_name(const Model& model, const BodyTag& tag);

@@ -2,6 +2,7 @@
 
 #include "base/errors.hpp"
 #include "simulation/device.hpp"
+#include "simulation/grain_stepper.hpp"
 #include "simulation/lagrangian_engine.hpp"
 #include "simulation/soft_stepper.hpp"
 #include "simulation/stepper.hpp"
@@ -12,7 +13,7 @@ std::unique_ptr<Engine> make_engine(const Model& model, const StateData& initial
   if (model.solver.method == Method::augmented_lagrangian) {
     return std::make_unique<LagrangianEngine>(model, initial, backend_of(device));
   }
-  if (device == Device::cuda) refuse("this build has no CUDA back end. Use --device cpu.");
+  if (device == Device::cuda) return make_grain_stepper(model, backend_of(device));
   switch (model.solver.method) {
     case Method::quasi_newton:
       return std::make_unique<SoftStepper>(model);

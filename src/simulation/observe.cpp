@@ -6,6 +6,7 @@
 #include <functional>
 #include <utility>
 
+#include "base/errors.hpp"
 #include "dynamics/contact_finder.hpp"
 #include "dynamics/free_motion.hpp"
 #include "exec/reduce.hpp"
@@ -111,6 +112,13 @@ double total_energy(const Model& model, const StateData& state) {
     }
   }
   return energy;
+}
+
+void fail_as_blown_up(const Model& model, const StateData& state, std::size_t body) {
+  fail(
+      R"(body "{}" blew up in step {}, at {:g} s. Check its mass, loads and velocity, or shorten time_step.)",
+      body_name(model, state.tags[body]), state.steps,
+      static_cast<double>(state.steps) * model.time_step);
 }
 
 std::string overlap_warning(const Model& model, const StateData& state, std::size_t a,

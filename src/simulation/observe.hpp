@@ -17,6 +17,8 @@ namespace stiction {
 [[nodiscard]] std::vector<SinkState> observe_sinks(const Model& model, const StateData& state);
 [[nodiscard]] double total_energy(const Model& model, const StateData& state);
 
+[[noreturn]] void fail_as_blown_up(const Model& model, const StateData& state, std::size_t body);
+
 /// Names the deepest overlaps among the problem's contacts.
 void warn_of_overlaps(const Model& model, const StateData& state, const Problem& problem,
                       std::vector<std::string>& warnings);

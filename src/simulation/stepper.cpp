@@ -212,10 +212,7 @@ void Stepper::check_finite(const StateData& state) const {
     if (norm_squared(state.poses[index].position) + dot(velocity, velocity) <
         largest_value * largest_value)
       continue;
-    fail(
-        R"(body "{}" blew up in step {}, at {:g} s. Check its mass, loads and velocity, or shorten time_step.)",
-        body_name(model_, state.tags[index]), state.steps,
-        static_cast<double>(state.steps) * model_.time_step);
+    fail_as_blown_up(model_, state, index);
   }
 }
 

@@ -42,7 +42,11 @@ class RaceCheck final : public AtomicWatch {
     std::size_t offset = 0;
     for (const std::span<std::byte> block : blocks_) {
       if (!std::less{}(place, block.data()) && std::less{}(place, block.data() + block.size())) {
-        std::memset(&atomic_[offset + static_cast<std::size_t>(place - block.data())], 1, bytes);
+        const std::size_t first = offset + static_cast<std::size_t>(place - block.data());
+        for (std::size_t at = first; at < first + bytes && atomic_[at] == 0; ++at) {
+          atomic_[at] = 1;
+          atomic_bytes_.push_back(at);
+        }
       }
       offset += block.size();
     }
@@ -58,24 +62,36 @@ class RaceCheck final : public AtomicWatch {
     if (hands_over_) return false;
     save(both_);
     // Atomic words keep the first half's work, so that the second is handed the same slots.
-    second_.resize(start_.size());
-    for (std::size_t at = 0; at < start_.size(); ++at) {
-      second_[at] = atomic_[at] != 0 ? first_[at] : start_[at];
-    }
+    second_ = start_;
+    for (const std::size_t at : atomic_bytes_) second_[at] = first_[at];
     load(second_);
     run_half(bit, side ^ bit);
     save(second_);
-    for (std::size_t at = 0; at < start_.size(); ++at) {
-      if (atomic_[at] != 0) continue;
-      const bool by_first = first_[at] != start_[at];
-      const bool by_second = second_[at] != start_[at];
-      if (by_first && by_second && first_[at] != second_[at]) return true;
-      if (both_[at] != (by_second ? second_[at] : first_[at])) return true;
+    constexpr std::size_t stretch = 256;
+    for (std::size_t at = 0; at < start_.size(); at += stretch) {
+      if (differs(at, std::min(stretch, start_.size() - at))) return true;
     }
     return false;
   }
 
  private:
+  /// Whether the halves' separate work, put together, is not what they did in turn.
+  [[nodiscard]] bool differs(std::size_t begin, std::size_t count) const {
+    const auto same = [&](const Image& a, const Image& b) {
+      return std::memcmp(&a[begin], &b[begin], count) == 0;
+    };
+    if ((same(first_, start_) && same(both_, second_)) ||
+        (same(second_, start_) && same(both_, first_)))
+      return false;
+    for (std::size_t at = begin; at < begin + count; ++at) {
+      const bool by_first = first_[at] != start_[at];
+      const bool by_second = second_[at] != start_[at];
+      const bool clash = by_first & by_second & (first_[at] != second_[at]);
+      const bool swayed = both_[at] != (by_second ? second_[at] : first_[at]);
+      if ((clash | swayed) && atomic_[at] == 0) return true;
+    }
+    return false;
+  }
   __attribute__((noinline)) void run_half(std::uint32_t bit, std::uint32_t side) const {
     scrub_stack();
     for (const std::uint32_t index : order_) {
@@ -99,6 +115,7 @@ class RaceCheck final : public AtomicWatch {
   std::span<const std::span<std::byte>> blocks_;
   Image start_, first_, both_, second_;
   std::vector<std::uint8_t> atomic_;
+  std::vector<std::size_t> atomic_bytes_;
   bool hands_over_ = false;
 };
 
