@@ -4,7 +4,8 @@ them crosses.
 usage: python3 bench/checks/ipc_scenes.py DATA [CASE]...
 
 DATA/ipc holds input/tetMeshes of github.com/ipc-sim/IPC as tet/, and input/triMeshes as surface/.
-Their y is up. The twists are the light variants. Erleben's bodies are dragged for the whole run.
+Positions below have y up, as theirs do.
+The twists are the light variants. Erleben's bodies are dragged for the whole run.
 """
 
 import argparse
@@ -54,7 +55,16 @@ def mesh_body(name: str, file: Path, scale: float = 1, **keys: object) -> Keys:
 
 
 def turned(axis: int, degrees: float) -> Keys:
-    return {"axis": [int(axis == n) for n in range(3)], "degrees": degrees}
+    half = math.radians(degrees) / 2
+    return {"quaternion": [math.cos(half), *(math.sin(half) * (axis == n) for n in range(3))]}
+
+
+def stood_up(body: Keys) -> Keys:
+    """A quarter turn about x takes their up to ours."""
+    w, i, j, k = body.get("rotation", turned(0, 0))["quaternion"]
+    x, y, z = body.get("position", (0, 0, 0))
+    rotation = {"quaternion": [w - i, w + i, j - k, j + k]}
+    return {**body, "position": [x, -z, y], "rotation": rotation, "material": "all"}
 
 
 def slab(low: float, high: float, **keys: object) -> Keys:
@@ -67,10 +77,10 @@ def scene(duration: float, step: float, bodies: list[Keys], gravity: float, **ke
     return {
         "duration": duration,
         "time_step": step,
-        "gravity": [0, -gravity, 0],
+        "gravity": [0, 0, -gravity],
         "solver": {"method": "augmented_lagrangian"},
         "materials": {"all": material},
-        "bodies": [{**body, "material": "all"} for body in bodies],
+        "bodies": [stood_up(body) for body in bodies],
     }
 
 
