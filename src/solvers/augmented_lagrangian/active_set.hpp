@@ -19,6 +19,7 @@ struct ActivePair {
   // The rest is of the last linearisation.
   Vec3 normal;
   Vec3 point;
+  Vec3 approach;  ///< The part of the sides' travel that is no slip.
 
   double held_a = 0;  ///< The share of each side that rests on pinned vertices.
   double held_b = 0;
@@ -29,6 +30,9 @@ struct ContactRules {
   double uniform_penalty = 0;  ///< N/m: the paper's one penalty, or zero for each pair's own.
   double stall_factor = 1;     ///< Raises the penalties and lowers the offsets.
   double smoothing = 0;        ///< m: of the paper's friction, or zero for the exact law.
+  /// Pairs that push keep their `approach`. Where features come from afar, a slight turn of the
+  /// normal would otherwise turn much of it into slip, and friction would never settle.
+  bool settling = false;
 };
 
 /// The deepest of each, in metres.

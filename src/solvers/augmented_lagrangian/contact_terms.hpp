@@ -70,22 +70,46 @@ struct LinearisePairs {
     double held = 0;
   };
 
+  /// When a face or an edge tilts, the contact moves along it and turns it back. These give the
+  /// part of the distance's Hessian that does so, raised to cover its coupling with sliding.
+  /// Without it, light cloth rocks from one iteration to the next.
+  [[nodiscard]] STICTION_INLINE std::array<Vec3, 4> tilts_of(const PairSides& sides,
+                                                             double distance) const {
+    if (sides.kind == PairKind::vertex_plane) return {};
+    const std::array<Vec3, 4> x = corner_positions(nodes.safe, sides.corners);
+    const bool face = sides.kind == PairKind::vertex_face;
+    const Vec3 u = face ? x[2] - x[1] : x[1] - x[0];
+    const Vec3 v = face ? x[3] - x[1] : x[3] - x[2];
+    const double u_length = norm(u);
+    const double v_length = norm(v);
+    if (!(u_length * v_length > 0)) return {};
+    const double cosine = dot(u, v) / (u_length * v_length);
+    const double sine = larger(std::sqrt(larger(0.0, 1 - cosine * cosine)), 0.3);
+    const double root = std::sqrt(distance + smaller(u_length, v_length));
+    const Vec3 of_u = Vec3{0, 1, -cosine / sine} * (root / u_length);
+    const Vec3 of_v = Vec3{0, 0, 1 / sine} * (root / v_length);
+    if (face) return {Vec3{}, -(of_u + of_v), of_u, of_v};
+    return {-of_u, of_u, of_v, -of_v};
+  }
+
   /// Of the corners from `first` to before `last`. Adds the slots of soft ones.
-  STICTION_INLINE Side follow(const PairSides& sides, const Proximity& near, int first, int last,
+  STICTION_INLINE Side follow(const PairSides& sides, const Proximity& near,
+                              const std::array<Vec3, 4>& tilts, int first, int last,
                               SlotRange& range) const {
     Side side;
     const double sign = first == 0 ? 1 : -1;
     for (int at = first; at < last; ++at) {
       const std::uint32_t vertex = sides.corners[at];
       const double weight = near.weights[at];
-      if (weight == 0) continue;
+      if (weight == 0 && norm_squared(tilts[at]) == 0) continue;
       side.point += nodes.trial[vertex] * (sign * weight);
       side.travel += (nodes.trial[vertex] - nodes.start[vertex]) * (sign * weight);
       if (vertex >= nodes.soft_count) continue;
       if (nodes.held[vertex] != 0) {
         side.held += sign * weight;
       } else {
-        slots[range.first + range.count++] = {vertex, Slot::Form::weight, {weight, 0, 0}};
+        slots[range.first + range.count++] = {
+            vertex, Slot::Form::weight, {weight, tilts[at].y, tilts[at].z}};
       }
     }
     return side;
@@ -162,8 +186,9 @@ struct LinearisePairs {
     Term term{{first_slot + static_cast<std::uint32_t>(at) * slots_per_pair(terms_per_pair), 0}};
 
     const int split = sides.kind == PairKind::edge_edge ? 2 : 1;
-    Side a = follow(sides, near, 0, split, term.slots);
-    Side b = follow(sides, near, split, 4, term.slots);
+    const std::array<Vec3, 4> tilts = tilts_of(sides, near.distance);
+    Side a = follow(sides, near, tilts, 0, split, term.slots);
+    Side b = follow(sides, near, tilts, split, 4, term.slots);
     const double distance = dot(normal, a.point - b.point);
     if (sides.kind == PairKind::vertex_plane) {
       const NodeBody& body = nodes.bodies[sides.b.body];
@@ -179,10 +204,15 @@ struct LinearisePairs {
     const double above = pair.offset - sides.solid();
     const double offset = above > 0 ? sides.solid() + above / rules.stall_factor : pair.offset;
     term.normal = normal;
-    term.gap = across(a.travel - b.travel, normal) + normal * (distance - offset);
+    const Vec3 travel = a.travel - b.travel;
+    if (!rules.settling || dual.idle > 0 || norm_squared(dual.multiplier) == 0)
+      pair.approach = normal * dot(normal, travel);
+    term.gap = across(travel - pair.approach, normal) + normal * (distance - offset);
     // A light body under a heavy one must be stiff enough for the load.
     term.penalty = penalty_of(term, dual, 4 * pair.load / sides.margin());
-    if (term.slots.count == 0) term.high = 0;
+    const bool movable = (sides.a.rigid ? nodes.bodies[sides.a.body].moves : a.held < 1 - 1e-9) ||
+                         (sides.b.rigid ? nodes.bodies[sides.b.body].moves : b.held < 1 - 1e-9);
+    if (!movable) term.high = term.slots.count = 0;
     const ContactLaw& law = laws[nodes.bodies[sides.a.body].material * material_count +
                                  nodes.bodies[sides.b.body].material];
     const double load = rules.smoothing > 0 ? pair.load : larger(0.0, dot(dual.multiplier, normal));

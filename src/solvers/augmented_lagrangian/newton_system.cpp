@@ -47,9 +47,12 @@ struct Respond {
   Writes<std::uint32_t> slot_counts;
 
   STICTION_INLINE void operator()(std::size_t at) const {
-    const Response response = respond<true>(terms[at], duals[at], terms[at].gap);
+    const Term& term = terms[at];
+    const Response response = respond<true>(term, duals[at], term.gap);
     const bool acts = trace(response.stiffness) > 0 || norm_squared(response.force) > 0;
-    springs[at] = {terms[at].slots, to_sym3(response.stiffness)};
+    springs[at] = {
+        terms[at].slots, to_sym3(response.stiffness),
+        terms[at].normal * std::sqrt(larger(0.0, dot(terms[at].normal, response.force)))};
     forces[at] = response.force;
     slot_counts[at] = acts ? terms[at].slots.count : 0;
     engaged[at] = slot_counts[at] > 0 ? 1 : 0;
@@ -73,7 +76,8 @@ struct PackEngaged {
   STICTION_INLINE void operator()(std::size_t at) const {
     const SlotRange from = all_springs[at].slots;
     if (from.count == 0) return;
-    springs[places[at]] = {{slot_places[at], from.count}, all_springs[at].stiffness};
+    springs[places[at]] = {
+        {slot_places[at], from.count}, all_springs[at].stiffness, all_springs[at].rocking};
     forces[places[at]] = all_forces[at];
     for (std::uint32_t slot = 0; slot < from.count; ++slot) {
       const std::uint32_t to = slot_places[at] + slot;
@@ -137,6 +141,11 @@ struct AssembleNodes {
       const Slot& slot = node_slots[entry];
       sum += slot.transposed_times(forces[slot.index]);
       block += slot.felt(springs[slot.index].stiffness);
+      if (slot.form == Slot::Form::weight) {
+        const Vec3& rocking = springs[slot.index].rocking;
+        block +=
+            outer(rocking, rocking * (slot.value.y * slot.value.y + slot.value.z * slot.value.z));
+      }
       if (slot.form != Slot::Form::arm) continue;
       // A force that pulls on an arm turns the body back, like a spring.
       const double pull = dot(forces[slot.index], slot.value);
@@ -157,10 +166,22 @@ struct StretchSprings {
   Reads<Spring> springs;
   Reads<Slot> slots;
   Reads<Vec3> x;
-  Writes<Vec3> forces;
+  Writes<SpringForce> reactions;
 
   STICTION_INLINE void operator()(std::size_t at) const {
-    forces[at] = springs[at].stiffness * springs[at].slots.times(slots, x);
+    const Spring& spring = springs[at];
+    Vec3 gap;
+    double first = 0;
+    double second = 0;
+    for (std::uint32_t index = 0; index < spring.slots.count; ++index) {
+      const Slot& slot = slots[spring.slots.first + index];
+      gap += slot.times(x[slot.index]);
+      if (slot.form != Slot::Form::weight) continue;
+      const double lift = dot(spring.rocking, x[slot.index]);
+      first += lift * slot.value.y;
+      second += lift * slot.value.z;
+    }
+    reactions[at] = {spring.stiffness * gap, spring.rocking * first, spring.rocking * second};
   }
 };
 
@@ -170,7 +191,7 @@ struct GatherForces {
   Reads<Sym3> body_blocks;
   Reads<std::uint32_t> starts;
   Reads<Slot> node_slots;
-  Reads<Vec3> forces;
+  Reads<SpringForce> reactions;
   Reads<Vec3> x;
   Writes<Vec3> y;
 
@@ -178,7 +199,11 @@ struct GatherForces {
     if (at < soft_count && starts[at] == starts[at + 1]) return;
     Vec3 sum = at < soft_count ? y[at] : body_blocks[at - soft_count] * x[at];
     for (std::uint32_t entry = starts[at]; entry < starts[at + 1]; ++entry) {
-      sum += node_slots[entry].transposed_times(forces[node_slots[entry].index]);
+      const Slot& slot = node_slots[entry];
+      const SpringForce& reaction = reactions[slot.index];
+      sum += slot.transposed_times(reaction.force);
+      if (slot.form != Slot::Form::weight) continue;
+      sum += reaction.first_tilt * slot.value.y + reaction.second_tilt * slot.value.z;
     }
     y[at] = sum;
   }
@@ -206,6 +231,7 @@ NewtonSystem::NewtonSystem(Executor& executor, Nodes& nodes, Terms& terms)
       slot_places_(executor),
       springs_(executor),
       forces_(executor),
+      reactions_(executor),
       slots_(executor),
       keys_(executor),
       order_(executor),
@@ -240,6 +266,7 @@ void NewtonSystem::list_engaged_terms() {
   const std::size_t slots = exclusive_scan(executor_, slot_places_);
   springs_.resize(engaged);
   forces_.resize(engaged);
+  reactions_.resize(engaged);
   slots_.resize(slots);
   keys_.resize(slots);
   order_.resize(slots);
@@ -270,9 +297,10 @@ double NewtonSystem::assemble(Reads<Vec3> elastic_gradient) {
 
 void NewtonSystem::multiply(Reads<Vec3> x, Writes<Vec3> y) {
   hessian_->multiply(x, y);
-  launch(executor_, springs_.size(), StretchSprings{springs_, slots_, x, forces_});
-  launch(executor_, nodes_.size(),
-         GatherForces{nodes_.soft_count, body_blocks_, node_starts_, node_slots_, forces_, x, y});
+  launch(executor_, springs_.size(), StretchSprings{springs_, slots_, x, reactions_});
+  launch(
+      executor_, nodes_.size(),
+      GatherForces{nodes_.soft_count, body_blocks_, node_starts_, node_slots_, reactions_, x, y});
 }
 
 void NewtonSystem::precondition(Reads<Vec3> r, Writes<Vec3> z) {

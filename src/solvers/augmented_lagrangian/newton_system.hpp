@@ -15,6 +15,14 @@ namespace stiction::lagrangian {
 struct Spring {
   SlotRange slots;
   Sym3 stiffness;
+  Vec3 rocking;  ///< The normal times the root of the normal force.
+};
+
+/// What a spring exerts.
+struct SpringForce {
+  Vec3 force;
+  Vec3 first_tilt;  ///< Along the normal, for each unit of a slot's tilt.
+  Vec3 second_tilt;
 };
 
 /// Sums over the nodes that forces move.
@@ -58,6 +66,7 @@ class NewtonSystem final : public linalg::LinearSystem {
   Buffer<std::uint32_t> slot_places_;
   Buffer<Spring> springs_;  ///< Of the engaged terms alone, as are the next two.
   Buffer<Vec3> forces_;
+  Buffer<SpringForce> reactions_;
   Buffer<Slot> slots_;
   Buffer<std::uint64_t> keys_;
   Buffer<std::uint32_t> order_;

@@ -21,12 +21,16 @@ Progress::Progress(const SolverSettings& settings, bool affine_bodies)
 void Progress::measured(double term_error, bool solids_overlap) {
   term_error_ = term_error;
   solids_overlap_ = solids_overlap;
+  if (residual() < 0.8 * least_residual_) {
+    least_residual_ = residual();
+    last_headway_ = iterations_;
+  }
 }
 
 bool Progress::descended(const NewtonStep& step) {
   ++iterations_;
   step_size_ = step.size;
-  constexpr int most_partial_steps = 8;
+  constexpr int most_partial_steps = 3;
   const bool again = step.share < 1 && step.size > slack() && ++partial_steps_ < most_partial_steps;
   if (!again) partial_steps_ = 0;
   return again;
@@ -35,12 +39,15 @@ bool Progress::descended(const NewtonStep& step) {
 void Progress::advanced(const Advance& advance) {
   last_ = advance;
   if (++rounds_ >= least_rounds_) early_weight_ *= 1 - advance.share;
+  free_rounds_ = advance.share == 1 ? free_rounds_ + 1 : 0;
   stalled_rounds_ = advance.share < 1e-4 ? stalled_rounds_ + 1 : 0;
   if (stalled_rounds_ == 50) {
     stall_factor_ *= 2;
     stalled_rounds_ = 0;
   }
 }
+
+bool Progress::calm() const { return free_rounds_ >= 4; }
 
 bool Progress::arrived() const {
   if (by_impacts_ && !affine_bodies_) return early_weight_ <= least_early_weight;
@@ -51,6 +58,7 @@ bool Progress::ended() const {
   if (iterations_ - iterations_to_arrive >= most_iterations_) return true;
   if (rounds_ < least_rounds_ || !arrived()) return false;
   return by_impacts_ || iterations_ >= most_iterations_ ||
+         iterations_ - last_headway_ > most_iterations_ / 4 ||
          (residual() <= tolerance_ && !last_.changed);
 }
 

@@ -26,6 +26,8 @@ class Progress {
   [[nodiscard]] bool ended() const;
   /// The safe state is fit to end the step at, converged or not.
   [[nodiscard]] bool arrived() const;
+  /// The geometry has stopped changing, so slow multipliers are what is left.
+  [[nodiscard]] bool calm() const;
   [[nodiscard]] int iterations() const { return iterations_; }
   [[nodiscard]] double residual() const;
   /// m: an error that is within the tolerance.
@@ -46,6 +48,9 @@ class Progress {
   int rounds_ = -1;  ///< The sweep of the first guess is no round.
   int partial_steps_ = 0;
   int stalled_rounds_ = 0;
+  int free_rounds_ = 0;
+  int last_headway_ = 0;  ///< The iteration that last lowered the residual by a fifth.
+  double least_residual_ = infinity;
   double stall_factor_ = 1;
   double early_weight_ = 1;  ///< The paper's beta.
   double step_size_ = infinity;

@@ -80,6 +80,7 @@ Attempt Solver::step(const Model& model, const StateData& now, StateData& next) 
   progress.advanced(advance(progress.slack(), attempt));
   for (;;) {
     rules_.stall_factor = progress.stall_factor();
+    rules_.settling = progress.iterations() >= 6;
     const Overlaps overlaps = linearise();
     progress.measured(subproblem_.term_error(), overlaps.solid > 0);
     attempt.report.max_penetration = overlaps.any;
@@ -91,7 +92,7 @@ Attempt Solver::step(const Model& model, const StateData& now, StateData& next) 
     } while (progress.descended(newton));
     if (!std::isfinite(newton.size)) return {Attempt::End::blew_up};
     progress.set_scale(std::max(least_motion, subproblem_.motion_scale()));
-    subproblem_.update_multipliers(progress.slack());
+    subproblem_.update_multipliers(progress.calm() ? progress.slack() : infinity);
     const bool joints_changed = follow_joints(now, joints);
     Advance moved = advance(progress.slack(), attempt);
     moved.changed = moved.changed || joints_changed;
@@ -131,7 +132,7 @@ void Solver::begin_step(const Model& model, const StateData& now, const StateDat
   elements_.begin_step(nodes_.start, nodes_.span);
   subproblem_.begin_step(model.solver.warm_start);
   subproblem_.differentiate();
-  constexpr double soft_firmness = 1;
+  constexpr double soft_firmness = 0.5;
   constexpr double rigid_firmness = 10;
   const double stiffest = subproblem_.system.measure_firmness(soft_firmness, rigid_firmness);
   rules_ = {model.solver.penalty.value_or(0) * stiffest, 1,

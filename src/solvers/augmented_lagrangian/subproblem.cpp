@@ -89,13 +89,20 @@ struct TakeStep {
 
 struct UpdateMultipliers {
   double slack;
+  double share;
+  Reads<Vec3> gap_steps;
   Reads<Term> terms;
   Writes<Dual> duals;
 
   STICTION_INLINE void operator()(std::size_t at) const {
     const Term& term = terms[at];
     Dual& dual = duals[at];
-    const Vec3 force = respond<false>(term, dual, term.gap).force;
+    Vec3 force = respond<false>(term, dual, term.gap).force;
+    dual.idle = dot(force, force) > 0 ? 0 : dual.idle + 1;
+    // A contact that closed during the last Newton step had no say in it, so its force means
+    // nothing.
+    const Vec3 before = term.gap - gap_steps[at] * share;
+    if (term.low == 0 && dot(term.normal, dual.multiplier - before * term.penalty) <= 0) force = {};
     const Vec3 change = force - dual.multiplier;
     const double error = norm(change) / term.penalty;
     const bool same_way = dot(change, dual.multiplier - dual.earlier) > 0;
@@ -106,7 +113,6 @@ struct UpdateMultipliers {
     dual.earlier = dual.multiplier;
     dual.multiplier = force;
     dual.error = error;
-    dual.idle = dot(force, force) > 0 ? 0 : dual.idle + 1;
   }
 };
 
@@ -201,7 +207,10 @@ void Subproblem::differentiate() { system.set_elasticity(elements_.differentiate
 
 NewtonStep Subproblem::descend(const LinearAccuracy& accuracy) {
   const double imbalance = system.assemble(elastic_gradient);
-  if (!(imbalance > 1e-9 * accuracy.enough)) return {imbalance};
+  if (!(imbalance > 1e-9 * accuracy.enough)) {
+    gap_steps_.assign_zeros(terms_.terms.size());
+    return {imbalance};
+  }
   const double share =
       std::clamp(accuracy.enough / imbalance, accuracy.least_share, accuracy.most_share);
   constexpr int most_linear_iterations = 5000;
@@ -229,6 +238,7 @@ NewtonStep Subproblem::descend(const LinearAccuracy& accuracy) {
   launch(executor_, step_.size() + gap_steps_.size(),
          TakeStep{step.share, step_, gap_steps_, nodes_.shifts, terms_.terms});
   nodes_.place_trial();
+  share_ = step.share;
   return step;
 }
 
@@ -249,7 +259,8 @@ double Subproblem::step_size() {
 }
 
 void Subproblem::update_multipliers(double slack) {
-  launch(executor_, terms_.terms.size(), UpdateMultipliers{slack, terms_.terms, terms_.duals});
+  launch(executor_, terms_.terms.size(),
+         UpdateMultipliers{slack, share_, gap_steps_, terms_.terms, terms_.duals});
 }
 
 double Subproblem::term_error() {

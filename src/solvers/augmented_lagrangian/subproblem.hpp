@@ -52,6 +52,7 @@ class Subproblem {
   Terms& terms_;
   linalg::Pcg pcg_;
   double elastic_energy_ = 0;
+  double share_ = 1;  ///< What was taken of the last step.
   Buffer<Vec3> step_;
   Buffer<Vec3> gap_steps_;
   Buffer<Vec3> probe_;

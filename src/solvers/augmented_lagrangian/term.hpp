@@ -18,9 +18,12 @@ namespace stiction::lagrangian {
 /// How one node moves a gap: a 3 x 3 block of the Jacobian.
 struct Slot {
   enum class Form : std::uint32_t {
-    weight,  ///< `value.x` times the identity.
-    arm,     ///< The node is a turn, which moves the point at `value`.
-    row,     ///< The gap's x is the dot product with `value`.
+    /// `value.x` times the identity. The other two say how a move along the normal tilts a face or
+    /// an
+    /// edge of the contact, about two axes, times the root of a length.
+    weight,
+    arm,  ///< The node is a turn, which moves the point at `value`.
+    row,  ///< The gap's x is the dot product with `value`.
   };
 
   std::uint32_t index = 0;  ///< The node or, in a node's own list, the term.
@@ -161,7 +164,10 @@ STICTION_INLINE double series_stiffness(const SlotRange& range, Reads<Slot> slot
                                         Reads<double> firmness) {
   double softness = 0;
   for (std::uint32_t at = range.first; at < range.first + range.count; ++at) {
-    softness += norm_squared(slots[at].value) / firmness[slots[at].index];
+    const Slot& slot = slots[at];
+    softness +=
+        (slot.form == Slot::Form::weight ? slot.value.x * slot.value.x : norm_squared(slot.value)) /
+        firmness[slot.index];
   }
   return softness > 0 ? 1 / softness : 1;
 }
