@@ -94,7 +94,8 @@ std::string joints_json(const Simulation& simulation) {
     joints.add(joint.name, {{"position", joint.position},
                             {"velocity", joint.velocity},
                             {"force", joint.force},
-                            {"torque", joint.torque}});
+                            {"torque", joint.torque},
+                            {"effort", joint.effort}});
   }
   return joints.text();
 }

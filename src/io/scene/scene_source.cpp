@@ -46,7 +46,11 @@ Scene parse_scene(SceneSource& source, const std::vector<std::string>& overrides
   const auto locate = [&](const std::string& name) {
     if (const auto known = source.paths.find(name); known != source.paths.end())
       return known->second;
-    if (!source.folder || source.files.contains(name)) return name;
+    // One file's name can be another's path, as "a/x.obj" and "x.obj" are from the folder a.
+    const auto leads_there = [&](const auto& entry) { return entry.second == name; };
+    if (!source.folder || (source.files.contains(name) &&
+                           std::none_of(source.paths.begin(), source.paths.end(), leads_there)))
+      return name;
     return source.paths[name] = locate_on_disk(*source.folder, name);
   };
   const auto read = [&](const std::string& path) {
