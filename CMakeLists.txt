@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(stiction VERSION 0.1.0 DESCRIPTION "Contact with exact Coulomb friction" LANGUAGES C CXX)
 
 option(STICTION_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(STICTION_PYTHON "Build the Python package" OFF)
 option(STICTION_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -10,6 +11,14 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
+endif()
+
+# pip builds without the presets.
+if(SKBUILD)
+  find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
+  if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER "")
+  endif()
 endif()
 
 include(cmake/dependencies.cmake)
@@ -30,6 +39,9 @@ set_source_files_properties(src/io/picture/lettering.cpp PROPERTIES
 
 add_subdirectory(app)
 include(cmake/install.cmake)
+if(STICTION_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(STICTION_TESTS)
   enable_testing()

@@ -5,6 +5,7 @@
 #include "command_line.hpp"
 #include "console.hpp"
 #include "export_command.hpp"
+#include "python_commands.hpp"
 #include "run_command.hpp"
 #include "solve_command.hpp"
 #include "stiction/error.hpp"
@@ -14,11 +15,13 @@
 int main(int argc, char** argv) {
   using namespace stiction::app;  // NOLINT(google-build-using-namespace)
   try {
-    const std::vector<Command> commands{
+    hand_over_to_python(argc, argv);
+    std::vector<Command> commands{
         run_command(),  //
         check_command(),  view_command(),  export_command(),
         verify_command(), solve_command(), extract_command(),
     };
+    for (const Command& command : python_commands()) commands.push_back(command);
     return dispatch(commands, argc, argv);
   } catch (const stiction::Error& error) {
     print_error(error.what());

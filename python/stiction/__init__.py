@@ -1,0 +1,60 @@
+"""Contact with exact Coulomb friction, for rigid bodies, soft bodies, cloth and robots.
+
+Units are SI, z is up, angles are radians, and quaternions are [w, x, y, z].
+"""
+
+from stiction._core import version as __version__
+from stiction.errors import SceneError, SceneWarning, SimulationError
+from stiction.meshes import Mesh, read_mesh, tetrahedralize
+from stiction.recording import Recording, Trajectories
+from stiction.resources import example
+from stiction.results import (
+    Bodies,
+    Body,
+    Contacts,
+    Joint,
+    Joints,
+    Motor,
+    PairForce,
+    RayHits,
+    Sink,
+    StepReport,
+    Vertices,
+)
+from stiction.running import run
+from stiction.scene import Scene
+from stiction.simulation import Simulation, State, step_all
+from stiction.sweeps.bisection import Bracket, bisect
+from stiction.sweeps.table import sweep
+
+__all__ = [
+    "Bodies",
+    "Body",
+    "Bracket",
+    "Contacts",
+    "Joint",
+    "Joints",
+    "Mesh",
+    "Motor",
+    "PairForce",
+    "RayHits",
+    "Recording",
+    "Scene",
+    "SceneError",
+    "SceneWarning",
+    "Simulation",
+    "SimulationError",
+    "Sink",
+    "State",
+    "StepReport",
+    "Trajectories",
+    "Vertices",
+    "__version__",
+    "bisect",
+    "example",
+    "read_mesh",
+    "run",
+    "step_all",
+    "sweep",
+    "tetrahedralize",
+]
