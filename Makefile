@@ -5,7 +5,7 @@ PRESET := $(if $(filter 1,$(CUDA)),cuda,release)
 PROGRAM := build/$(PRESET)/stiction
 DEMO := build/demo/silo
 
-.PHONY: build configure test demo bench lint
+.PHONY: build configure configure-python python wheel test demo bench lint
 .NOTPARALLEL:
 
 build: configure
@@ -15,11 +15,24 @@ configure:
 	@scripts/setup build
 	cmake --preset $(PRESET) --log-level=WARNING $(CMAKE_FLAGS)
 
-test: configure
+configure-python:
+	@scripts/setup build python
+	cmake --preset $(PRESET) --log-level=WARNING -DSTICTION_PYTHON=ON \
+	  -DPython_EXECUTABLE=$(abspath $(PYTHON)) $(CMAKE_FLAGS)
+
+# To work on the package: afterwards PYTHONPATH=build/release/python imports it from the sources.
+python: configure-python
+	cmake --build --preset $(PRESET) --target stiction_python
+
+wheel:
+	@scripts/setup build wheel
+	$(PYTHON) -m scripts.make_wheel
+
+test: configure-python
 	@scripts/setup test
 	cmake --build --preset $(PRESET)
 	ctest --preset $(PRESET) --parallel $$(nproc) --no-tests=error
-	STICTION=$(abspath $(PROGRAM)) $(PYTHON) -m pytest
+	STICTION=$(abspath $(PROGRAM)) $(PYTHON) -m pytest -o pythonpath=". build/$(PRESET)/python"
 
 demo: build
 	@mkdir -p $(dir $(DEMO))
@@ -38,7 +51,7 @@ bench: build
 	cmake --build --preset $(PRESET) --target probe soft_probe pcg_probe
 	$(PYTHON) -m bench $(SCENES) $(if $(DATA),--data "$(DATA)") $(BENCH_FLAGS)
 
-lint: configure
+lint: configure-python
 	@scripts/setup lint
 	$(PYTHON) -m scripts.check_layers
 	git ls-files -z --cached --others --exclude-standard '*.cpp' '*.hpp' '*.cu' '*.cuh' | \

@@ -46,7 +46,7 @@ def fault(source: Path, include: Include, root: Path) -> str | None:
 
 
 def faults(root: Path) -> Iterator[str]:
-    for area in ("include", "src", "app"):
+    for area in ("include", "src", "app", "python"):
         for source in sorted((root / area).rglob("*.[ch]pp")):
             name = source.relative_to(root)
             if area == "src" and name.parts[1] not in LAYERS:

@@ -35,7 +35,7 @@ def compile_flags() -> dict[Path, Flags]:
     databases = [BUILD / "compile_commands.json", *DRIVERS.glob("*/compile_commands.json")]
     for entry in (entry for path in databases for entry in json.loads(path.read_text())):
         file, words = Path(entry["file"]), shlex.split(entry["command"])
-        generated = file.is_relative_to(BUILD)
+        generated = file.is_relative_to(BUILD.parent)  # Or installed there, like nanobind.
         if not generated and (file not in flags or "-DSTICTION_TARGET=baseline" in words):
             # Warnings are the compiler's job, and clang's differ from GCC's.
             flags[file] = tuple(word for word in words[1 : words.index("-o")] if word[:2] != "-W")
