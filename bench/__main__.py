@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import fclib, pcg, races, report, rods, scaling, search, soft
+from bench import ccd, fclib, pcg, races, report, rods, scaling, search, soft
 from bench.report import Row
 from bench.session import ROOT, FailedError, NotRunError, Session, note
 
@@ -21,6 +21,7 @@ ROWS: dict[str, Callable[[Session], Row]] = {
     "soft_cube": soft.soft_cube,
     "soft_cube_exact": soft.soft_cube_exact,
     "pcg": pcg.measure,
+    "ccd": ccd.measure,
     "rods": rods.on_cpu,
     "cuda_rods": rods.on_gpu,
 }

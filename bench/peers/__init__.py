@@ -4,6 +4,7 @@ import functools
 import os
 import re
 import shutil
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -57,9 +58,28 @@ class Package:
             raise NotRunError(f"{self.name} could not be installed: {error}") from error
 
 
+class Wheel(Package):
+    """From PyPI, in an environment of its own, since it wants a newer NumPy than Debian's."""
+
+    def installed_version(self) -> str | None:
+        records = self.prefix().glob(f"lib/*/site-packages/{self.name}-{self.version}.*.dist-info")
+        return next((record.stem.partition("-")[2] for record in records), None)
+
+    def install(self) -> None:
+        if self.installed_version():
+            return
+        note(f"  installing {self.name} in {self.prefix()}")
+        try:
+            execute([sys.executable, "-m", "venv", self.prefix()])
+            execute([self.prefix() / "bin/pip", "install", f"{self.name}=={self.version}.*"])
+        except FailedError as error:
+            raise NotRunError(f"{self.name} could not be installed: {error}") from error
+
+
 PACKAGES = {
     "Bullet": Package("libbullet-dev"),
     "Chrono": Package("chrono", "chrono", "10"),
+    "IPC_Toolkit": Wheel("ipctk", "ipctk", "1.6"),
     "Jolt": Package("jolt-physics", "peers", "5.5"),
     "LIGGGHTS": Package("liggghts"),
     "MuJoCo": Package("libmujoco", "peers", "3.12"),

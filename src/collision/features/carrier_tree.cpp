@@ -129,20 +129,21 @@ struct FitVertices {
   STICTION_INLINE void operator()(std::size_t index) const {
     const SurfaceVertex& vertex = vertices[index];
     // Two of these add up to any clearance.
-    const double half_offset = lesser(vertex.offset, largest_offset) / 2;
+    const double half_offset = smaller(vertex.offset, largest_offset) / 2;
     const double share =
-        vertex.rigid ? vertex.radius + half_offset : greater(vertex.radius, half_offset);
+        vertex.rigid ? vertex.radius + half_offset : larger(vertex.radius, half_offset);
     const double rounding = distance_rounding(largest(max(abs(from[index]), abs(to[index]))));
     const double reach = share + margin / 2 + roundings_in_reach * rounding;
     const double slop = margin > 0 ? 0x1p-20 : 0x1p-22;
     const std::array<Vec3, 2> places{from[index] - origins[0].start, to[index] - origins[0].end};
     MovingBox& box = boxes[index];
+    box = {};
     for (int time = 0; time < 2; ++time) {
       const std::array<double, 3> place{places[time].x, places[time].y, places[time].z};
       for (int axis = 0; axis < 3; ++axis) {
         const double padded = reach + slop * (std::abs(place[axis]) + reach);
-        box.reach[3 * time + axis] = static_cast<float>(padded + place[axis]);
-        box.reach[3 * time + axis + 6] = static_cast<float>(padded - place[axis]);
+        box.reach[time][axis] = static_cast<float>(padded + place[axis]);
+        box.reach[time + 2][axis] = static_cast<float>(padded - place[axis]);
       }
     }
   }
@@ -157,10 +158,21 @@ struct FitLeaves {
   STICTION_INLINE void operator()(std::size_t index) const {
     const bool used = index < carriers.size();
     const Carrier& carrier = carriers[used ? index : carriers.size() - 1];
-    const std::array<std::uint32_t, 3>& at = carrier.corners;
-    nodes[index / BoxNode::width].set(
-        index % BoxNode::width,
-        used ? boxes[at[0]] | boxes[at[1]] | boxes[at[2]] : MovingBox::none(), carrier.group);
+    const MovingBox& a = boxes[carrier.corners[0]];
+    const MovingBox& b = boxes[carrier.corners[1]];
+    const MovingBox& c = boxes[carrier.corners[2]];
+    BoxNode& node = nodes[index / BoxNode::width];
+    const std::size_t lane = index % BoxNode::width;
+    for (int row = 0; row < 4; ++row) {
+      std::array<float, 4> most{};
+      for (int i = 0; i < 4; ++i)
+        most[i] = larger(larger(a.reach[row][i], b.reach[row][i]), c.reach[row][i]);
+      if (!used) most = {BoxNode::nowhere, BoxNode::nowhere, BoxNode::nowhere};
+      node.reach[3 * row][lane] = most[0];
+      node.reach[3 * row + 1][lane] = most[1];
+      node.reach[3 * row + 2][lane] = most[2];
+    }
+    node.groups[lane] = carrier.group;
   }
 };
 
@@ -171,15 +183,15 @@ struct FitLevel {
   STICTION_INLINE void operator()(std::size_t index) const {
     const bool used = index < children.size();
     const BoxNode& child = children[used ? index : children.size() - 1];
-    MovingBox box = MovingBox::none();
-    for (int side = 0; used && side < 12; ++side) {
-      for (const float reach : child.reach[side]) {
-        box.reach[side] = reach > box.reach[side] ? reach : box.reach[side];
-      }
+    BoxNode& node = nodes[index / BoxNode::width];
+    for (int side = 0; side < 12; ++side) {
+      float most = BoxNode::nowhere;
+      for (const float reach : child.reach[side]) most = larger(reach, most);
+      node.reach[side][index % BoxNode::width] = used ? most : BoxNode::nowhere;
     }
     std::uint32_t group = child.groups[0];
     for (const std::uint32_t other : child.groups) group = other == group ? group : no_group;
-    nodes[index / BoxNode::width].set(index % BoxNode::width, box, group);
+    node.groups[index % BoxNode::width] = group;
   }
 };
 
@@ -228,7 +240,7 @@ void CarrierTree::order(const SurfaceView& surface, Reads<Vec3> positions) {
              MeasureLayout{places, moving_, parts_of(moving_, most_samples)}, Sum{});
   typical_size_ = layout.samples > 0 ? std::exp2(layout.log_sizes / layout.samples) : 0;
   const double width = largest(layout.centers.size());
-  const double cells = typical_size_ > 0 ? 4 * width / typical_size_ : 1024;
+  const double cells = typical_size_ > 0 ? 2 * width / typical_size_ : 1024;
   const int bits = static_cast<int>(std::clamp(std::ceil(std::log2(cells + 1)), 1.0, 20.0));
   const double scale = width > 0 ? (std::exp2(bits) - 0.5) / width : 0;
   launch(executor_, unordered_.size(),

@@ -30,6 +30,7 @@ class Uncarried {
     bool held = true;
     for (std::uint32_t i = 0; i < 3; ++i) {
       carrier.edges[i] = take_edge(corners[i], corners[(i + 1) % 3]);
+      if (carrier.edges[i] != no_feature) carrier.sides |= 1U << i;
       if (points_[corners[i]]) carrier.points |= 1U << i;
       points_[corners[i]] = false;
       held = held && surface_.vertices[corners[i]].held;

@@ -21,7 +21,8 @@ struct Carrier {
   /// The edges that it carries: the i-th runs from corner i to the next.
   std::array<std::uint32_t, 3> edges{no_feature, no_feature, no_feature};
   std::uint32_t face = no_feature;  ///< None for an edge or a vertex that is in no triangle.
-  std::uint32_t points = 0;         ///< A bit for each corner that it carries.
+  std::uint16_t points = 0;         ///< A bit for each corner that it carries,
+  std::uint16_t sides = 0;          ///< and for each of `edges`.
   std::uint32_t group = no_group;
 };
 

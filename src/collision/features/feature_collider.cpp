@@ -29,7 +29,7 @@ struct SweepTally {
   std::uint64_t hits = 0;
 
   STICTION_INLINE SweepTally operator+(const SweepTally& b) const {
-    return {lesser(free_fraction, b.free_fraction), hits + b.hits};
+    return {smaller(free_fraction, b.free_fraction), hits + b.hits};
   }
 };
 
@@ -74,8 +74,9 @@ struct SweepPairs {
     const Vec3 n1 = end[2] - end[1];
     const Vec3 w0 = start[0] - start[1];
     const Vec3 w1 = end[0] - end[1];
-    const double least = lesser(lesser(dot(n0, w0), dot(n1, w1)), (dot(n0, w1) + dot(n1, w0)) / 2);
-    return least > 0 && least * least > reach * reach * greater(norm_squared(n0), norm_squared(n1));
+    const double least =
+        smaller(smaller(dot(n0, w0), dot(n1, w1)), (dot(n0, w1) + dot(n1, w0)) / 2);
+    return least > 0 && least * least > reach * reach * larger(norm_squared(n0), norm_squared(n1));
   }
 };
 

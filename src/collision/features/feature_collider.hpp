@@ -17,8 +17,9 @@ struct FeatureHit {
 /// A pair's gap is its distance less both cores, and its room is its clearance less both cores.
 ///
 /// A pair blocks if its gap would fall below a tenth of the lesser of its room and its gap at the
-/// start, and it then stops the sweep with about a fifth of its gap left. So that gaps never wither
-/// to rounding error, one under a thousandth of the room blocks at once if it closes any further.
+/// start, and it then stops the sweep with about a sixth of that gap left, or its room if that is
+/// less. So that gaps never wither to rounding error, one under a thousandth of the room blocks at
+/// once if it closes any further.
 struct FeatureSweep {
   /// Moving this share of the way keeps all cores apart. It is exactly 1 if nothing blocks. Where
   /// too many pairs would meet, only a first part of the motion is examined, and this is within it.

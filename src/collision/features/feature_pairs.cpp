@@ -18,50 +18,62 @@ STICTION_INLINE FeaturePair pair_at(const Carrier& a, const Carrier& b, std::uin
   return FeaturePair::of(PairKind::edge_edge, p < q ? p : q, p < q ? q : p);
 }
 
-STICTION_INLINE std::uint32_t bit_if(bool truth, std::uint32_t bit) {
-  return static_cast<std::uint32_t>(truth) << bit;
-}
+/// Three bytes, one for each corner of b: the sides that part its box from that of a corner of a,
+/// and whether they are different vertices. What holds for two features is the AND over their
+/// corners, so all fifteen pairs are tested with a few instructions and no branch.
+struct CornerRow {
+  static constexpr std::uint32_t distinct = 8;
+  std::uint32_t bytes = 0;
 
-STICTION_INLINE std::uint32_t carried_edges(const Carrier& a) {
-  return bit_if(a.edges[0] != no_feature, 0) | bit_if(a.edges[1] != no_feature, 1) |
-         bit_if(a.edges[2] != no_feature, 2);
-}
+  STICTION_INLINE CornerRow operator&(CornerRow b) const { return {bytes & b.bytes}; }
+  /// Each byte gives way to the next corner's.
+  [[nodiscard]] STICTION_INLINE CornerRow turned() const {
+    return {bytes >> 8U | (bytes & 0xffU) << 16U};
+  }
+  /// A bit for each byte that is distinct and not parted.
+  [[nodiscard]] STICTION_INLINE std::uint32_t near() const {
+    const std::uint32_t unparted = ~((bytes & 0x777777U) + 0x7f7f7fU) >> 4U;
+    return (bytes & unparted & distinct * 0x010101U) * 0x020408U >> 20U & 7U;
+  }
+};
 
-/// Of a's corners, those that b has too.
-STICTION_INLINE std::uint32_t shared_corners(const Carrier& a, const Carrier& b) {
-  const auto shared = [&](std::uint32_t i) {
-    return bit_if(a.corners[i] == b.corners[0], i) | bit_if(a.corners[i] == b.corners[1], i) |
-           bit_if(a.corners[i] == b.corners[2], i);
+STICTION_INLINE CornerRow corner_row(Reads<MovingBox> boxes, std::uint32_t vertex,
+                                     const Carrier& b) {
+  const auto byte = [&](std::uint32_t other) __attribute__((always_inline)) {
+    return boxes[vertex].parting_sides(boxes[other]) |
+           static_cast<std::uint32_t>(vertex != other) * CornerRow::distinct;
   };
-  return shared(0) | shared(1) | shared(2);
+  return {byte(b.corners[0]) | byte(b.corners[1]) << 8U | byte(b.corners[2]) << 16U};
 }
 
-/// The pairs of edges that share no vertex.
-STICTION_INLINE std::uint32_t unjoined_edges(const Carrier& a, const Carrier& b) {
-  // Corner i ends the edges i and i - 1.
-  const auto of_b = [&](std::uint32_t vertex) {
-    return static_cast<std::uint32_t>(vertex == b.corners[0]) * 5U |
-           static_cast<std::uint32_t>(vertex == b.corners[1]) * 3U |
-           static_cast<std::uint32_t>(vertex == b.corners[2]) * 6U;
-  };
-  return ~(of_b(a.corners[0]) * 0101U | of_b(a.corners[1]) * 0011U | of_b(a.corners[2]) * 0110U);
+/// The pairs that share no vertex, and whose boxes meet.
+STICTION_INLINE std::uint32_t meeting_pairs(Reads<MovingBox> boxes, const Carrier& a,
+                                            const Carrier& b) {
+  const CornerRow p = corner_row(boxes, a.corners[0], b);
+  const CornerRow q = corner_row(boxes, a.corners[1], b);
+  const CornerRow r = corner_row(boxes, a.corners[2], b);
+  const CornerRow p_edges = p & p.turned();
+  const CornerRow q_edges = q & q.turned();
+  const CornerRow r_edges = r & r.turned();
+  const auto face = [](CornerRow edges) { return edges.bytes & edges.bytes >> 8U & 0xffU; };
+  const CornerRow faces{face(p_edges) | face(q_edges) << 8U | face(r_edges) << 16U};
+  return (p_edges & q_edges).near() | (q_edges & r_edges).near() << 3U |
+         (r_edges & p_edges).near() << 6U | faces.near() << 9U | (p & q & r).near() << 12U;
 }
 
 STICTION_INLINE bool is_sphere(const Carrier& a) {
   return a.corners[0] == a.corners[1] && a.corners[0] == a.corners[2];
 }
 
-/// The pairs that both carry, and that share no vertex.
+/// The pairs whose features both carry.
 STICTION_INLINE std::uint32_t carried_pairs(const Carrier& a, const Carrier& b) {
-  const std::uint32_t own = carried_edges(a);
-  const std::uint32_t rows = (own & 1U) | (own & 2U) << 2U | (own & 4U) << 4U;
-  const std::uint32_t edges = rows * carried_edges(b) & unjoined_edges(a, b);
-  const std::uint32_t of_a = b.face == no_feature ? 0 : a.points & ~shared_corners(a, b);
-  const std::uint32_t of_b = a.face == no_feature ? 0 : b.points & ~shared_corners(b, a);
+  const std::uint32_t rows = (a.sides & 1U) | (a.sides & 2U) << 2U | (a.sides & 4U) << 4U;
+  const std::uint32_t of_a = b.face == no_feature ? 0 : a.points;
+  const std::uint32_t of_b = a.face == no_feature ? 0 : b.points;
   if (is_sphere(a) && is_sphere(b) && of_a != 0 && of_b != 0) {
     return a.corners[0] < b.corners[0] ? of_a << 9U : of_b << 12U;
   }
-  return edges | of_a << 9U | of_b << 12U;
+  return rows * b.sides | of_a << 9U | of_b << 12U;
 }
 
 struct ChoosePairs {
@@ -80,24 +92,16 @@ struct ChoosePairs {
     const Carrier& b = tree.carriers[carrier_pairs[index][1]];
     std::uint32_t chosen = 0;
     std::uint32_t count = 0;
-    for (std::uint32_t bits = carried_pairs(a, b); bits != 0; bits &= bits - 1) {
+    const std::uint32_t met = carried_pairs(a, b) & meeting_pairs(tree.vertex_boxes, a, b);
+    for (std::uint32_t bits = met; bits != 0; bits &= bits - 1) {
       const std::uint32_t bit = lowest_bit(bits);
       const FeaturePair pair = pair_at(a, b, bit);
-      const std::array<std::uint32_t, 4> corners = surface.corners(pair);
-      if (!boxes_meet(pair.kind(), corners) || !may_near(pair.kind(), corners)) continue;
+      if (!may_near(pair.kind(), surface.corners(pair))) continue;
       chosen |= 1U << bit;
       ++count;
     }
     choices[index] = chosen;
     counts[index] = count;
-  }
-
-  [[nodiscard]] STICTION_INLINE bool boxes_meet(PairKind kind,
-                                                const std::array<std::uint32_t, 4>& at) const {
-    const Reads<MovingBox>& boxes = tree.vertex_boxes;
-    const bool edges = kind == PairKind::edge_edge;
-    return (boxes[at[0]] | boxes[at[edges ? 1 : 0]])
-        .meets(boxes[at[edges ? 2 : 1]] | boxes[at[2]] | boxes[at[3]]);
   }
 
   [[nodiscard]] STICTION_INLINE bool may_near(PairKind kind,
@@ -106,9 +110,9 @@ struct ChoosePairs {
     const std::array<Vec3, 4> end = corner_positions(to, corners);
     const double reach = clearance(surface.vertices[corners[0]], surface.vertices[corners[3]]) +
                          margin + 2 * roundings_in_reach * distance_rounding(start, end);
-    const auto parted_along = [&](const Vec3& direction) {
+    const auto parted_along = [&](const Vec3& direction) __attribute__((always_inline)) {
       const double least =
-          lesser(separation_along(kind, direction, start), separation_along(kind, direction, end));
+          smaller(separation_along(kind, direction, start), separation_along(kind, direction, end));
       return least > 0 && least * least > reach * reach * norm_squared(direction);
     };
     // The line between the centres parts most neighbours in a mesh.

@@ -16,43 +16,27 @@
 namespace stiction {
 
 struct alignas(16) MovingBox {
-  /// How far it reaches along x, y and z at the start, the same at the end, and then all six along
-  /// the opposite directions.
-  std::array<float, 12> reach;
+  /// How far it reaches along x, y and z at the start, the same at the end, and then both against
+  /// the axes. The fourth of each is zero.
+  std::array<std::array<float, 4>, 4> reach;
 
-  STICTION_INLINE static MovingBox none() {
-    MovingBox box;  // NOLINT(*-member-init)
-    for (float& side : box.reach) side = -1e37F;
-    return box;
+  /// A bit for each side on which `b` is clear at both times: 0 to 2, and 4 to 6.
+  [[nodiscard]] STICTION_INLINE std::uint32_t parting_sides(const MovingBox& b) const {
+    return clear_above(b) | b.clear_above(*this) << 4U;
   }
 
-  STICTION_INLINE MovingBox operator|(const MovingBox& b) const {
-    MovingBox box;  // NOLINT(*-member-init)
+ private:
+  [[nodiscard]] STICTION_INLINE std::uint32_t clear_above(const MovingBox& b) const {
 #ifdef STICTION_BOXES_SSE
-    const auto part = [&](int i) {
-      _mm_store_ps(&box.reach[i], _mm_max_ps(_mm_load_ps(&reach[i]), _mm_load_ps(&b.reach[i])));
-    };
-    part(0), part(4), part(8);
+    const __m128 start = _mm_add_ps(_mm_load_ps(reach[0].data()), _mm_load_ps(b.reach[2].data()));
+    const __m128 end = _mm_add_ps(_mm_load_ps(reach[1].data()), _mm_load_ps(b.reach[3].data()));
+    return static_cast<std::uint32_t>(_mm_movemask_ps(_mm_and_ps(start, end)));
 #else
-    for (int i = 0; i < 12; ++i) box.reach[i] = reach[i] > b.reach[i] ? reach[i] : b.reach[i];
-#endif
-    return box;
-  }
-
-  [[nodiscard]] STICTION_INLINE bool meets(const MovingBox& b) const {
-#ifdef STICTION_BOXES_SSE
-    const auto behind = [](const MovingBox& p, const MovingBox& q) {
-      const __m128 first = _mm_loadu_ps(&p.reach[0]) + _mm_loadu_ps(&q.reach[6]);
-      const __m128 last = _mm_loadu_ps(&p.reach[2]) + _mm_loadu_ps(&q.reach[8]);
-      return _mm_movemask_ps(first) & (_mm_movemask_ps(last) >> 1);
-    };
-    return (behind(*this, b) | behind(b, *this)) == 0;
-#else
+    std::uint32_t sides = 0;
     for (int i = 0; i < 3; ++i) {
-      if (reach[i] + b.reach[i + 6] < 0 && reach[i + 3] + b.reach[i + 9] < 0) return false;
-      if (b.reach[i] + reach[i + 6] < 0 && b.reach[i + 3] + reach[i + 9] < 0) return false;
+      if (reach[0][i] + b.reach[2][i] < 0 && reach[1][i] + b.reach[3][i] < 0) sides |= 1U << i;
     }
-    return true;
+    return sides;
 #endif
   }
 };
@@ -61,19 +45,11 @@ struct alignas(16) MovingBox {
 struct alignas(16) BoxNode {
   static constexpr std::uint32_t width = 8;
 
+  static constexpr float nowhere = -1e37F;  ///< The reach of a lane that is not used.
+
+  /// As MovingBox's, without the zeros.
   std::array<std::array<float, width>, 12> reach;
   std::array<std::uint32_t, width> groups;  ///< The one that all inside a box share.
-
-  STICTION_INLINE void set(std::uint32_t lane, const MovingBox& box, std::uint32_t group) {
-    for (int i = 0; i < 12; ++i) reach[i][lane] = box.reach[i];
-    groups[lane] = group;
-  }
-
-  [[nodiscard]] STICTION_INLINE MovingBox box(std::uint32_t lane) const {
-    MovingBox box;  // NOLINT(*-member-init)
-    for (int i = 0; i < 12; ++i) box.reach[i] = reach[i][lane];
-    return box;
-  }
 
   /// A bit for each lane that meets a lane of another node, and is of another group.
   [[nodiscard]] STICTION_INLINE std::uint32_t lanes_meeting(const BoxNode& other,
@@ -87,8 +63,8 @@ struct alignas(16) BoxNode {
       const __m128 start = _mm_set1_ps(other.reach[facing][lane]);
       const __m128 end = _mm_set1_ps(other.reach[facing + 3][lane]);
       const auto behind = [&](int first) {
-        return _mm_and_ps(_mm_load_ps(&reach[own][first]) + start,
-                          _mm_load_ps(&reach[own + 3][first]) + end);
+        return _mm_and_ps(_mm_add_ps(_mm_load_ps(&reach[own][first]), start),
+                          _mm_add_ps(_mm_load_ps(&reach[own + 3][first]), end));
       };
       low = _mm_or_ps(low, behind(0));
       high = _mm_or_ps(high, behind(4));
@@ -96,8 +72,15 @@ struct alignas(16) BoxNode {
     side(0, 6), side(1, 7), side(2, 8), side(6, 0), side(7, 1), side(8, 2);
     parted = static_cast<std::uint32_t>(_mm_movemask_ps(low) | _mm_movemask_ps(high) << 4);
 #else
-    const MovingBox probe = other.box(lane);
-    for (std::uint32_t i = 0; i < width; ++i) parted |= box(i).meets(probe) ? 0 : 1U << i;
+    for (int side = 0; side < 6; ++side) {
+      const int own = side < 3 ? side : side + 3;
+      const int facing = (own + 6) % 12;
+      for (std::uint32_t i = 0; i < width; ++i) {
+        const bool clear = reach[own][i] + other.reach[facing][lane] < 0 &&
+                           reach[own + 3][i] + other.reach[facing + 3][lane] < 0;
+        parted |= clear ? 1U << i : 0;
+      }
+    }
 #endif
     if (group != no_group) {
       for (std::uint32_t i = 0; i < width; ++i) parted |= groups[i] == group ? 1U << i : 0;

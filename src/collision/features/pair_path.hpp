@@ -10,6 +10,7 @@
 
 #include "collision/features/proximity.hpp"
 #include "math/aabb.hpp"
+#include "math/pack.hpp"
 
 namespace stiction {
 
@@ -18,15 +19,12 @@ STICTION_INLINE double distance_rounding(double largest_coordinate) {
   return 0x1p-47 * largest_coordinate;
 }
 
-STICTION_INLINE constexpr double lesser(double a, double b) { return a < b ? a : b; }
-STICTION_INLINE constexpr double greater(double a, double b) { return a > b ? a : b; }
-
 /// The lower bound above, times the length of `direction`. Not for planes.
 STICTION_INLINE double separation_along(PairKind kind, const Vec3& direction,
                                         const std::array<Vec3, 4>& x) {
   const double second = dot(direction, x[1] - x[0]);
-  const double far = greater(dot(direction, x[2] - x[0]), dot(direction, x[3] - x[0]));
-  return kind == PairKind::edge_edge ? lesser(0, second) - far : -greater(second, far);
+  const double far = larger(dot(direction, x[2] - x[0]), dot(direction, x[3] - x[0]));
+  return kind == PairKind::edge_edge ? smaller(0.0, second) - far : -larger(second, far);
 }
 
 class PairPath {
@@ -84,15 +82,15 @@ class PairPath {
     for (int i = 0; i < 4; ++i) {
       const double height = dot(closest.normal, between(x, i)) - level;
       const double fall = -dot(closest.normal, between(move_, i));
-      steady = height <= 0 ? 0 : fall > 0 ? lesser(steady, height / fall) : steady;
+      steady = height <= 0 ? 0 : fall > 0 ? smaller(steady, height / fall) : steady;
     }
     if (steady >= left) return infinity;
     const TurningNormal normal = follow(x, closest);
     double turning = infinity;
     for (int i = 0; i < 4; ++i) {
-      turning = lesser(turning, turning_span(normal, between(x, i), between(move_, i), level));
+      turning = smaller(turning, turning_span(normal, between(x, i), between(move_, i), level));
     }
-    return greater(steady, turning);
+    return larger(steady, turning);
   }
 
   /// A normal that stays at right angles to the edges that hold the closest points. Without it,
@@ -127,7 +125,7 @@ class PairPath {
     const double swing = level > 0 ? norm_squared(n.rate) + norm_squared(n.bend) : 0;
     const double c = dot(n.unit, w) - level;
     const double b = dot(n.unit, dw) + dot(n.rate, w) - level * dot(n.unit, n.rate);
-    const double a = dot(n.rate, dw) + dot(n.bend, w) + lesser(dot(n.bend, dw), 0) -
+    const double a = dot(n.rate, dw) + dot(n.bend, w) + smaller(dot(n.bend, dw), 0.0) -
                      level * (dot(n.unit, n.bend) + swing);
     const double discriminant = b * b - 4 * a * c;
     if (!(c > 0 && std::abs(discriminant) < infinity)) return 0;

@@ -18,7 +18,7 @@ STICTION_INLINE double distance_rounding(const std::array<Vec3, 4>& from,
                                          const std::array<Vec3, 4>& to) {
   Vec3 reach;
   for (int i = 0; i < 4; ++i) reach = max(reach, max(abs(from[i]), abs(to[i])));
-  return distance_rounding(greater(reach.x, greater(reach.y, reach.z)));
+  return distance_rounding(larger(reach.x, larger(reach.y, reach.z)));
 }
 
 /// `core` is the sum of both cores, and is below `clearance`.
@@ -26,33 +26,33 @@ STICTION_INLINE PairSweep sweep_pair(PairKind kind, const std::array<Vec3, 4>& f
                                      const std::array<Vec3, 4>& to, double core, double clearance) {
   const bool plane = kind == PairKind::vertex_plane;
   const Proximity end = proximity(kind, to);
-  const PairSweep unblocked{1 + greater(end.distance, 0) / clearance, 1, end.normal};
+  const PairSweep unblocked{1 + larger(end.distance, 0.0) / clearance, 1, end.normal};
   const PairSweep stuck{0, 0, end.normal};
   const double rounding = distance_rounding(from, to);
-  const double room = greater(clearance - core, 20 * rounding);
-  if (!plane && lesser(separation_along(kind, end.normal, from),
-                       separation_along(kind, end.normal, to)) > core + 0.25 * room) {
+  const double room = larger(clearance - core, 20 * rounding);
+  if (!plane && smaller(separation_along(kind, end.normal, from),
+                        separation_along(kind, end.normal, to)) > core + 0.25 * room) {
     return unblocked;
   }
 
   const double start = proximity(kind, from).distance;
   if (!plane && start <= 4 * rounding) return stuck;  // Which side is which has been lost.
   const double gap = start - core;
-  const bool withered = gap < greater(1e-3 * room, 20 * rounding);
+  const bool withered = gap < larger(1e-3 * room, 20 * rounding);
   if (withered && end.distance < start - rounding) return stuck;
   const double dip = gap > 4 * rounding ? gap / 2
                      : plane            ? room / 1000
-                                        : lesser(room / 1000, start / 2);
-  const double spare = withered ? dip : 0.1 * lesser(gap, room);
+                                        : smaller(room / 1000, start / 2);
+  const double spare = withered ? dip : 0.1 * smaller(gap, room);
   const double floor = withered ? start - dip : core + spare;
 
   const PairPath path(kind, from, to);
   const double time = path.time_above(floor, floor + spare / 4, clearance);
   if (time == 1) return unblocked;
   if (withered) return stuck;
-  const double left = lesser(0.2 * gap, room);
-  const double stop = path.time_above(core + left, core + 1.25 * left, clearance);
-  return {time, lesser(time, stop), end.normal};
+  const double left = smaller(gap / 6, room);
+  const double stop = path.time_above(core + left, core + 1.1 * left, clearance);
+  return {time, smaller(time, stop), end.normal};
 }
 
 }  // namespace stiction

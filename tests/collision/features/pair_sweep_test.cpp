@@ -133,11 +133,11 @@ TEST(PairSweep, LeavesATenthOfTheGapAndBlocksOnlyWhatComesNear) {
 
 const Corners hovering{{{0.2, 0.3, 1e-7}, {-1, -1, 0}, {2, 0, 0}, {0, 2, 0}}};
 
-TEST(PairSweep, AHeadOnImpactKeepsAFifthOfItsGap) {
+TEST(PairSweep, AHeadOnImpactKeepsASixthOfItsGap) {
   Corners to = hovering;
   to[0].z = -1e-7;
   const PairSweep sweep = swept(PairKind::vertex_face, hovering, to, 0, 1e-6);
-  EXPECT_NEAR(sweep.free_fraction, 0.4, 1e-9);
+  EXPECT_NEAR(sweep.free_fraction, 5.0 / 12, 1e-9);
   EXPECT_NEAR(sweep.time, 0.45, 1e-9);
 }
 
