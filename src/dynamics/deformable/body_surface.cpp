@@ -11,6 +11,7 @@ namespace stiction {
 namespace {
 
 constexpr double offset_over_edge = 1e-2;    ///< For bodies that deform.
+constexpr double offset_over_radius = 1e-2;  ///< For spheres and capsules.
 constexpr double offset_over_extent = 1e-3;  ///< For the others.
 constexpr double shrink_over_offset = 0.02;
 constexpr double core_over_radius = 0.8;
@@ -91,7 +92,7 @@ struct PartSurface {
     body.features.vertices.assign(axis.size(),
                                   {.radius = radius,
                                    .core = core_over_radius * radius,
-                                   .offset = offset.value_or(offset_over_extent * radius),
+                                   .offset = offset.value_or(offset_over_radius * radius),
                                    .rigid = true});
     body.shrinks.resize(axis.size());
     return body;

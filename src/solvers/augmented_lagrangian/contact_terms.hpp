@@ -125,15 +125,13 @@ struct LinearisePairs {
     nodes.add_body(vertex.body, side.point, sign, range, slots);
   }
 
-  [[nodiscard]] STICTION_INLINE double penalty_of(const Term& term, const Dual& dual,
-                                                  double least) const {
+  [[nodiscard]] STICTION_INLINE double penalty_of(const Term& term, const Dual& dual) const {
     if (rules.uniform_penalty > 0) {
       double weight = rules.stall_factor;
       for (std::uint32_t update = 0; update < dual.idle; ++update) weight *= 0.9;
       return rules.uniform_penalty * weight;
     }
-    const double own = series_stiffness(term.slots, slots, nodes.firmness);
-    return doubled(larger(own, smaller(least, 1e6 * own)), dual) * rules.stall_factor;
+    return doubled(series_stiffness(term.slots, slots, nodes.firmness), dual) * rules.stall_factor;
   }
 
   STICTION_INLINE void set_friction(const PairSides& sides, const ContactLaw& law, double load,
@@ -208,8 +206,7 @@ struct LinearisePairs {
     if (!rules.settling || dual.idle > 0 || norm_squared(dual.multiplier) == 0)
       pair.approach = normal * dot(normal, travel);
     term.gap = across(travel - pair.approach, normal) + normal * (distance - offset);
-    // A light body under a heavy one must be stiff enough for the load.
-    term.penalty = penalty_of(term, dual, 4 * pair.load / sides.margin());
+    term.penalty = penalty_of(term, dual);
     const bool movable = (sides.a.rigid ? nodes.bodies[sides.a.body].moves : a.held < 1 - 1e-9) ||
                          (sides.b.rigid ? nodes.bodies[sides.b.body].moves : b.held < 1 - 1e-9);
     if (!movable) term.high = term.slots.count = 0;

@@ -45,10 +45,18 @@ struct Respond {
   Writes<Vec3> forces;
   Writes<std::uint32_t> engaged;
   Writes<std::uint32_t> slot_counts;
+  double foresight;
 
   STICTION_INLINE void operator()(std::size_t at) const {
     const Term& term = terms[at];
-    const Response response = respond<true>(term, duals[at], term.gap);
+    Response response = respond<true>(term, duals[at], term.gap);
+    // A contact that is about to close lends the matrix some stiffness, and no force, so that the
+    // step does not run into it and get cut short for every body.
+    const double clear = dot(term.normal, term.gap - duals[at].multiplier / term.penalty);
+    if (term.low == 0 && term.high > 0 && clear >= 0 && clear < 10 * foresight) {
+      const double share = foresight / (foresight + clear);
+      response.stiffness += outer(term.normal, term.normal * (term.penalty * share * share));
+    }
     const bool acts = trace(response.stiffness) > 0 || norm_squared(response.force) > 0;
     springs[at] = {
         terms[at].slots, to_sym3(response.stiffness),
@@ -254,14 +262,15 @@ double NewtonSystem::measure_firmness(double soft_factor, double rigid_factor) {
                 Worst{});
 }
 
-void NewtonSystem::list_engaged_terms() {
+void NewtonSystem::list_engaged_terms(double foresight) {
   const std::size_t count = terms_.terms.size();
   all_springs_.resize(count);
   all_forces_.resize(count);
   places_.resize(count);
   slot_places_.resize(count);
   launch(executor_, count,
-         Respond{terms_.terms, terms_.duals, all_springs_, all_forces_, places_, slot_places_});
+         Respond{terms_.terms, terms_.duals, all_springs_, all_forces_, places_, slot_places_,
+                 foresight});
   const std::size_t engaged = exclusive_scan(executor_, places_);
   const std::size_t slots = exclusive_scan(executor_, slot_places_);
   springs_.resize(engaged);
@@ -281,8 +290,8 @@ void NewtonSystem::list_engaged_terms() {
          ListByNode{keys_, order_, owners_, slots_, node_slots_, node_starts_});
 }
 
-double NewtonSystem::assemble(Reads<Vec3> elastic_gradient) {
-  list_engaged_terms();
+double NewtonSystem::assemble(Reads<Vec3> elastic_gradient, double foresight) {
+  list_engaged_terms(foresight);
   force.resize(nodes_.size());
   inverse_blocks_.resize(nodes_.size());
   body_blocks_.resize(nodes_.size() - nodes_.soft_count);

@@ -46,7 +46,7 @@ class NewtonSystem final : public linalg::LinearSystem {
   double measure_firmness(double soft_factor, double rigid_factor);
   /// Fills `force`, and returns the root mean square, in metres, of what it would move free masses
   /// by.
-  double assemble(Reads<Vec3> elastic_gradient);
+  double assemble(Reads<Vec3> elastic_gradient, double foresight);
 
   void multiply(Reads<Vec3> x, Writes<Vec3> y) override;
   void precondition(Reads<Vec3> r, Writes<Vec3> z) override;
@@ -54,7 +54,7 @@ class NewtonSystem final : public linalg::LinearSystem {
   Buffer<Vec3> force;  ///< N: minus the gradient of the augmented Lagrangian.
 
  private:
-  void list_engaged_terms();
+  void list_engaged_terms(double foresight);
 
   Executor& executor_;
   Nodes& nodes_;

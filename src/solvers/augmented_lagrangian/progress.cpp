@@ -30,7 +30,7 @@ void Progress::measured(double term_error, bool solids_overlap) {
 bool Progress::descended(const NewtonStep& step) {
   ++iterations_;
   step_size_ = step.size;
-  constexpr int most_partial_steps = 3;
+  constexpr int most_partial_steps = 10;
   const bool again = step.share < 1 && step.size > slack() && ++partial_steps_ < most_partial_steps;
   if (!again) partial_steps_ = 0;
   return again;
@@ -39,7 +39,8 @@ bool Progress::descended(const NewtonStep& step) {
 void Progress::advanced(const Advance& advance) {
   last_ = advance;
   if (++rounds_ >= least_rounds_) early_weight_ *= 1 - advance.share;
-  free_rounds_ = advance.share == 1 ? free_rounds_ + 1 : 0;
+  free_rounds_ =
+      advance.share == 1 || (advance.share < 0.01 && !advance.changed) ? free_rounds_ + 1 : 0;
   stalled_rounds_ = advance.share < 1e-4 ? stalled_rounds_ + 1 : 0;
   if (stalled_rounds_ == 50) {
     stall_factor_ *= 2;
@@ -63,6 +64,8 @@ bool Progress::ended() const {
 }
 
 double Progress::residual() const { return std::max(step_size_, term_error_) / scale_; }
+
+double Progress::foresight() const { return 0.05 * std::min(step_size_, scale_); }
 
 LinearAccuracy Progress::accuracy() const {
   if (by_impacts_) return {1e-4, 1e-4, slack()};

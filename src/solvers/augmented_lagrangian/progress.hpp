@@ -28,6 +28,8 @@ class Progress {
   [[nodiscard]] bool arrived() const;
   /// The geometry has stopped changing, so slow multipliers are what is left.
   [[nodiscard]] bool calm() const;
+  /// m: how far ahead a Newton step should feel the contacts that are still open.
+  [[nodiscard]] double foresight() const;
   [[nodiscard]] int iterations() const { return iterations_; }
   [[nodiscard]] double residual() const;
   /// m: an error that is within the tolerance.

@@ -88,7 +88,8 @@ Attempt Solver::step(const Model& model, const StateData& now, StateData& next) 
     NewtonStep newton;
     do {
       if (progress.iterations() > 0) subproblem_.differentiate();
-      newton = subproblem_.descend(progress.accuracy());
+
+      newton = subproblem_.descend(progress.accuracy(), progress.foresight());
     } while (progress.descended(newton));
     if (!std::isfinite(newton.size)) return {Attempt::End::blew_up};
     progress.set_scale(std::max(least_motion, subproblem_.motion_scale()));
@@ -132,7 +133,7 @@ void Solver::begin_step(const Model& model, const StateData& now, const StateDat
   elements_.begin_step(nodes_.start, nodes_.span);
   subproblem_.begin_step(model.solver.warm_start);
   subproblem_.differentiate();
-  constexpr double soft_firmness = 0.5;
+  constexpr double soft_firmness = 0.7;
   constexpr double rigid_firmness = 10;
   const double stiffest = subproblem_.system.measure_firmness(soft_firmness, rigid_firmness);
   rules_ = {model.solver.penalty.value_or(0) * stiffest, 1,

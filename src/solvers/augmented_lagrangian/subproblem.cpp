@@ -205,8 +205,8 @@ void Subproblem::begin_step(bool warm_start) {
 
 void Subproblem::differentiate() { system.set_elasticity(elements_.differentiate(nodes_.trial)); }
 
-NewtonStep Subproblem::descend(const LinearAccuracy& accuracy) {
-  const double imbalance = system.assemble(elastic_gradient);
+NewtonStep Subproblem::descend(const LinearAccuracy& accuracy, double foresight) {
+  const double imbalance = system.assemble(elastic_gradient, foresight);
   if (!(imbalance > 1e-9 * accuracy.enough)) {
     gap_steps_.assign_zeros(terms_.terms.size());
     return {imbalance};

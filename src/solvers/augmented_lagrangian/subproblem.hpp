@@ -29,7 +29,7 @@ class Subproblem {
   /// Takes the elements' Hessian at the trial state.
   void differentiate();
   /// One Newton step with its line search. It moves the trial state and the terms' gaps.
-  NewtonStep descend(const LinearAccuracy& accuracy);
+  NewtonStep descend(const LinearAccuracy& accuracy, double foresight);
   /// Where an update over `slack` metres is most of the one before, the penalty doubles.
   void update_multipliers(double slack);
 
