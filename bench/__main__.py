@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import ccd, fclib, pcg, races, report, rods, scaling, search, soft
+from bench import arm, ccd, fclib, pcg, races, report, rods, scaling, search, soft
 from bench.report import Row
 from bench.session import ROOT, FailedError, NotRunError, Session, note
 
@@ -19,6 +19,7 @@ ROWS: dict[str, Callable[[Session], Row]] = {
     "fclib": fclib.measure,
     "twisting_bar": soft.twisting_bar,
     "soft_cube": soft.soft_cube,
+    "arm": arm.measure,
     "soft_cube_exact": soft.soft_cube_exact,
     "pcg": pcg.measure,
     "ccd": ccd.measure,
@@ -37,7 +38,7 @@ def parse_options() -> argparse.Namespace:
         nargs="*",
         help=f"any of: {' '.join(ROWS)}. By default all but {' '.join(ONLY_BY_NAME)}",
     )
-    add("--data", type=Path, help="a folder whose fclib/ holds FCLIB problems")
+    add("--data", type=Path, help="a folder that holds fclib/ and robots/")
     add("--all-peers", action="store_true", help="also run the peers that lost the search clearly")
     add("--rounds", type=int, default=3, help="runs to take the median of (default: 3)")
     add("--search", action="store_true", help="find the peers' settings again, and store them")

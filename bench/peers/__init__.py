@@ -83,6 +83,7 @@ PACKAGES = {
     "Jolt": Package("jolt-physics", "peers", "5.5"),
     "LIGGGHTS": Package("liggghts"),
     "MuJoCo": Package("libmujoco", "peers", "3.12"),
+    "MuJoCo_arm": Package("libmujoco", "peers", "3.12"),
     "MuJoCo_flex": Package("libmujoco", "peers", "3.12"),
     "Newton_VBD": Package("newton", "newton", "1.6"),
     "Siconos": Package("libsiconos-numerics-dev"),

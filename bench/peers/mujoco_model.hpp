@@ -1,4 +1,4 @@
-// What the two drivers of MuJoCo share.
+// What the drivers of MuJoCo share.
 #pragma once
 
 #include <mujoco/mujoco.h>

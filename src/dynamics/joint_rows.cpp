@@ -43,6 +43,10 @@ double reach_of(const Model& model, const StateData& state, const Problem& probl
   return model.colliders[model.kinds[state.tags[body].kind].shape].reach() * state.tags[body].scale;
 }
 
+/// Near a radian a step no impulse along the rows can reach the curve, so its term fades out and
+/// the next step's bias mends the joint.
+double trust_in(double turn) { return std::clamp(2 - turn / 0.4, 0.0, 1.0); }
+
 }  // namespace
 
 void JointRows::build(const StateData& state, Problem& problem) {
@@ -137,10 +141,7 @@ double JointRows::follow_curve(ActiveJoint& active, const RowBlock& block, Probl
   const JointGeometry end =
       measure_joint(joint, ends_[block.a].pose, ends_[block.b].pose,
                     start.coordinate.value + rate(start.coordinate, a, b) * step);
-  // Near a radian a step no impulse along the rows can reach the curve, so the term fades out and
-  // the next step's bias mends the joint.
-  const double turn = std::max(norm(a.angular), norm(b.angular)) * step;
-  const double trust = std::clamp(2 - turn / 0.4, 0.0, 1.0);
+  const double trust = trust_in(std::max(norm(a.angular), norm(b.angular)) * step);
 
   double largest_change = 0;
   const auto update = [&](std::size_t slot, const JointMeasure& before, const JointMeasure& after,
@@ -161,6 +162,32 @@ double JointRows::follow_curve(ActiveJoint& active, const RowBlock& block, Probl
   update(coordinate_slot, start.coordinate, end.coordinate,
          rows.subspan(block.locked, limit_rows(joint)));
   return largest_change;
+}
+
+/// Bodies that turn as one move their centres along chords, so their velocities differ at a contact
+/// by half a step of ω × (ω × the line of centres). Friction would fight that, and a gripped part
+/// would creep. Swinging the link's arm by half a step takes the term out.
+void JointRows::carry_contacts(const StateData& state, Problem& problem) const {
+  if (jointed_.empty()) return;
+  const auto spin_of = [&](std::uint32_t body) { return state.velocities[body].angular; };
+  const auto is_link = [&](std::uint32_t body) {
+    return problem.bodies[body].moves() && !problem.bodies[body].grain &&
+           std::binary_search(jointed_.begin(), jointed_.end(), body);
+  };
+  for (const ContactPair& pair : problem.pairs) {
+    const bool by_a = is_link(pair.a) && (!is_link(pair.b) || norm_squared(spin_of(pair.a)) <
+                                                                  norm_squared(spin_of(pair.b)));
+    const auto [link, other] = by_a ? std::pair(pair.a, pair.b) : std::pair(pair.b, pair.a);
+    const Vec3 spin = spin_of(link);
+    if (!is_link(link) || !problem.bodies[other].moves() ||
+        norm(spin - spin_of(other)) > norm(spin) / 2)
+      continue;
+    const Vec3 line = state.poses[other].position - state.poses[link].position;
+    const Vec3 swing =
+        cross(spin, line) * (trust_in(norm(spin) * model_.time_step) * model_.time_step / 2);
+    for (Contact& contact : problem.contacts_of(pair))
+      (by_a ? contact.arm_a : contact.arm_b) += swing;
+  }
 }
 
 bool JointRows::relinearise(const StateData& state, Problem& problem,

@@ -25,6 +25,9 @@ class JointRows {
   /// Replaces the problem's rows. Its bodies must be set.
   void build(const StateData& state, Problem& problem);
 
+  /// Once after `build`: makes the contacts of jointed bodies follow the same curves as the joints.
+  void carry_contacts(const StateData& state, Problem& problem) const;
+
   /// Flags the bodies whose joints need another solve, and tells whether there are any.
   bool relinearise(const StateData& state, Problem& problem, std::span<std::uint8_t> changed);
 

@@ -102,6 +102,7 @@ void Stepper::pose_problem(const StateData& now, StateData& next) {
   set_bodies(model_, next, problem_);
   if (model_.solver.warm_start) recall_impulses(now, problem_);
   joints_.build(next, problem_);
+  joints_.carry_contacts(next, problem_);
   solver_.find_islands(problem_, fall_speed(model_, next));
   bias_.close_gaps(next, problem_);
 }

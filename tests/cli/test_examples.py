@@ -52,6 +52,14 @@ def test_four_bar_keeps_its_loop_closed(stiction):
     assert math.dist(crank_pin, rocker_pin) == pytest.approx(0.39, abs=1e-4)
 
 
+def test_pick_and_place_stacks_the_block(stiction):
+    summary = run(stiction, "pick_and_place")
+    assert summary["bodies"]["block"]["center_of_mass"] == pytest.approx(
+        [0, 0.353553, 0.06], abs=1e-4
+    )
+    assert summary["unconverged_steps"] == 0
+
+
 def test_arch_stands_only_with_enough_friction(stiction):
     def keystone(*overrides):
         return run(stiction, "arch", *overrides)["bodies"]["stone4"]["center_of_mass"][2]

@@ -101,7 +101,7 @@ class MjcfReader {
   std::map<std::string, std::size_t> links_;
   std::map<std::string, std::size_t> geom_links_;
   std::map<std::string, Site> sites_;
-  std::map<std::string, std::size_t> tendons_;  // Of drives.
+  std::map<std::string, std::optional<std::size_t>> tendons_;  // The drives of the fixed ones.
   std::map<std::string, Interval> force_bounds_;
   std::vector<Coordinate> coordinates_;
   std::vector<Control> controls_;

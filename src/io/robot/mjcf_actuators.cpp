@@ -99,8 +99,8 @@ void MjcfReader::read_actuator(const Element& element) {
   std::optional<std::size_t> driven;
   if (const std::string* joint = given.find("joint"))
     driven = robot_.drive_named(given.item(), *joint);
-  if (const auto tendon = tendons_.find(given.text("tendon")); tendon != tendons_.end())
-    driven = tendon->second;
+  if (const std::string* tendon = given.find("tendon"))
+    driven = named(given.item(), tendons_, "tendon", *tendon);
   const AffineLaw law = law_of(given);
   std::array<double, 6> gears{1};
   given.read_leading("gear", gears);

@@ -26,6 +26,7 @@ void MjcfReader::read_contacts() {
 
 void MjcfReader::read_tendons() {
   for (const Element* element : contents("tendon")) {
+    if (const std::string* name = element->find("name")) tendons_[*name];
     if (element->tag != "fixed") continue;
     const Attributes given = with_defaults(*element, "tendon");
     const std::string name = given.text("name", fmt::format("tendon{}", tendons_.size() + 1));
