@@ -19,7 +19,7 @@ foreach(layer base math exec geometry linalg elasticity collision model dynamics
 endforeach()
 
 # The tests that need a GPU stand apart, so that they show as skipped where there is none.
-foreach(layer exec simulation)
+foreach(layer exec linalg simulation)
   add_test(NAME ${layer}_gpu COMMAND test_${layer} --gtest_filter=*/cuda)
   set_tests_properties(${layer}_gpu PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" LABELS gpu
                        SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")

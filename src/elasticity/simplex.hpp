@@ -5,6 +5,7 @@
 
 #include "elasticity/densities.hpp"
 #include "elasticity/element.hpp"
+#include "math/rolled.hpp"
 
 namespace stiction {
 
@@ -192,9 +193,9 @@ struct SimplexElement {
     for (std::size_t a = 0; a < Corners; ++a) turned[a] = isotropic.svd.v.transposed() * g[a];
     const T volume = in.values[0];
     const bool plain = !(in.law.fibre_young > 0 || in.viscosity > 0);
-#pragma GCC unroll 1
+    STICTION_ROLLED
     for (std::size_t a = 0; a < Corners; ++a) {
-#pragma GCC unroll 1
+      STICTION_ROLLED
       for (std::size_t b = 0; b < a + static_cast<std::size_t>(diagonal); ++b) {
         const Columns<T> block = isotropic.block(turned[a] * volume, turned[b]);
         blocks[corner_pair(a, b)] =

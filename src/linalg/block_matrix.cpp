@@ -2,6 +2,7 @@
 
 #include "exec/launch.hpp"
 #include "exec/parallel.hpp"
+#include "exec/teams.hpp"
 #include "linalg/lists.hpp"
 
 namespace stiction::linalg {
@@ -68,6 +69,44 @@ struct MultiplyRow {
   }
 };
 
+/// MultiplyRow for a GPU, with the same bits: a lane for each entry of a block, so that a warp
+/// reads whole lines of memory, and a reduction within the warp in place of the atomic additions of
+/// Zheng, Luo and Li's section 5.1.
+struct MultiplyRowInTeam {
+  static constexpr int lanes = 9;
+  OffDiagonal matrix;
+  Reads<std::uint32_t> node_of_row;
+  Reads<Mat3> diagonal;
+  Reads<PaddedVec3> x_by_row;
+  Writes<Vec3> y;
+
+  template <class Team>
+  STICTION_INLINE void operator()(std::size_t row, Team& team) const {
+    const int i = team.lane() / 3;
+    const int j = team.lane() % 3;
+    double term = 0;
+    for (std::uint32_t at = matrix.starts[row]; at < matrix.starts[row + 1]; ++at) {
+      term += matrix.blocks[at][i][j] * x_by_row[matrix.columns[at]].value[j];
+    }
+    // From here on each lane sums component j, and the three values of i share out the mirrors.
+    double sum = team.exchange(term, 3 * j);
+    sum += team.exchange(term, 3 * j + 1);
+    sum += team.exchange(term, 3 * j + 2);
+    const std::uint32_t end = matrix.mirror_starts[row + 1];
+    for (std::uint32_t at = matrix.mirror_starts[row]; at < end; at += 3) {
+      if (at + i < end) {
+        const MirroredBlock mirror = matrix.mirrors[at + i];
+        term = dot(matrix.blocks[mirror.block].column(j), x_by_row[mirror.row].value);
+      }
+      for (int next = 0; next < 3 && at + next < end; ++next)
+        sum += team.exchange(term, 3 * next + j);
+    }
+    if (i > 0) return;
+    const std::uint32_t node = node_of_row[row];
+    y[node][j] = sum + dot(diagonal[node].column(j), x_by_row[row].value);
+  }
+};
+
 }  // namespace
 
 BlockMatrix::BlockMatrix(Executor& executor, SimdTarget target)
@@ -77,6 +116,9 @@ BlockMatrix::BlockMatrix(Executor& executor, SimdTarget target)
 
 void BlockMatrix::set_pattern(const BlockPattern& pattern, std::size_t spare) {
   row_of_node_.upload(pattern.row_of_node);
+  std::vector<std::uint32_t> node_of_row(rows());
+  for (std::uint32_t node = 0; node < rows(); ++node) node_of_row[pattern.row_of_node[node]] = node;
+  node_of_row_.upload(node_of_row);
   starts_.upload(pattern.starts);
   columns_.upload(pattern.columns);
   const Lists<MirroredBlock> mirrors(rows(), [&](const auto& add) {
@@ -103,14 +145,20 @@ void BlockMatrix::balance_diagonal() {
 void BlockMatrix::multiply(Reads<Vec3> x, Writes<Vec3> y) const {
   if (executor_.on_host()) {
     multiply_on_host(x, y);
-    return;
+  } else {
+    multiply_by_kernel(x, y, executor_.backend() == Backend::cuda);
   }
+}
+
+void BlockMatrix::multiply_by_kernel(Reads<Vec3> x, Writes<Vec3> y, bool in_teams) const {
+  const OffDiagonal matrix{row_of_node_, starts_, columns_, mirror_starts_, mirrors_, blocks_};
   launch(executor_, rows(), ArrangeByRow{row_of_node_, x, x_by_row_});
-  launch(executor_, rows(),
-         MultiplyRow{{row_of_node_, starts_, columns_, mirror_starts_, mirrors_, blocks_},
-                     diagonal_,
-                     x_by_row_,
-                     y});
+  if (in_teams) {
+    launch_teams(executor_, rows(),
+                 MultiplyRowInTeam{matrix, node_of_row_, diagonal_, x_by_row_, y});
+  } else {
+    launch(executor_, rows(), MultiplyRow{matrix, diagonal_, x_by_row_, y});
+  }
 }
 
 void BlockMatrix::multiply_on_host(Reads<Vec3> x, Writes<Vec3> y) const {

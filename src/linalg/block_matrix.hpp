@@ -28,6 +28,8 @@ class BlockMatrix {
 
   /// Touches only the first `rows()` entries of either. They must not overlap.
   void multiply(Reads<Vec3> x, Writes<Vec3> y) const;
+  /// The same by the GPU's tuned kernel, or by its plain twin, on any back end.
+  void multiply_by_kernel(Reads<Vec3> x, Writes<Vec3> y, bool in_teams) const;
 
  private:
   void multiply_on_host(Reads<Vec3> x, Writes<Vec3> y) const;
@@ -35,6 +37,7 @@ class BlockMatrix {
   Executor& executor_;
   BlockProductKernels kernels_;
   Buffer<std::uint32_t> row_of_node_{executor_};
+  Buffer<std::uint32_t> node_of_row_{executor_};
   Buffer<std::uint32_t> starts_{executor_};
   Buffer<std::uint32_t> columns_{executor_};
   Buffer<std::uint32_t> mirror_starts_{executor_};

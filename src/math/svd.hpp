@@ -3,6 +3,7 @@
 #pragma once
 
 #include "math/functions.hpp"
+#include "math/rolled.hpp"
 
 namespace stiction {
 
@@ -89,7 +90,7 @@ template <class T>
 STICTION_INLINE Svd<T> decompose(Columns<T> b) {
   constexpr int sweeps = 4;
   Columns<T> v = Columns<T>::identity(splat<T>(1));
-#pragma GCC unroll 1
+  STICTION_ROLLED
   for (int sweep = 0; sweep < sweeps; ++sweep) {
     jacobi::rotate(b.x, b.y, v.x, v.y);
     jacobi::rotate(b.x, b.z, v.x, v.z);

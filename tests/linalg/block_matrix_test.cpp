@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "base/random.hpp"
+#include "exec/backends.hpp"
 #include "exec/parallel.hpp"
 #include "linalg/pcg.hpp"
 
@@ -94,6 +95,29 @@ TEST(BlockMatrix, MatchesAPlainListWithTheSameBitsEverywhere) {
   }
 }
 
+using BlockKernels = OnBackend;
+STICTION_ON_EVERY_BACKEND(BlockKernels);
+
+TEST_P(BlockKernels, TheWarpProductHasTheBitsOfItsTwinAndOfTheHost) {
+  Random random(5);
+  for (const std::uint32_t nodes : {1U, 2U, 37U, 301U}) {
+    const ListedMatrix listed(nodes, random);
+    Points points = random_points(random, nodes);
+    const Points expected = product(listed, points, Backend::threads, chosen_simd_target());
+    BlockMatrix matrix(executor());
+    listed.fill(executor(), matrix);
+    Buffer<Vec3> in(executor());
+    Buffer<Vec3> out(executor());
+    in.upload(points);
+    for (const bool in_teams : {false, true}) {
+      out.assign_zeros(nodes);
+      matrix.multiply_by_kernel(in, out, in_teams);
+      out.download(points);
+      EXPECT_TRUE(points == expected) << nodes << " nodes, in teams: " << in_teams;
+    }
+  }
+}
+
 TEST(BlockPattern, BringsScatteredNeighboursTogether) {
   constexpr std::uint32_t nodes = 1000;
   std::vector<Edge> chain;
@@ -148,19 +172,19 @@ TEST(Pcg, FindsAKnownSolutionAndLeavesHeldNodes) {
   EXPECT_EQ(problem.x[9], Vec3{});
 }
 
-TEST(Pcg, EveryBackEndStopsAtTheSameIterate) {
+TEST_P(BlockKernels, PcgStopsAtTheSameIterateAsOnTheHost) {
   Random random(3);
   const ListedMatrix listed(2203, random);
   const Points b = random_points(random, 2203);
   Problem host(Backend::threads, listed);
-  Problem strict(Backend::strict, listed);
+  Problem device(GetParam(), listed);
   for (const auto& [tolerance, most] : {std::pair(0.3, 99), {1e-2, 99}, {1e-9, 11}}) {
     const Pcg::Outcome first = host.solve(b, tolerance, most);
-    const Pcg::Outcome second = strict.solve(b, tolerance, most);
+    const Pcg::Outcome second = device.solve(b, tolerance, most);
     EXPECT_EQ(first.converged, most == 99);
     EXPECT_EQ(first.converged, second.converged);
     EXPECT_EQ(first.iterations, second.iterations);
-    EXPECT_TRUE(host.x == strict.x);
+    EXPECT_TRUE(host.x == device.x);
   }
 }
 

@@ -33,6 +33,36 @@ __global__ void __launch_bounds__(block_size)
   if (const std::size_t index = global_index(); index < count) kernel(index);
 }
 
+constexpr unsigned warp_size = 32;
+
+/// Neighbouring lanes of a warp. See exec/teams.hpp.
+struct WarpTeam {
+  unsigned mask;
+  int first;
+  int place;
+
+  [[nodiscard]] STICTION_INLINE int lane() const { return place; }
+  STICTION_INLINE double exchange(double value, [[maybe_unused]] int source) const {
+#ifdef __CUDA_ARCH__
+    value = __shfl_sync(mask, value, first + source);
+#endif
+    return value;
+  }
+};
+
+template <class Kernel>
+__global__ void __launch_bounds__(block_size)
+    run_teams(const __grid_constant__ Kernel kernel, std::size_t count) {
+  constexpr int lanes = Kernel::lanes;
+  constexpr int teams = warp_size / lanes;
+  const int lane = static_cast<int>(threadIdx.x % warp_size);
+  const int first = lane / lanes * lanes;
+  const std::size_t index = global_index() / warp_size * teams + lane / lanes;
+  if (lane >= teams * lanes || index >= count) return;
+  WarpTeam team{(~0U >> (warp_size - lanes)) << first, first, lane - first};
+  kernel(index, team);
+}
+
 /// One node of the tree in exec/fold.hpp.
 template <class Value, class Combine>
 __device__ __forceinline__ Value fold_run(const Value* values, std::size_t stride,
@@ -88,6 +118,13 @@ __global__ void __launch_bounds__(fold_group)
 template <class Kernel>
 void launch(Executor& executor, std::size_t count, const Kernel& kernel) {
   run_indices<<<blocks_for(count, block_size), block_size, 0, stream_of(executor)>>>(kernel, count);
+  check_launch(typeid(Kernel));
+}
+
+template <class Kernel>
+void launch_teams(Executor& executor, std::size_t count, const Kernel& kernel) {
+  constexpr std::size_t teams = block_size / warp_size * (warp_size / Kernel::lanes);
+  run_teams<<<blocks_for(count, teams), block_size, 0, stream_of(executor)>>>(kernel, count);
   check_launch(typeid(Kernel));
 }
 

@@ -158,8 +158,10 @@ struct LinearisePairs {
     Term term{{contact.slots.first + contact_slots, 0}, {}, contact.normal, contact.penalty, 0, 0};
     const NodeBody& a = nodes.bodies[sides.a.body];
     const NodeBody& b = nodes.bodies[sides.b.body];
-    if (!sides.a.rigid || !sides.b.rigid || !law.resists_turning()) return term;
-    const double length = smaller(a.moves ? a.length : infinity, b.moves ? b.length : infinity);
+    if (!sides.a.rigid || !sides.b.rigid || !(law.rolling > 0 || law.spinning > 0)) return term;
+    const double length = a.moves && b.moves ? smaller(a.length, b.length)
+                          : a.moves          ? a.length
+                                             : b.length;
     if (a.moves) {
       slots[term.slots.first + term.slots.count++] = {
           nodes.node_of(sides.a.body) + 1, Slot::Form::weight, {length / a.length, 0, 0}};
