@@ -5,7 +5,7 @@ PRESET := $(if $(filter 1,$(CUDA)),cuda,release)
 PROGRAM := build/$(PRESET)/stiction
 DEMO := build/demo/silo
 
-.PHONY: build configure configure-python python wheel test demo bench lint
+.PHONY: build configure configure-python python wheel test demo bench lint gpu-check
 .NOTPARALLEL:
 
 build: configure
@@ -49,7 +49,14 @@ demo: build
 bench: build
 	@scripts/setup bench
 	cmake --build --preset $(PRESET) --target probe ccd_probe soft_probe pcg_probe
-	$(PYTHON) -m bench $(SCENES) $(if $(DATA),--data "$(DATA)") $(BENCH_FLAGS)
+	$(PYTHON) -m bench --program $(PROGRAM) $(SCENES) $(if $(DATA),--data "$(DATA)") $(BENCH_FLAGS)
+
+# Everything that needs a GPU: tests, compute-sanitizer and benchmarks.
+gpu-check:
+	$(MAKE) configure CUDA=1
+	@scripts/setup gpu
+	cmake --build --preset cuda --target stiction_program test_exec test_linalg test_simulation
+	$(PYTHON) -m scripts.gpu_check
 
 lint: configure-python
 	@scripts/setup lint

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import arm, ccd, fclib, pcg, races, report, rods, scaling, search, soft
+from bench import arm, ccd, fclib, gpu, pcg, races, report, rods, scaling, search, soft
 from bench.report import Row
 from bench.session import ROOT, FailedError, NotRunError, Session, note
 
@@ -25,6 +25,8 @@ ROWS: dict[str, Callable[[Session], Row]] = {
     "ccd": ccd.measure,
     "rods": rods.on_cpu,
     "cuda_rods": rods.on_gpu,
+    "cuda_tetrahedra": gpu.tetrahedra,
+    "cuda_grains": gpu.grains,
 }
 ONLY_BY_NAME = ["rods"]  # It takes over ten minutes.
 DEFAULT_DATA = ROOT.parent / "shared/data"

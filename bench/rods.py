@@ -8,8 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+from bench import gpu
 from bench.report import Detail, Row
-from bench.session import FailedError, NotRunError, Session, execute
+from bench.session import Session, execute
 from bench.soft import Mesh, scene_with, upright
 
 PAPER = "Zheng, Luo and Li's Table 2"
@@ -95,12 +96,6 @@ def on_cpu(session: Session) -> Row:
 
 
 def on_gpu(session: Session) -> Row:
-    flags = ["--device", "cuda"]
-    trial = [session.program, "run", write_scene(session), "-o", "/dev/null", "--set", "duration=0"]
-    execute(trial)
-    try:
-        execute([*trial, *flags])
-    except FailedError as error:
-        raise NotRunError(str(error).partition(": ")[2]) from error
-    twist = Twist.of(session, "cuda_rods", *flags)
+    gpu.require_gpu(session)
+    twist = Twist.of(session, "cuda_rods", *gpu.FLAGS)
     return twist.row("cuda_rods", twist.seconds, PAPER_SECONDS, "s a step", 2)

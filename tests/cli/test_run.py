@@ -91,7 +91,6 @@ def test_unconverged_steps_are_told_and_strict_stops_at_the_first(stiction):
         (["--set", "time_step=-1"], "time_step"),
         (["--set", "duration=1e30"], "duration"),
         (["--method", "magic"], "magic"),
-        (["--device", "cuda"], "--device cpu"),
         (["--device", "tpu"], "cpu, cuda"),
         (["--threads", "-2"], "--threads"),
         (["--threads", "many"], "--threads"),

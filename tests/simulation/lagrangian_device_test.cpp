@@ -82,8 +82,6 @@ Crossings crossings_of(int cells, Backend backend) {
 TEST_P(LagrangianKernels, NoVertexCrossesInAStep) {
   const Crossings coarse = crossings_of(2, GetParam());
   const Crossings fine = crossings_of(7, GetParam());
-  std::cout << coarse.bytes_per_download << " " << coarse.uploaded << " " << fine.bytes_per_download
-            << " " << fine.uploaded << "\n";
   EXPECT_LT(fine.bytes_per_download, 64);
   EXPECT_LE(fine.uploaded, coarse.uploaded + 256);
 }
