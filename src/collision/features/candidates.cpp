@@ -9,31 +9,23 @@
 namespace stiction {
 namespace {
 
-constexpr double margin_over_size = 0.25;
+constexpr double margin_over_size = 0.125;
 constexpr unsigned searches_per_order = 8;
 constexpr double wild_coordinate = 1e30;  ///< Boxes in single precision end soon after.
 
-/// How far vertices are from the kept path: at the end, and at each of three likely starts. Only
-/// the spread counts, since a shift of everything changes no distance.
+/// Where vertices are from the kept path: at its end, and at the two likeliest starts. Only the
+/// size of each box counts, since a shift of everything changes no distance.
 struct Straying {
-  std::array<std::array<float, 8>, 4> reach{};  ///< Along each axis, and against it.
-  double coordinates = 0;                       ///< The largest, or a NaN.
+  std::array<Aabb, 3> boxes;
+  double coordinates = 0;  ///< A bound on them, or a NaN.
 
   STICTION_INLINE Straying operator+(const Straying& b) const {
-    Straying both;
-    for (int i = 0; i < 4; ++i) {
-      for (int j = 0; j < 8; ++j) {
-        both.reach[i][j] = reach[i][j] > b.reach[i][j] ? reach[i][j] : b.reach[i][j];
-      }
-    }
-    both.coordinates = Worst{}(coordinates, b.coordinates);
+    Straying both{boxes, Worst{}(coordinates, b.coordinates)};
+    for (int i = 0; i < 3; ++i) both.boxes[i].include(b.boxes[i]);
     return both;
   }
 
-  [[nodiscard]] double spread(int i) const {
-    return norm(
-        Vec3{reach[i][0] + reach[i][4], reach[i][1] + reach[i][5], reach[i][2] + reach[i][6]});
-  }
+  [[nodiscard]] double spread(int i) const { return norm(boxes[i].size()); }
 };
 
 STICTION_INLINE double coordinate_bound(const Vec3& from, const Vec3& to) {
@@ -51,8 +43,10 @@ struct MeasureCoordinates {
   }
 };
 
+/// An index takes a run of vertices, so that the boxes stay in registers.
 struct MeasureStraying {
-  static constexpr std::size_t grain = 4096;
+  static constexpr std::size_t run = 32;
+  static constexpr std::size_t grain = 256;
   Reads<Vec3> from;
   Reads<Vec3> to;
   Reads<Vec3> path_start;
@@ -60,21 +54,24 @@ struct MeasureStraying {
   std::array<double, 2> starts;
 
   STICTION_INLINE Straying operator()(std::size_t index) const {
-    // Relative to the first vertex, so that single precision is enough.
-    const Vec3 start = path_start[index] - path_start[0];
-    const Vec3 end = path_end[index] - path_end[0];
-    const Vec3 off_start = from[index] - from[0] - start;
-    const Vec3 move = end - start;
-    return {{sides(to[index] - to[0] - end), sides(off_start - move * starts[0]),
-             sides(off_start - move * starts[1]), sides(off_start - move)},
-            coordinate_bound(from[index], to[index])};
+    const std::size_t first = index * run;
+    const std::size_t last = smaller(first + run, from.size());
+    double coordinates = 0;
+    for (std::size_t i = first; i < last; ++i) {
+      coordinates = Worst{}(coordinates, coordinate_bound(from[i], to[i]));
+    }
+    return {{box(to, 1, first, last), box(from, starts[0], first, last),
+             box(from, starts[1], first, last)},
+            coordinates};
   }
 
-  STICTION_INLINE static std::array<float, 8> sides(const Vec3& v) {
-    const auto x = static_cast<float>(v.x);
-    const auto y = static_cast<float>(v.y);
-    const auto z = static_cast<float>(v.z);
-    return {x, y, z, 0, -x, -y, -z, 0};
+  [[nodiscard]] STICTION_INLINE Aabb box(Reads<Vec3> points, double share, std::size_t first,
+                                         std::size_t last) const {
+    Aabb box;
+    for (std::size_t i = first; i < last; ++i) {
+      box.include(points[i] - path_start[i] * (1 - share) - path_end[i] * share);
+    }
+    return box;
   }
 };
 
@@ -135,21 +132,20 @@ void Candidates::expect_start(double free_fraction) {
 }
 
 Candidates::Fit Candidates::compare(Reads<Vec3> from, Reads<Vec3> to) {
-  if (margin_ == 0) {
-    const double most = reduce(executor_, from.size(), 0.0, MeasureCoordinates{from, to}, Worst{});
-    return most < wild_coordinate ? Fit::outside : Fit::wild;
+  Straying straying;
+  if (margin_ > 0) {
+    straying = reduce(executor_, chunk_count(from.size(), MeasureStraying::run), straying,
+                      MeasureStraying{from, to, path_start_, path_end_, starts_}, Sum{});
+  } else {
+    straying.coordinates =
+        reduce(executor_, from.size(), 0.0, MeasureCoordinates{from, to}, Worst{});
   }
-  const Straying straying =
-      reduce(executor_, from.size(), Straying{},
-             MeasureStraying{from, to, path_start_, path_end_, starts_}, Sum{});
   if (!(straying.coordinates < wild_coordinate)) return Fit::wild;
-  int best = 1;
-  for (const int other : {2, 3}) {
-    if (straying.spread(other) < straying.spread(best)) best = other;
-  }
-  starts_[0] = best == 3 ? 1 : starts_[best - 1];
-  const double needed = std::max(straying.spread(0), straying.spread(best)) +
-                        4 * roundings_in_reach * distance_rounding(straying.coordinates);
+  rounding_ = roundings_in_reach * distance_rounding(straying.coordinates);
+  if (margin_ == 0) return Fit::outside;
+  const int best = straying.spread(1) <= straying.spread(2) ? 1 : 2;
+  starts_[0] = starts_[best - 1];
+  const double needed = std::max(straying.spread(0), straying.spread(best)) + 4 * rounding_;
   return needed < 0.99 * margin_ ? Fit::inside : Fit::outside;
 }
 
@@ -158,7 +154,7 @@ bool Candidates::search(const SurfaceView& surface, Reads<Vec3> from, Reads<Vec3
   tree_.fit(surface, from, to, margin);
   const CarrierTreeView tree = tree_.view();
   if (!carrier_pairs_.count(tree, budget)) return false;
-  features_.find(surface, tree, carrier_pairs_.list(tree), from, to, margin);
+  features_.find(surface, tree, carrier_pairs_.list(tree), from, to, margin + 2 * rounding_);
   return true;
 }
 

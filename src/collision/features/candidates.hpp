@@ -28,6 +28,8 @@ class Candidates {
   void expect_start(double free_fraction);
 
   [[nodiscard]] Reads<std::uint64_t> keys() const { return features_.keys(); }
+  /// m: beyond its clearance and this, no pair of the last cover is a hit.
+  [[nodiscard]] double rounding() const { return rounding_; }
 
  private:
   enum class Fit : std::uint8_t { inside, outside, wild };
@@ -44,7 +46,8 @@ class Candidates {
   std::uint64_t budget_ = 0;  ///< Of pairs of carriers.
   Buffer<Vec3> path_start_;
   Buffer<Vec3> path_end_;
-  double margin_ = 0;               ///< m. Zero if the keys serve no other sweep.
+  double margin_ = 0;  ///< m. Zero if the keys serve no other sweep.
+  double rounding_ = 0;
   std::array<double, 2> starts_{};  ///< Shares of the path: the last start, and the next.
   unsigned searches_ = 0;           ///< Since the surface was set.
   unsigned wasted_ = 2;             ///< Searches in a row that served one sweep only.

@@ -33,38 +33,58 @@ struct SweepTally {
   }
 };
 
+/// What last parted a candidate, with all that it takes to try that again. All zero at first.
+struct Parting {
+  std::array<std::uint32_t, 4> corners;
+  std::array<float, 3> direction;  ///< A little shorter than one.
+  float clearance;                 ///< Rounded up.
+};
+
 struct SweepPairs {
   static constexpr std::size_t grain = 512;
   PairList pairs;
   Reads<Vec3> from;
   Reads<Vec3> to;
-  Writes<Vec3> partings;  ///< For each candidate: zero, or a unit vector that last parted it.
+  double rounding;
+  Writes<Parting> partings;
   Writes<double> times;
   Writes<std::uint32_t> flags;
 
   STICTION_INLINE SweepTally operator()(std::size_t index) const {
     const FeaturePair pair = pairs[index];
     const PairKind kind = pair.kind();
+    const bool plane = kind == PairKind::vertex_plane;
+    flags[index] = 0;
+    if (!plane && still_parts(kind, partings[index])) return {};
     const std::array<std::uint32_t, 4> corners = pairs.surface.corners(pair);
     const SurfaceVertex& a = pairs.surface.vertices[corners[0]];
     const SurfaceVertex& b = pairs.surface.vertices[corners[3]];
     const std::array<Vec3, 4> start = corner_positions(from, corners);
     const std::array<Vec3, 4> end = corner_positions(to, corners);
     const double wanted = clearance(a, b);
-    const double reach = wanted + roundings_in_reach * distance_rounding(start, end);
-    flags[index] = 0;
-    if (kind == PairKind::vertex_plane) {
-      if (stays_above(start, end, reach) || !pairs.surface.may_meet(kind, corners)) return {};
-    } else if (separation_along(kind, partings[index], end) > reach &&
-               separation_along(kind, partings[index], start) > reach) {
+    if (plane &&
+        (stays_above(start, end, wanted + rounding) || !pairs.surface.may_meet(kind, corners))) {
       return {};
     }
     const PairSweep sweep = sweep_pair(kind, start, end, a.core + b.core, wanted);
-    if (kind != PairKind::vertex_plane) partings[index] = sweep.normal;
+    if (!plane) {
+      const Vec3 way = sweep.normal * (1 - 1e-6);
+      partings[index] = {
+          corners,
+          {static_cast<float>(way.x), static_cast<float>(way.y), static_cast<float>(way.z)},
+          static_cast<float>(wanted * (1 + 1e-6))};
+    }
     if (sweep.time >= 2) return {};
     flags[index] = 1;
     times[index] = sweep.time;
     return {sweep.free_fraction, 1};
+  }
+
+  [[nodiscard]] STICTION_INLINE bool still_parts(PairKind kind, const Parting& parting) const {
+    const Vec3 way{parting.direction[0], parting.direction[1], parting.direction[2]};
+    return smaller(separation_along(kind, way, corner_positions(from, parting.corners)),
+                   separation_along(kind, way, corner_positions(to, parting.corners))) >
+           parting.clearance + rounding;
   }
 
   /// The height times the normal's length is a parabola in time, above its least Bezier point.
@@ -107,7 +127,7 @@ struct FeatureCollider::Implementation {
   Buffer<std::uint64_t> apart{executor};
   Buffer<std::uint64_t> ignored{executor};
   Candidates candidates{executor};
-  Buffer<Vec3> partings{executor};
+  Buffer<Parting> partings{executor};
   Buffer<double> times{executor};
   Buffer<std::uint32_t> flags{executor};
   Buffer<FeatureHit> hits{executor};
@@ -144,9 +164,10 @@ FeatureSweep FeatureCollider::sweep(Reads<Vec3> from, Reads<Vec3> to) {
   const PairList pairs{surface(), own.candidates.keys()};
   own.times.resize(pairs.size());
   own.flags.resize(pairs.size());
-  const SweepTally tally =
-      reduce(own.executor, pairs.size(), SweepTally{},
-             SweepPairs{pairs, from, cover.end, own.partings, own.times, own.flags}, Sum{});
+  const SweepTally tally = reduce(own.executor, pairs.size(), SweepTally{},
+                                  SweepPairs{pairs, from, cover.end, own.candidates.rounding(),
+                                             own.partings, own.times, own.flags},
+                                  Sum{});
   own.hits.resize(tally.hits);
   if (tally.hits > 0) {
     exclusive_scan(own.executor, own.flags);

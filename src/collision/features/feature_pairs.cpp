@@ -1,6 +1,6 @@
 #include "collision/features/feature_pairs.hpp"
 
-#include "collision/features/pair_sweep.hpp"
+#include "collision/features/pair_path.hpp"
 #include "exec/algorithms.hpp"
 #include "exec/launch.hpp"
 
@@ -108,8 +108,8 @@ struct ChoosePairs {
                                               const std::array<std::uint32_t, 4>& corners) const {
     const std::array<Vec3, 4> start = corner_positions(from, corners);
     const std::array<Vec3, 4> end = corner_positions(to, corners);
-    const double reach = clearance(surface.vertices[corners[0]], surface.vertices[corners[3]]) +
-                         margin + 2 * roundings_in_reach * distance_rounding(start, end);
+    const double reach =
+        clearance(surface.vertices[corners[0]], surface.vertices[corners[3]]) + margin;
     const auto parted_along = [&](const Vec3& direction) __attribute__((always_inline)) {
       const double least =
           smaller(separation_along(kind, direction, start), separation_along(kind, direction, end));
@@ -119,11 +119,10 @@ struct ChoosePairs {
     const Vec3 far = end[0] - end[2] + (end[0] - end[3]);
     const Vec3 second = end[1] - end[0];
     if (parted_along(kind == PairKind::edge_edge ? far + second : far - second)) return false;
-    if (!surface.may_meet(kind, corners)) return false;
     const Proximity closest = proximity(kind, end);
-    if (closest.distance <= reach) return true;
-    return !parted_along(closest.normal) &&
-           PairPath(kind, start, end).time_above(reach, 1.1 * reach, 0, 4) < 1;
+    const bool near = closest.distance <= reach;
+    if ((!near && parted_along(closest.normal)) || !surface.may_meet(kind, corners)) return false;
+    return near || PairPath(kind, start, end).time_above(reach, 1.1 * reach, 0, 2) < 1;
   }
 };
 
