@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "collision/sphere_pair.hpp"
+#include "dynamics/contact_rules.hpp"
 #include "exec/memory.hpp"
 #include "exec/parallel.hpp"
 #include "exec/reduce.hpp"
@@ -10,15 +11,6 @@
 namespace stiction {
 namespace {
 
-// Of the smaller body's feature size. A wider margin costs sweeps over idle contacts, and a
-// narrower one more searches for missed contacts.
-constexpr double margin_share = 0.05;
-// A missed contact is worth another solve from this share of the margin.
-constexpr double urgent_share = 0.004;
-// In bulk material, where a solve is dear, from this share times the square of the round.
-constexpr double bulk_urgent_share = 0.06;
-// Of a body's travel. Grains that fall together close up when the first of them lands.
-constexpr double braking_share = 0.7;
 constexpr std::size_t chunk_size = 256;
 
 BodyPair bodies_of(const ContactPair& pair) { return {pair.a, pair.b}; }
@@ -48,9 +40,10 @@ std::span<const BodyPair> ContactFinder::candidates(const StateData& state,
     const BodyKind& kind = model_.kinds[tag.kind];
     const Collider& collider = model_.colliders[kind.shape];
     const double feature = feature_size(model_, tag);
-    const BodySize size{margin_share * feature,
-                        braking_share * std::min(feature, norm(travel[index].linear)),
-                        collider.sphere_radius() * tag.scale};
+    const BodySize size{
+        contact_rules::margin_share * feature,
+        contact_rules::braking_share * std::min(feature, norm(travel[index].linear)),
+        collider.sphere_radius() * tag.scale};
     const Vec3& position = state.poses[index].position;
     const double turn = size.radius > 0 ? 0 : norm(travel[index].angular);
     Aabb box = size.radius > 0 ? Aabb{position, position}.grown(size.radius)
@@ -217,8 +210,7 @@ void ContactFinder::find_missed(const StateData& state, std::span<const Twist> t
     if (touching && sizes_[pair.a].radius > 0 && sizes_[pair.b].radius > 0) continue;
     const double pair_margin = margin(pair);
     const double urgent_depth =
-        pair_margin *
-        ((bulk[pair.a] | bulk[pair.b]) != 0 ? bulk_urgent_share * round * round : urgent_share);
+        contact_rules::urgent_depth(pair_margin, (bulk[pair.a] | bulk[pair.b]) != 0, round);
 
     const std::size_t first = found.points.size();
     collide(state, travel, pair, found.points);

@@ -35,12 +35,9 @@ struct Trial {
     const Vec3 turning = (velocity(pair.a).angular - velocity(pair.b).angular) * length;
     const double pressure = std::max(0.0, dot(force, normal));
 
-    const Vec3 rolling = tangential(torque, normal);
-    const double rolling_error =
-        norm(rolling - project_on_ball(rolling - tangential(turning, normal),
-                                       pressure * law.rolling / length));
+    const double rolling = rolling_error(torque, turning, normal, pressure * law.rolling / length);
     if (!law.needs_ellipsoid()) {
-      return worse(rolling_error, coulomb_error(impulse, slip, normal, law.friction, weight, cone));
+      return worse(rolling, coulomb_error(impulse, slip, normal, law.friction, weight, cone));
     }
     const FrictionFrame frame = friction_frame(problem, pair, normal);
     const Vec3 other = cross(normal, frame.axis);
@@ -49,8 +46,7 @@ struct Trial {
     const Vec3 limits = Vec3{frame.along, frame.across, law.spinning / length} * pressure;
     const double normal_error = std::min(dot(force, normal), dot(slip, normal));
     const Vec3 friction_error = friction - project_on_ellipsoid(friction - motion, limits);
-    return worse(rolling_error,
-                 std::sqrt(normal_error * normal_error + norm_squared(friction_error)));
+    return worse(rolling, std::sqrt(normal_error * normal_error + norm_squared(friction_error)));
   }
 
   /// Whether the error is plainly no larger than `bound`: that of an impulse inside the cone is at

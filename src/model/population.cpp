@@ -32,6 +32,20 @@ void drain_sinks(const Model& model, StateData& state) {
   for_each_body_field(state, [&](const char* /*name*/, auto& field) { field.resize(kept); });
 }
 
+bool population_may_change(const Model& model, const StateData& state) {
+  for (std::uint32_t kind = 0; kind < model.kinds.size(); ++kind) {
+    if (emitter_is_due(model, state, kind)) return true;
+  }
+  for (const SinkModel& sink : model.sinks) {
+    for (std::size_t body = 0; body < state.body_count(); ++body) {
+      if (model.kinds[state.tags[body].kind].type == BodyType::rigid &&
+          sink.box.contains(state.poses[body].position))
+        return true;
+    }
+  }
+  return false;
+}
+
 std::string body_name(const Model& model, const BodyTag& tag) {
   const BodyKind& kind = model.kinds[tag.kind];
   return kind.copied ? fmt::format("{}[{}]", kind.name, tag.copy) : kind.name;
@@ -71,7 +85,8 @@ std::uint32_t body_index(const Model& model, const StateData& state, std::string
       refuse("body {} has copies. Name one, as in \"{}[0]\".", quoted_text(name), name);
     }
     if (kind.name == (kind.copied ? stem : name)) {
-      refuse("there is no body {} now: it has not been made, or a sink took it.", quoted_text(name));
+      refuse("there is no body {} now: it has not been made, or a sink took it.",
+             quoted_text(name));
     }
     names.push_back(kind.name);
   }

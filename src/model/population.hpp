@@ -17,6 +17,9 @@ void drain_sinks(const Model& model, StateData& state);
 /// Whether the emitter of this kind, if it has one, owes copies by the state's time.
 [[nodiscard]] bool emitter_is_due(const Model& model, const StateData& state, std::uint32_t kind);
 
+/// Whether an emitter is due or a sink has something to take. It reads no vertex.
+[[nodiscard]] bool population_may_change(const Model& model, const StateData& state);
+
 /// The space that a kind's new copies can take up. Its emitter looks at no body outside it.
 [[nodiscard]] Aabb emitter_region(const Model& model, const BodyKind& kind, const Emitter& emitter);
 

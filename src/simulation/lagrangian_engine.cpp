@@ -134,9 +134,7 @@ void LagrangianEngine::give_up(const Attempt& last, const StateData& now) const 
 }
 
 void LagrangianEngine::change_population(StateData& next) {
-  const bool emits = std::any_of(model_.kinds.begin(), model_.kinds.end(),
-                                 [](const BodyKind& kind) { return kind.emitter.has_value(); });
-  if (!emits && model_.sinks.empty()) return;
+  if (!population_may_change(model_, next)) return;
   fetch(next);
   const std::pair before(next.body_count(), next.next_id);
   drain_sinks(model_, next);
