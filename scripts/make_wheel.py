@@ -62,7 +62,8 @@ def add_licences(tree: Path) -> None:
     lines = [
         "This wheel holds code or data of these Debian packages, unchanged. The source of each is",
         "at https://sources.debian.org, and its notices are in the file of its name. Those files",
-        "also cover Debian's packaging and upstream's tests, which are not in the wheel.",
+        "also cover Debian's packaging and upstream's tests, which are not in the wheel. Eigen is",
+        "compiled with EIGEN_MPL2_ONLY, which admits none of its code under other licences.",
         "",
     ]
     for package in sorted(shared | set(COMPILED_IN)):

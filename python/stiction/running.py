@@ -1,11 +1,13 @@
 """A whole run."""
 
+import functools
 import json
 import os
+import warnings
 from collections.abc import Callable
 from typing import Any
 
-from stiction.errors import SimulationError, warn_caller
+from stiction.errors import SceneWarning, SimulationError
 from stiction.scene import Overrides, SceneLike, as_scene, wants_cuda
 
 Summary = dict[str, Any]
@@ -34,13 +36,13 @@ def run(
         strict: Raise `SimulationError` at the first step that does not converge.
         on_progress: Called up to 20 times a second with the steps taken and the steps planned.
     """
-    notes: list[str] = []
+    warn = functools.partial(warnings.warn, category=SceneWarning, stacklevel=2)
     text = as_scene(scene, overrides)._parsed.run(
         os.fsencode(recording or ""),
         threads,
         wants_cuda(device),
         strict,
-        notes.append,
+        warn,
         on_progress or (lambda _taken, _planned: None),
     )
     summary: Summary = json.loads(text)
@@ -48,6 +50,5 @@ def run(
         advice = "Raise solver.max_iterations or shorten time_step."
         if strict:
             raise SimulationError(f"the step to {summary['time']:g} s did not converge. {advice}")
-        notes.append(f"{unconverged} of {summary['steps']} steps did not converge. {advice}")
-    warn_caller(notes)
+        warn(f"{unconverged} of {summary['steps']} steps did not converge. {advice}")
     return summary

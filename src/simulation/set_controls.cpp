@@ -68,17 +68,16 @@ void start_move(const Item& item, SetMove set, const Vec3& center, const Move& m
   put(state.set_moves, set, [](const SetMove& one) { return std::tuple(one.body, one.pin); });
 }
 
-MotorState observe_motor(const JointModel& joint, const Motor& given, const Motor& present) {
-  MotorState motor{joint.name, Drive::velocity, present.velocity, given.range};
-  if (given.position) {
+MotorState observe_motor(const JointModel& joint, Motor present) {
+  const double& target = motor_target(present);
+  MotorState motor{joint.name, Drive::velocity, target, present.range};
+  if (present.position) {
     motor.drive = Drive::position;
-    motor.target = present.position.value_or(0);
     if (!motor.range) motor.range = joint.limits;
-  } else if (given.force && given.damping == 0) {
+  } else if (&target != &present.velocity) {
     motor.drive = Drive::force;
-    motor.target = present.force.value_or(0);
-    if (!motor.range && given.max_force)
-      motor.range = {given.min_force.value_or(-*given.max_force), *given.max_force};
+    if (!motor.range && present.max_force)
+      motor.range = {present.min_force.value_or(-*present.max_force), *present.max_force};
   }
   return motor;
 }
@@ -147,10 +146,8 @@ void command_pin(const Model& model, std::string_view body, std::size_t pin, con
 std::vector<MotorState> observe_motors(const Model& model, const StateData& state) {
   std::vector<MotorState> motors;
   for (std::size_t index = 0; index < model.joints.size(); ++index) {
-    const JointModel& joint = model.joints[index];
-    if (!joint.motor) continue;
-    motors.push_back(
-        observe_motor(joint, *joint.motor, motor_of(model, state, index).value_or(*joint.motor)));
+    if (const std::optional<Motor> motor = motor_of(model, state, index))
+      motors.push_back(observe_motor(model.joints[index], *motor));
   }
   return motors;
 }
