@@ -37,16 +37,13 @@ def unknown(what: str, name: object, known: Iterable[str]) -> SceneError:
     return SceneError(f'there is no {what} "{name}". {hint}')
 
 
-def require_extra(module: str, extra: str) -> None:
+def require_extra(module: str, requirement: str | None = None) -> None:
     """Says how to install an optional package, if it is missing."""
     if importlib.util.find_spec(module) is None:
-        raise ModuleNotFoundError(
-            f"this needs {module}, which is missing. Install stiction with its extra [{extra}], "
-            f"as in: pip install '.[{extra}]'",
-            name=module,
-        )
+        message = f"this needs {module}, which is missing. Run: pip install {requirement or module}"
+        raise ModuleNotFoundError(message, name=module)
 
 
-def import_extra(module: str, extra: str) -> Any:
-    require_extra(module, extra)
+def import_extra(module: str) -> Any:
+    require_extra(module)
     return importlib.import_module(module)

@@ -14,7 +14,7 @@ from stiction.simulation import Simulation, numbers
 if TYPE_CHECKING:
     import gymnasium
 else:
-    gymnasium = import_extra("gymnasium", "gym")
+    gymnasium = import_extra("gymnasium")
 
 Singles = NDArray[np.float32]
 Ranges = Mapping[str, tuple[float, float]]

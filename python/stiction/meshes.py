@@ -80,7 +80,7 @@ class Mesh:
 
 def read_mesh(file: str | os.PathLike[str], file_format: str | None = None) -> Mesh:
     """Reads any format that meshio does. Cells of a higher order keep their corners."""
-    meshio = import_extra("meshio", "meshio")
+    meshio = import_extra("meshio")
     printed = io.StringIO()
     try:
         # On a bad file meshio prints its reason and ends the process.
@@ -119,7 +119,7 @@ def tetrahedralize(
         edge_length: Aimed at, in the mesh's units. By default 1/20 of its box's diagonal.
         tolerance: How far the boundary may stray. By default 1/1000 of that diagonal.
     """
-    require_extra("pytetwild", "meshing")
+    require_extra("pytetwild", "'pytetwild[all]'")
     mesh = surface if isinstance(surface, Mesh) else read_mesh(surface)
     if not set(mesh.cells) <= {"triangle", "quad"}:
         raise SceneError("this mesh has solid cells already. Give a surface.")

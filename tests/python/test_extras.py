@@ -48,7 +48,7 @@ def test_tetrahedra_fill_a_surface(tmp_path, monkeypatch):
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "meshio", None)
-    with pytest.raises(ModuleNotFoundError, match=r"pip install .*\[meshio\]"):
+    with pytest.raises(ModuleNotFoundError, match="pip install meshio"):
         stiction.read_mesh("part.inp")
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from stiction.errors import SceneError, SceneWarning, SimulationError, import_extra
 from stiction.sweeps.jobs import Job, Limits, Outcome, carry_out
 
-distributed = import_extra("distributed", "dask")
+distributed = import_extra("distributed")
 
 
 def run_on_worker(job: Job, limits: Limits, *contents: bytes) -> Outcome:
