@@ -1,4 +1,5 @@
 import math
+import pickle
 
 import numpy as np
 import pytest
@@ -170,3 +171,24 @@ def test_a_wrong_control_is_refused_and_changes_nothing(act, message):
     with pytest.raises(SceneError, match=message):
         act(simulation)
     assert simulation.save_state() == before
+
+
+@pytest.mark.parametrize("method", SOFT)
+def test_a_pickled_twin_at_every_step_gives_the_same_bits_while_a_soft_body_is_driven(method):
+    hung = jelly(position=[0, 0, 0], pins=[{"min": [-1, -1, 0.099], "max": [1, 1, 1]}])
+    running = by(method, scene(hung, box("pusher", position=[-0.21, 0, -0.05], type="kinematic")))
+    chance = np.random.default_rng(1)
+    touched = False
+    for step in range(16):
+        [
+            lambda: running.set_gravity(chance.normal(size=3) * 5),
+            lambda: running.set_load("jelly", chance.normal(size=3)),
+            lambda: running.move_pin("jelly", 0, chance.normal([0, 0, 0.1], 0.003), steps=2),
+            lambda: running.move_body("pusher", [0.002 * running.steps - 0.21, 0, -0.05]),
+        ][step % 4]()
+        twin = pickle.loads(pickle.dumps(running))
+        running.step()
+        twin.step()
+        assert twin.save_state() == running.save_state(), step
+        touched = touched or len(running.contacts()) > 0
+    assert touched
