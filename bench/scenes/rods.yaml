@@ -4,7 +4,7 @@ duration: 30
 time_step: 0.02
 frame_rate: 5
 gravity: [0, 0, 0]
-solver: {method: augmented_lagrangian, stop: paper, min_iterations: 2, penalty: 0.1, offset: 2e-4}
+solver: {method: augmented_lagrangian, stop: paper, min_iterations: 2,  offset: 2e-4}
 materials:
   rubber: {density: 1000, friction: 0, model: neo_hookean, young: 1e6, poisson: 0.3}
 bodies:

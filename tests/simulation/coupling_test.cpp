@@ -52,6 +52,7 @@ TEST(Coupling, OneSoftBodyChangesNoJointLimitOrMotor) {
     return scene.joints.emplace_back(joint(type, name, "world", {0, y, 0}));
   };
   scene = scene_of({});
+  scene.solver.tolerance = 1e-5;
   add("swing", JointType::hinge);
   add("stopped", JointType::hinge).limits = {-1, 0.4};
   add("rubbing", JointType::hinge).friction = 1;

@@ -56,6 +56,12 @@ class PairPath {
     return time;
   }
 
+  [[nodiscard]] STICTION_INLINE double distance_at(double time) const {
+    std::array<Vec3, 4> x;
+    for (int i = 1; i < 4; ++i) x[i] = start_[i] + move_[i] * time;
+    return proximity(kind_, x).distance;
+  }
+
  private:
   /// n(t) = unit + t rate + t^2 bend.
   struct TurningNormal {

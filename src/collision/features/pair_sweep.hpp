@@ -39,7 +39,7 @@ STICTION_INLINE PairSweep sweep_pair(PairKind kind, const std::array<Vec3, 4>& f
   if (!plane && start <= 4 * rounding) return stuck;  // Which side is which has been lost.
   const double gap = start - core;
   const bool withered = gap < larger(1e-3 * room, 20 * rounding);
-  if (withered && end.distance < start - rounding) return stuck;
+
   const double dip = gap > 4 * rounding ? gap / 2
                      : plane            ? room / 1000
                                         : smaller(room / 1000, start / 2);
@@ -48,7 +48,13 @@ STICTION_INLINE PairSweep sweep_pair(PairKind kind, const std::array<Vec3, 4>& f
 
   const PairPath path(kind, from, to);
   const double time = path.time_above(floor, floor + spare / 4, clearance);
-  if (time == 1) return unblocked;
+  if (time == 1 && !(withered && end.distance < start - rounding)) return unblocked;
+  // Features that slide and turn may part first and close later. Halfway there, the gap has healed.
+  for (double early = time / 2; gap < 0.25 * room && early > time / (withered ? 100 : 3);
+       early /= 2) {
+    if (path.distance_at(early) > start + rounding)
+      return {smaller(time, 0.999), early, end.normal};
+  }
   if (withered) return stuck;
   const double left = smaller(gap / 6, room);
   const double stop = path.time_above(core + left, core + 1.1 * left, clearance);

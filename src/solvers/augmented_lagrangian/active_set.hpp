@@ -33,6 +33,8 @@ struct ContactRules {
   /// Pairs that push keep their `approach`. Where features come from afar, a slight turn of the
   /// normal would otherwise turn much of it into slip, and friction would never settle.
   bool settling = false;
+  /// Of a pair's margin: the least that its offset leaves, however near it began the step.
+  double least_room = 0;
 };
 
 /// The deepest of each, in metres.

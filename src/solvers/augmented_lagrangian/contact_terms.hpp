@@ -201,7 +201,10 @@ struct LinearisePairs {
     wrap(sides.a, -normal, 1, a, term.slots);
     wrap(sides.b, normal, -1, b, term.slots);
 
-    const double above = pair.offset - sides.solid();
+    double above = pair.offset - sides.solid();
+    if (above > 0)
+      above = larger(above, rules.least_room *
+                                smaller(sides.margin(), smaller(sides.a.offset, sides.b.offset)));
     const double offset = above > 0 ? sides.solid() + above / rules.stall_factor : pair.offset;
     term.normal = normal;
     const Vec3 travel = a.travel - b.travel;

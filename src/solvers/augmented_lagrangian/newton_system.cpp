@@ -22,8 +22,8 @@ struct AddMasses {
 struct MeasureFirmness {
   static constexpr std::size_t grain = 8192;
   double rate;
-  double soft_factor;
-  double rigid_factor;
+  Firmness factors;
+  Reads<std::uint8_t> thin;
   Reads<Sym3> masses;
   Reads<Mat3> diagonal;
   Reads<std::uint8_t> held;
@@ -32,7 +32,10 @@ struct MeasureFirmness {
   STICTION_INLINE double operator()(std::size_t at) const {
     const bool soft = at < diagonal.size();
     const Mat3 block = soft ? diagonal[at] : to_mat3(masses[at]) * rate;
-    firmness[at] = trace(block) / 3 * (soft ? soft_factor : rigid_factor);
+    firmness[at] = trace(block) / 3 *
+                   (!soft           ? factors.rigid
+                    : thin[at] != 0 ? factors.cloth
+                                    : factors.solid);
     return held[at] != 0 ? 0 : largest({block.x.x, block.y.y, block.z.z});
   }
 };
@@ -255,9 +258,9 @@ void NewtonSystem::set_elasticity(linalg::BlockMatrix& hessian) {
          AddMasses{1 / (nodes_.span * nodes_.span), nodes_.masses, hessian.diagonal()});
 }
 
-double NewtonSystem::measure_firmness(double soft_factor, double rigid_factor) {
+double NewtonSystem::measure_firmness(const Firmness& factors) {
   return reduce(executor_, nodes_.size(), 0.0,
-                MeasureFirmness{1 / (nodes_.span * nodes_.span), soft_factor, rigid_factor,
+                MeasureFirmness{1 / (nodes_.span * nodes_.span), factors, nodes_.thin,
                                 nodes_.masses, hessian_->diagonal(), nodes_.held, nodes_.firmness},
                 Worst{});
 }

@@ -35,6 +35,12 @@ struct Imbalance {
   }
 };
 
+struct Firmness {
+  double solid = 0;
+  double cloth = 0;
+  double rigid = 0;
+};
+
 class NewtonSystem final : public linalg::LinearSystem {
  public:
   NewtonSystem(Executor& executor, Nodes& nodes, Terms& terms);
@@ -43,7 +49,7 @@ class NewtonSystem final : public linalg::LinearSystem {
   void set_elasticity(linalg::BlockMatrix& hessian);
   /// Sets each node's firmness to its mean diagonal entry times a factor, and returns the largest
   /// such entry.
-  double measure_firmness(double soft_factor, double rigid_factor);
+  double measure_firmness(const Firmness& factors);
   /// Fills `force`, and returns the root mean square, in metres, of what it would move free masses
   /// by.
   double assemble(Reads<Vec3> elastic_gradient, double foresight);

@@ -181,6 +181,7 @@ Nodes::Nodes(Executor& executor, const Model& model, const StateData& initial)
       velocities(executor),
       masses(executor),
       held(executor),
+      thin(executor),
       firmness(executor),
       coasting(executor),
       free(executor),
@@ -199,6 +200,7 @@ Nodes::Nodes(Executor& executor, const Model& model, const StateData& initial)
       bodies_(executor) {
   std::vector<Vec3> rest;
   std::vector<std::uint32_t> pins;
+  std::vector<std::uint8_t> cloth;
   std::vector<NodeRun> all_runs;
   std::vector<NodeRun> body_runs;
   affine_bodies_ = std::any_of(model.kinds.begin(), model.kinds.end(), [](const BodyKind& kind) {
@@ -212,6 +214,7 @@ Nodes::Nodes(Executor& executor, const Model& model, const StateData& initial)
       total += mass;
     }
     pins.resize(rest.size());
+    cloth.resize(rest.size(), body.is_cloth() ? 1 : 0);
     host_held_.resize(rest.size());
     for (const PinModel& pin : body.pins) {
       const bool bonded =
@@ -231,6 +234,7 @@ Nodes::Nodes(Executor& executor, const Model& model, const StateData& initial)
   }
   rest_.upload(rest);
   pins_.upload(pins);
+  thin.upload(cloth);
   masses.upload(host_masses_);
   held.upload(host_held_);
   runs.upload(all_runs);

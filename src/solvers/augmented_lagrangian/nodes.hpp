@@ -107,10 +107,11 @@ class Nodes {
   Buffer<Vec3> velocities;
   Buffer<Sym3> masses;  ///< kg
   Buffer<std::uint8_t> held;
-  Buffer<double> firmness;  ///< N/m: what the penalties of a node's terms are made from.
-  Buffer<Vec3> coasting;    ///< The displacement at the present velocity.
-  Buffer<Vec3> free;        ///< The displacement that gravity and loads alone would give.
-  Buffer<Vec3> shifts;      ///< The trial state's displacement.
+  Buffer<std::uint8_t> thin;  ///< For each soft vertex: it is of cloth.
+  Buffer<double> firmness;    ///< N/m: what the penalties of a node's terms are made from.
+  Buffer<Vec3> coasting;      ///< The displacement at the present velocity.
+  Buffer<Vec3> free;          ///< The displacement that gravity and loads alone would give.
+  Buffer<Vec3> shifts;        ///< The trial state's displacement.
   Buffer<Vec3> start;
   Buffer<Vec3> safe;
   Buffer<Vec3> trial;

@@ -41,6 +41,7 @@ void Progress::advanced(const Advance& advance) {
   if (++rounds_ >= least_rounds_) early_weight_ *= 1 - advance.share;
   free_rounds_ =
       advance.share == 1 || (advance.share < 0.01 && !advance.changed) ? free_rounds_ + 1 : 0;
+  if (advance.share < 0.1) ++cramped_rounds_;
   stalled_rounds_ = advance.share < 1e-4 ? stalled_rounds_ + 1 : 0;
   if (stalled_rounds_ == 50) {
     stall_factor_ *= 2;
@@ -65,13 +66,17 @@ bool Progress::ended() const {
 
 double Progress::residual() const { return std::max(step_size_, term_error_) / scale_; }
 
+double Progress::least_room() const {
+  return by_impacts_ ? 1 : std::clamp((cramped_rounds_ - 4) / 16.0, 0.0, 1.0);
+}
+
 double Progress::foresight() const { return 0.05 * std::min(step_size_, scale_); }
 
 LinearAccuracy Progress::accuracy() const {
-  if (by_impacts_) return {1e-4, 1e-4, slack()};
   constexpr double ahead = 0.05, tight = 0.3, most = 0.1, least = 1e-6;
   // The next step is seldom less than a twentieth of the last, so closer solves are wasted.
-  return {least, most, std::max(tight * slack(), ahead * std::min(step_size_, scale_))};
+  return {by_impacts_ ? 1e-3 : least, most,
+          std::max(tight * slack(), ahead * std::min(step_size_, scale_))};
 }
 
 void Progress::report(double span, StepReport& report) const {

@@ -37,6 +37,8 @@ class Progress {
   [[nodiscard]] LinearAccuracy accuracy() const;
   /// Doubles after each 50 rounds with no headway (section 5.2).
   [[nodiscard]] double stall_factor() const { return stall_factor_; }
+  /// Pairs that began very near are parted gently, unless that leaves too little room to get on.
+  [[nodiscard]] double least_room() const;
   void report(double span, StepReport& report) const;
 
  private:
@@ -51,6 +53,7 @@ class Progress {
   int partial_steps_ = 0;
   int stalled_rounds_ = 0;
   int free_rounds_ = 0;
+  int cramped_rounds_ = 0;
   int last_headway_ = 0;  ///< The iteration that last lowered the residual by a fifth.
   double least_residual_ = infinity;
   double stall_factor_ = 1;

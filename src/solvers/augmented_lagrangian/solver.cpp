@@ -80,6 +80,7 @@ Attempt Solver::step(const Model& model, const StateData& now, StateData& next) 
   progress.advanced(advance(progress.slack(), attempt));
   for (;;) {
     rules_.stall_factor = progress.stall_factor();
+    rules_.least_room = progress.least_room();
     rules_.settling = progress.iterations() >= 6;
     const Overlaps overlaps = linearise();
     progress.measured(subproblem_.term_error(), overlaps.solid > 0);
@@ -133,9 +134,10 @@ void Solver::begin_step(const Model& model, const StateData& now, const StateDat
   elements_.begin_step(nodes_.start, nodes_.span);
   subproblem_.begin_step(model.solver.warm_start);
   subproblem_.differentiate();
-  constexpr double soft_firmness = 0.7;
-  constexpr double rigid_firmness = 10;
-  const double stiffest = subproblem_.system.measure_firmness(soft_firmness, rigid_firmness);
+  // A stiff penalty needs few updates of its multiplier. But the diagonal of cloth is that of
+  // stretching, while contact bends it, and a penalty far above that cuts every Newton step short.
+  constexpr Firmness factors{.solid = 15, .cloth = 0.7, .rigid = 10};
+  const double stiffest = subproblem_.system.measure_firmness(factors);
   rules_ = {model.solver.penalty.value_or(0) * stiffest, 1,
             model.solver.friction_smoothing.value_or(0) * nodes_.span};
 }
