@@ -38,6 +38,11 @@ struct Stressed {
   Columns<T> stress;
 };
 
+template <class T>
+STICTION_INLINE Vec3Of<T> fibre_of(const LawView& law) {
+  return {splat<T>(law.fibre.x), splat<T>(law.fibre.y), splat<T>(law.fibre.z)};
+}
+
 /// -pressure ln J + bulk (ln J)^2 / 2, continued as a parabola where little volume is left.
 template <class T>
 STICTION_INLINE Term<T> logarithmic_volume(double pressure, double bulk, const T& volume) {

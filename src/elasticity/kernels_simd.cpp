@@ -1,18 +1,12 @@
 #include "elasticity/cloth_elements.hpp"
+#include "elasticity/doubles.hpp"
 #include "elasticity/kernels.hpp"
 #include "elasticity/simplex.hpp"
 
 namespace stiction::STICTION_TARGET {
 namespace {
 
-#if STICTION_PACK_BYTES == 0
-using Doubles = double;
-#else
-using Doubles [[gnu::vector_size(STICTION_PACK_BYTES)]] = double;
-#endif
-
 constexpr std::size_t lanes = element_lanes;
-constexpr std::size_t width = STICTION_PACK_BYTES == 0 ? 1 : STICTION_PACK_BYTES / sizeof(double);
 
 STICTION_INLINE void put(double* row, const Doubles& value) {
   __builtin_memcpy(row, &value, sizeof value);

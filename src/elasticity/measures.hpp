@@ -14,6 +14,15 @@ struct ElementMeasures {
   double strain = 0;  ///< The principal stretch that is farthest from 1, less 1, without its sign.
 };
 
+/// Rows of `element_lanes` entries.
+struct MeasuredBlock {
+  std::array<double, 9 * element_lanes> deformations{};  ///< The gradient's, by columns.
+  std::array<double, element_lanes> stresses{};
+  std::array<double, element_lanes> strains{};
+};
+
+STICTION_DECLARE_FOR_EACH_TARGET(void measure_block(const LawView& law, MeasuredBlock& block))
+
 /// One entry for each tetrahedron, or for each triangle of cloth.
 void measure_elements(const ElasticMesh& mesh, const Material& material,
                       std::span<const Vec3> positions, std::vector<ElementMeasures>& measures);

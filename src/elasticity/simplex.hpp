@@ -119,11 +119,6 @@ struct SimplexElement {
   }
 
   template <class T>
-  STICTION_INLINE static Vec3Of<T> fibre(const LawView& law) {
-    return {splat<T>(law.fibre.x), splat<T>(law.fibre.y), splat<T>(law.fibre.z)};
-  }
-
-  template <class T>
   STICTION_INLINE static Stressed<T> density(const Input<T>& in, const Columns<T>& f) {
     Stressed<T> w;
     if constexpr (Corners == 4) {
@@ -132,11 +127,11 @@ struct SimplexElement {
       w = membrane_stress(in.law, f);
     }
     if (in.law.fibre_young > 0) {
-      const Vec3Of<T> along = f * fibre<T>(in.law);
+      const Vec3Of<T> along = f * fibre_of<T>(in.law);
       const T length = safe_length(along);
       const T tension = in.law.fibre_young * (length - 1.0);
       w = {w.energy + 0.5 * tension * (length - 1.0),
-           w.stress + Columns<T>::outer(along * (tension / length), fibre<T>(in.law))};
+           w.stress + Columns<T>::outer(along * (tension / length), fibre_of<T>(in.law))};
     }
     if (in.viscosity > 0) {
       const Stressed<T> drag = viscous(in, f);
@@ -163,7 +158,7 @@ struct SimplexElement {
                                            const Vec3Of<T>& a, const Vec3Of<T>& b, bool project) {
     Columns<T> block;
     if (in.law.fibre_young > 0) {
-      const Vec3Of<T> direction = fibre<T>(in.law);
+      const Vec3Of<T> direction = fibre_of<T>(in.law);
       const T length = safe_length(f * direction);
       const T young = splat<T>(in.law.fibre_young);
       block = axial_hessian<T>(f * direction, length, young, young * (length - 1.0), project) *

@@ -10,9 +10,6 @@ namespace {
 
 constexpr double largest_number = std::numeric_limits<double>::max();
 
-/// The nodes that one thread takes at a time.
-constexpr std::size_t host_grain = 64 * strip_length;
-
 // A reduction's first level then sums one strip, so the host may start from the strips' sums.
 static_assert(strip_lanes == fold_width);
 
@@ -106,7 +103,7 @@ void Pcg::take_product(Reads<Vec3> a, Reads<Vec3> b) {
     return;
   }
   strips_.resize(strips);
-  for_each_chunk(a.size(), host_grain,
+  for_each_chunk(a.size(), vector_grain,
                  [&](std::size_t /*chunk*/, std::size_t begin, std::size_t end) {
                    vector_kernels().inner_by_strips(&a[begin], &b[begin], end - begin,
                                                     &strips_[begin / strip_length]);
@@ -120,7 +117,7 @@ void Pcg::lower_residual() {
     launch(executor_, work_.size(), kernel);
   } else if (const double step = kernel.progress[0].step; step > 0) {
     for_each_chunk(
-        work_.size(), host_grain, [&](std::size_t /*chunk*/, std::size_t begin, std::size_t end) {
+        work_.size(), vector_grain, [&](std::size_t /*chunk*/, std::size_t begin, std::size_t end) {
           Vec3* const residual = &kernel.residual[begin];
           vector_kernels().combine(residual, -step, &kernel.response[begin], residual, end - begin);
         });
@@ -133,7 +130,7 @@ void Pcg::step_and_turn(Writes<Vec3> x) {
     launch(executor_, work_.size(), kernel);
   } else if (const PcgProgress p = kernel.progress[0]; p.step > 0) {
     for_each_chunk(
-        work_.size(), host_grain, [&](std::size_t /*chunk*/, std::size_t begin, std::size_t end) {
+        work_.size(), vector_grain, [&](std::size_t /*chunk*/, std::size_t begin, std::size_t end) {
           vector_kernels().step_and_turn(p.step, p.turn, &kernel.z[begin], &kernel.direction[begin],
                                          &x[begin], end - begin);
         });

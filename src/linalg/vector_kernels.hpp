@@ -6,7 +6,7 @@
 #include <span>
 
 #include "exec/simd.hpp"
-#include "math/vec3.hpp"
+#include "math/mat3.hpp"
 
 namespace stiction {
 
@@ -32,6 +32,8 @@ struct Substitution {
 /// summed.
 constexpr std::size_t strip_length = 128;
 constexpr std::size_t strip_lanes = 16;
+/// The entries of a vector that one thread takes at a time.
+constexpr std::size_t vector_grain = 64 * strip_length;
 
 struct VectorKernels {
   void (*substitute)(const Substitution& task);
@@ -39,6 +41,7 @@ struct VectorKernels {
   /// Writes the inner product of each strip.
   void (*inner_by_strips)(const Vec3* a, const Vec3* b, std::size_t count, double* products);
   void (*combine)(const Vec3* a, double scale, const Vec3* b, Vec3* result, std::size_t count);
+  void (*multiply_blocks)(const Sym3* blocks, const Vec3* x, Vec3* y, std::size_t count);
   /// Adds step * direction to x, and then makes the direction z + turn * direction.
   void (*step_and_turn)(double step, double turn, const Vec3* z, Vec3* direction, Vec3* x,
                         std::size_t count);

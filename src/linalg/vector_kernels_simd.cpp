@@ -120,6 +120,18 @@ void combine(const Vec3* a, double scale, const Vec3* b, Vec3* result, std::size
   for (; index < count; ++index) result[index] = a[index] + b[index] * scale;
 }
 
+void multiply_blocks(const Sym3* blocks, const Vec3* x, Vec3* y, std::size_t count) {
+  // A pack's fourth lane spills into the next entry, which is then overwritten.
+  for (std::size_t at = 0; at + 1 < count; ++at) {
+    const Four low = *reinterpret_cast<const Four*>(&blocks[at].xx);
+    const Four high = *reinterpret_cast<const Four*>(&blocks[at].zz);
+    *reinterpret_cast<Four*>(y + at) = __builtin_shufflevector(low, high, 0, 3, 6, 7) * x[at].x +
+                                       __builtin_shufflevector(low, high, 3, 1, 7, 7) * x[at].y +
+                                       __builtin_shufflevector(high, high, 2, 3, 0, 1) * x[at].z;
+  }
+  if (count > 0) y[count - 1] = blocks[count - 1] * x[count - 1];
+}
+
 void step_and_turn(double step, double turn, const Vec3* z, Vec3* direction, Vec3* x,
                    std::size_t count) {
   const auto* __restrict fresh = reinterpret_cast<const double*>(z);
@@ -134,7 +146,7 @@ void step_and_turn(double step, double turn, const Vec3* z, Vec3* direction, Vec
 }  // namespace
 
 VectorKernels make_vector_kernels() {
-  return {substitute, inner, inner_by_strips, combine, step_and_turn};
+  return {substitute, inner, inner_by_strips, combine, multiply_blocks, step_and_turn};
 }
 
 }  // namespace stiction::STICTION_TARGET

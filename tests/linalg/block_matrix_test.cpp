@@ -5,6 +5,7 @@
 #include "base/random.hpp"
 #include "exec/backends.hpp"
 #include "exec/parallel.hpp"
+#include "linalg/block_diagonal.hpp"
 #include "linalg/pcg.hpp"
 
 namespace stiction::linalg {
@@ -115,6 +116,30 @@ TEST_P(BlockKernels, TheWarpProductHasTheBitsOfItsTwinAndOfTheHost) {
       out.download(points);
       EXPECT_TRUE(points == expected) << nodes << " nodes, in teams: " << in_teams;
     }
+  }
+}
+
+TEST(BlockDiagonal, MultipliesEachEntryAndNoMore) {
+  Random random(5);
+  const Points x = random_points(random, 6);
+  std::vector<Sym3> blocks;
+  Points expected = x;
+  for (const Vec3& v : random_points(random, 5)) {
+    blocks.push_back(to_sym3(outer(v, v)));
+    expected[blocks.size() - 1] = outer(v, v) * x[blocks.size() - 1];
+  }
+  for (const Backend backend : {Backend::threads, Backend::strict}) {
+    Executor executor(backend);
+    Buffer<Sym3> matrix(executor);
+    Buffer<Vec3> in(executor);
+    Buffer<Vec3> out(executor);
+    matrix.upload(blocks);
+    in.upload(x);
+    out.upload(x);
+    multiply_blocks(executor, matrix, in, out);
+    Points y;
+    out.download(y);
+    EXPECT_TRUE(y == expected);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "exec/algorithms.hpp"
 #include "exec/launch.hpp"
+#include "linalg/block_diagonal.hpp"
 
 namespace stiction::lagrangian {
 namespace {
@@ -220,15 +221,6 @@ struct GatherForces {
   }
 };
 
-struct BlockJacobi {
-  static constexpr std::size_t grain = 8192;
-  Reads<Sym3> inverse_blocks;
-  Reads<Vec3> r;
-  Writes<Vec3> z;
-
-  STICTION_INLINE void operator()(std::size_t at) const { z[at] = inverse_blocks[at] * r[at]; }
-};
-
 }  // namespace
 
 NewtonSystem::NewtonSystem(Executor& executor, Nodes& nodes, Terms& terms)
@@ -316,7 +308,7 @@ void NewtonSystem::multiply(Reads<Vec3> x, Writes<Vec3> y) {
 }
 
 void NewtonSystem::precondition(Reads<Vec3> r, Writes<Vec3> z) {
-  launch(executor_, nodes_.size(), BlockJacobi{inverse_blocks_, r, z});
+  linalg::multiply_blocks(executor_, inverse_blocks_, r, z);
 }
 
 }  // namespace stiction::lagrangian
