@@ -19,7 +19,8 @@ struct FeatureHit {
 /// A pair blocks if its gap would fall below a tenth of the lesser of its room and its gap at the
 /// start, and it then stops the sweep with about a sixth of that gap left, or its room if that is
 /// less. So that gaps never wither to rounding error, one under a thousandth of the room never ends
-/// a sweep any nearer. A small gap that opens before it closes stops the sweep while it is open.
+/// a sweep any nearer. A small gap that opens before it closes stops the sweep while it is open. A
+/// pair with no gap, such as a vertex behind a plane, blocks only if it sinks by about its room.
 struct FeatureSweep {
   /// Moving this share of the way keeps all cores apart. It is exactly 1 if nothing blocks. Where
   /// too many pairs would meet, only a first part of the motion is examined, and this is within it.

@@ -38,24 +38,24 @@ STICTION_INLINE PairSweep sweep_pair(PairKind kind, const std::array<Vec3, 4>& f
   const double start = proximity(kind, from).distance;
   if (!plane && start <= 4 * rounding) return stuck;  // Which side is which has been lost.
   const double gap = start - core;
-  const bool withered = gap < larger(1e-3 * room, 20 * rounding);
-
-  const double dip = gap > 4 * rounding ? gap / 2
-                     : plane            ? room / 1000
-                                        : smaller(room / 1000, start / 2);
-  const double spare = withered ? dip : 0.1 * smaller(gap, room);
-  const double floor = withered ? start - dip : core + spare;
+  const bool overlaps = gap <= 4 * rounding;
+  const bool withered = !overlaps && gap < larger(1e-3 * room, 20 * rounding);
+  // What already overlaps has no gap to protect, and a solver needs play to push it out.
+  const double play = plane ? room : smaller(room, start / 4);
+  const double spare = overlaps ? play : withered ? gap / 2 : 0.1 * smaller(gap, room);
+  const double floor = overlaps ? start - play : core + spare;
 
   const PairPath path(kind, from, to);
   const double time = path.time_above(floor, floor + spare / 4, clearance);
   if (time == 1 && !(withered && end.distance < start - rounding)) return unblocked;
   // Features that slide and turn may part first and close later. Halfway there, the gap has healed.
-  for (double early = time / 2; gap < 0.25 * room && early > time / (withered ? 100 : 3);
-       early /= 2) {
+  const int looks = withered ? 6 : gap < 0.25 * room ? 1 : 0;
+  for (int look = 1; look <= looks; ++look) {
+    const double early = time / (1 << look);
     if (path.distance_at(early) > start + rounding)
       return {smaller(time, 0.999), early, end.normal};
   }
-  if (withered) return stuck;
+  if (withered || overlaps) return stuck;
   const double left = smaller(gap / 6, room);
   const double stop = path.time_above(core + left, core + 1.1 * left, clearance);
   return {time, smaller(time, stop), end.normal};

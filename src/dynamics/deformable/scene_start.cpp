@@ -2,18 +2,15 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "collision/features/feature_collider.hpp"
 #include "collision/features/pair_sweep.hpp"
+#include "dynamics/deformable/crossed_patch.hpp"
 #include "dynamics/deformable/start_crossings.hpp"
 #include "dynamics/deformable/start_warnings.hpp"
-#include "geometry/solid_mesh.hpp"
 
 namespace stiction {
 namespace {
-
-using BodyPairKey = std::array<std::uint32_t, 2>;
 
 /// Two features that are nearer than their clearance.
 struct NearPair {
@@ -180,7 +177,7 @@ class StartExaminer {
   }
 
   void exempt_crossings(std::span<const StartCrossing> crossings) {
-    std::set<BodyPairKey> patches;
+    std::map<std::array<std::uint32_t, 2>, std::vector<IndexTriangle>> crossed;
     for (const StartCrossing& crossing : crossings) {
       const IndexTriangle& face = surface_.triangles[crossing.face];
       const IndexTriangle& other = surface_.triangles[crossing.other];
@@ -188,49 +185,23 @@ class StartExaminer {
       const std::uint32_t b = body_of(other[0]);
       if (!gives_way(a, b) || exempt_embedded(face, other) || exempt_embedded(other, face))
         continue;
-      exempt_features(face, b);
       faults_.add_crossing(a, crossing.face, b, crossing.other);
-      if (a != b && deforms(scene_.type(a))) patches.insert({a, b});
-    }
-    sort_unique(start_.exempt.ignored);
-    std::vector<std::array<std::uint32_t, 2>> sunk;
-    for (const auto& [body, other] : patches) find_sunk(body, other, sunk);
-    start_.exempt.ignored.insert(start_.exempt.ignored.end(), sunk.begin(), sunk.end());
-    sort_unique(start_.exempt.ignored);
-    sort_unique(start_.exempt.apart);
-  }
-
-  /// The vertices inside the other body, which would otherwise be trapped there.
-  void find_sunk(std::uint32_t body, std::uint32_t other,
-                 std::vector<std::array<std::uint32_t, 2>>& sunk) const {
-    std::vector<IndexTriangle> solid;
-    const auto [first_face, faces] = scene_.bodies[other].triangles;
-    for (const IndexTriangle& face : std::span(surface_.triangles).subspan(first_face, faces)) {
-      if (scene_.shrinks[face[0]] != Vec3{}) solid.push_back(face);
-    }
-    if (solid.empty()) return;
-    const auto is_exempt = [&](std::uint32_t vertex) {
-      const auto& ignored = start_.exempt.ignored;
-      return std::binary_search(ignored.begin(), ignored.end(), std::array{vertex, other});
-    };
-    // The exempt faces cut the surface into pieces, each wholly inside or outside.
-    std::map<std::uint32_t, std::vector<std::uint32_t>> links;
-    const auto [first, count] = scene_.bodies[body].edges;
-    for (const auto& [a, b] : std::span(surface_.edges).subspan(first, count)) {
-      if (!is_exempt(a)) links[a].push_back(b);
-      if (!is_exempt(b)) links[b].push_back(a);
-    }
-    while (!links.empty()) {
-      std::vector piece{links.begin()->first};
-      const bool inside = winding_number(start_.parted, solid, start_.parted[piece[0]]) > 0.5;
-      while (!piece.empty()) {
-        const auto found = links.extract(piece.back());
-        piece.pop_back();
-        if (!found) continue;
-        if (inside) sunk.push_back({found.key(), other});
-        piece.insert(piece.end(), found.mapped().begin(), found.mapped().end());
+      if (a != b && deforms(scene_.type(a))) {
+        crossed[{a, b}].push_back(face);
+      } else {
+        exempt_features(face, b);
       }
     }
+    sort_unique(start_.exempt.ignored);
+    const Exemptions before = start_.exempt;
+    for (const auto& [bodies, faces] : crossed) {
+      for (const std::uint32_t vertex :
+           crossed_patch(scene_, start_.parted, before, bodies, faces)) {
+        ignore(vertex, bodies[1]);
+      }
+    }
+    sort_unique(start_.exempt.ignored);
+    sort_unique(start_.exempt.apart);
   }
 
   /// What still touches has no side, and so counts as crossed. Planes and round bodies always have

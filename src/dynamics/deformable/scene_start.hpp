@@ -1,6 +1,7 @@
 // Finds a start from which no surface that makes pairs crosses or touches another.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string>
 #include <vector>
@@ -28,6 +29,10 @@ struct StartingScene {
 struct Exemptions {
   std::vector<std::array<std::uint32_t, 2>> ignored;  ///< Sorted: a vertex and a body.
   std::vector<std::array<std::uint32_t, 2>> apart;    ///< Sorted, the lower first.
+
+  [[nodiscard]] bool ignores(std::uint32_t vertex, std::uint32_t body) const {
+    return std::binary_search(ignored.begin(), ignored.end(), std::array{vertex, body});
+  }
 };
 
 struct SceneStart {

@@ -8,6 +8,8 @@
 namespace stiction {
 namespace {
 
+// Attempt 1 is attempt 0 with a slighter lift. Cloth alone makes the next five, and solids the
+// rest.
 constexpr int cloth_attempts = 7;
 constexpr int all_attempts = cloth_attempts + 2;
 
@@ -53,11 +55,6 @@ class CrossingSearch {
                                joined_key(std::min(a, b), std::max(a, b)));
   }
 
-  [[nodiscard]] bool ignores(std::uint32_t vertex, std::uint32_t body) const {
-    return std::binary_search(exempt_.ignored.begin(), exempt_.ignored.end(),
-                              std::array{vertex, body});
-  }
-
   /// Whether an edge of `face` passes through `other`, and both would make pairs.
   [[nodiscard]] bool pierces(std::uint32_t face, std::uint32_t other) const {
     const IndexTriangle& ends = surface_.triangles[face];
@@ -68,10 +65,11 @@ class CrossingSearch {
       const std::uint32_t q = ends[(i + 1) % 3];
       const double from = dot(normal, x_[p] - x_[at[0]]);
       const double to = dot(normal, x_[q] - x_[at[0]]);
-      if ((from > 0) == (to > 0) || ignores(p, body_of(other)) || ignores(q, body_of(other)))
+      if ((from > 0) == (to > 0) || exempt_.ignores(p, body_of(other)) ||
+          exempt_.ignores(q, body_of(other)))
         continue;
       if (std::any_of(at.begin(), at.end(), [&](std::uint32_t corner) {
-            return corner == p || corner == q || ignores(corner, body_of(face));
+            return corner == p || corner == q || exempt_.ignores(corner, body_of(face));
           })) {
         continue;
       }
@@ -111,7 +109,7 @@ class Parting {
     for (std::size_t body = 0; body < attempts.size(); ++body) {
       const int attempt = attempts[body];
       const double depth = attempt < cloth_attempts ? 1 : attempt == cloth_attempts ? 8 : 64;
-      const Vec3 shift = ranks_[body] > 0 ? lift(attempt % cloth_attempts) * ranks_[body] : Vec3{};
+      const Vec3 shift = ranks_[body] > 0 ? lift(attempt) * ranks_[body] : Vec3{};
       const auto [first, count] = scene_.bodies[body].vertices;
       for (std::uint32_t i = first; i < first + count; ++i) {
         parted[i] += scene_.shrinks[i] * depth + shift;
@@ -148,7 +146,7 @@ bool retry(const StartingScene& scene, std::span<const StartCrossing> crossings,
     for (const auto& [body, other] : {std::array{a, b}, std::array{b, a}}) {
       const bool cloth = scene.type(body) == BodyType::cloth;
       const bool leads = cloth && (scene.type(other) != BodyType::cloth || body > other);
-      if (a == b || !(attempt == 0 || (attempt < cloth_attempts ? leads : !cloth))) continue;
+      if (a == b || !(attempt == 1 || (attempt < cloth_attempts ? leads : !cloth))) continue;
       changed = changed || attempts[body] != attempt;
       attempts[body] = attempt;
     }
@@ -167,11 +165,14 @@ PartedScene part_scene(const StartingScene& scene, const Exemptions& exempt) {
     parted.crossings = CrossingSearch(scene, exempt, parted.positions).run();
   };
   search();
-  for (int attempt = 1; attempt < all_attempts; ++attempt) {
+  if (parted.crossings.empty()) return parted;
+  attempts.assign(attempts.size(), 1);  // All together, so that layers keep their order.
+  search();
+  for (int attempt = 2; attempt < all_attempts; ++attempt) {
     if (retry(scene, parted.crossings, attempt, attempts)) search();
-    // What none of the attempts of its kind could part goes back to the first.
+    // What none of the attempts of its kind could part goes back.
     const bool last = attempt + 1 == cloth_attempts || attempt + 1 == all_attempts;
-    if (last && retry(scene, parted.crossings, 0, attempts)) search();
+    if (last && retry(scene, parted.crossings, 1, attempts)) search();
   }
   return parted;
 }

@@ -149,14 +149,26 @@ TEST(PairSweep, SlidingAndTurningTogetherAtATinyGapIsFree) {
   EXPECT_NEAR(swept(PairKind::vertex_face, hovering, turned, 0, 2e-7).time, 1.5, 1e-6);
 }
 
-TEST(PairSweep, AnOverlapMayOpenButNotClose) {
+TEST(PairSweep, ASmallGapThatOpensAndThenClosesStopsWhileItIsOpen) {
+  // The plane tips about the origin, and the vertex passes over the axis on its way.
+  const Corners from{{{1, 0, 1e-7}, {}, {0, 0, 1}, {0, 0, 1}}};
+  const Corners to{{{-1, 0, 1e-7}, {}, {0.1, 0, 1}, {0.1, 0, 1}}};
+  const PairSweep sweep = swept(PairKind::vertex_plane, from, to, 0, 1e-3);
+  EXPECT_NEAR(sweep.time, 0.5, 1e-3);
+  EXPECT_NEAR(sweep.free_fraction, 0.25, 1e-3);
+}
+
+TEST(PairSweep, AnOverlapMayOpenButNotGrowMuch) {
   const auto spheres = [](double x) { return Corners{{{x, 0, 0}, {}, {}, {}}}; };
   const auto plane = [](double z) { return Corners{{{3, 1, z}, {}, {0, 0, 1}, {0, 0, 1}}}; };
   EXPECT_EQ(swept(PairKind::vertex_face, spheres(1), spheres(1.1), 1.6, 2).free_fraction, 1);
-  EXPECT_EQ(swept(PairKind::vertex_face, spheres(1), spheres(0.99), 1.6, 2).free_fraction, 0);
+  EXPECT_EQ(swept(PairKind::vertex_face, spheres(1), spheres(0.7), 1.6, 2).free_fraction, 0);
   EXPECT_EQ(swept(PairKind::vertex_face, spheres(1), spheres(-5), 1.6, 2).free_fraction, 0);
   EXPECT_EQ(swept(PairKind::vertex_plane, plane(-1), plane(-0.5), 0, 0.01).time, 1);
-  EXPECT_EQ(swept(PairKind::vertex_plane, plane(-1), plane(-1.001), 0, 0.01).time, 0);
+  EXPECT_EQ(swept(PairKind::vertex_plane, plane(-1), plane(-1.001), 0, 0.01).time, 1);
+  EXPECT_EQ(swept(PairKind::vertex_plane, plane(-1), plane(-1.02), 0, 0.01).time, 0);
+  // A gap that has almost gone may not close at all.
+  EXPECT_EQ(swept(PairKind::vertex_plane, plane(1e-6), plane(0.9e-6), 0, 0.01).time, 0);
 }
 
 }  // namespace

@@ -94,6 +94,16 @@ TEST(SceneSurface, ClothThatTouchesFromBelowStaysBelow) {
   EXPECT_LT(start.free_share(0, {0, 0, 1}), 1e-3);
 }
 
+TEST(SceneSurface, LayersOfClothKeepTheirOrderUnderAWeight) {
+  const Start start(scene_with(
+      {cloth("a", 0), cloth("b", 0), cloth("c", 0), box("weight", {0.1, 0.1, 0.1}, {0, 0, 0.05})}));
+  const std::span<const Vec3> parted = start.surface.parted_start();
+  EXPECT_TRUE(start.warnings.empty());
+  EXPECT_LT(parted[0].z, parted[81].z);
+  EXPECT_LT(parted[81].z, parted[162].z);
+  EXPECT_LT(parted[162].z, parted[243].z);
+}
+
 TEST(SceneSurface, CrossedSheetsAreNamedAndOnlyThePatchIsExempt) {
   Body upright = cloth("upright", 0);
   upright.rotation = to_array(from_rotation_vector({std::numbers::pi / 2, 0, 0}));
@@ -114,7 +124,7 @@ TEST(SceneSurface, ASunkBodyCanLeave) {
   const Start start(scene_with({table, cube("sunk", {0, 0, 0})}));
   EXPECT_EQ(start.warnings.size(), 1U);
   EXPECT_EQ(start.free_share(1, {0, 0, 2}), 1);
-  EXPECT_NEAR(start.free_share(1, {0, 0, -1}), 0.5, 0.01);
+  EXPECT_NEAR(start.free_share(1, {0, 0, -1}), 1.0 / 6, 0.01);
 }
 
 TEST(SceneSurface, OverlappedRigidBodiesAreExemptUnlessTheOverlapIsSlight) {
