@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "base/random.hpp"
+#include "collision/features/proximity.hpp"
 #include "model/build.hpp"
 #include "simulation/device_scenes.hpp"
 #include "simulation/grain_stepper.hpp"
@@ -164,6 +165,62 @@ TEST_P(Grains, AStruckGrainStopsAtASheetInTheSameStep) {
   simulation.step();
   EXPECT_NEAR(position(simulation, "target").z, 0.02, 1e-5);
   EXPECT_NEAR(position(simulation, "bullet").z, 0.06, 1e-5);
+}
+
+/// A closed, spiky solid, or the same turned into a vessel.
+shapes::Mesh crag(Random& random, bool hollow) {
+  constexpr std::uint32_t around = 9;
+  constexpr std::uint32_t rings = 5;
+  auto mesh = std::make_shared<Triangles>();
+  mesh->vertices = {{0, 0, 0.5}, {0, 0, -0.5}};
+  for (std::uint32_t at = 0; at < rings * around; ++at) {
+    const std::uint32_t ring = at / around;
+    const double tilt = std::numbers::pi * (ring + 1) / (rings + 1);
+    const double turn = 2 * std::numbers::pi * at / around;
+    const Vec3 way{std::sin(tilt) * std::cos(turn), std::sin(tilt) * std::sin(turn),
+                   std::cos(tilt)};
+    mesh->vertices.push_back(to_array(way * random.uniform(0.35, 0.65)));
+    const std::uint32_t a = 2 + at;
+    const std::uint32_t b = 2 + ring * around + (at + 1) % around;
+    if (ring == 0) mesh->faces.push_back({0, a, b});
+    mesh->faces.push_back({a, ring + 1 < rings ? a + around : 1, b});
+    if (ring + 1 < rings) mesh->faces.push_back({b, a + around, b + around});
+  }
+  return {.triangles = mesh, .hollow = hollow};
+}
+
+TEST(GrainMeshes, RandomShotsNeverEndInARoughMesh) {
+  constexpr double radius = 0.04;
+  for (std::uint64_t seed = 520; seed < 580; ++seed) {
+    Random random(seed);
+    const auto draw = [&] {
+      return normalized(Vec3{random.uniform(-1, 1), random.uniform(-1, 1), random.uniform(-1, 1)});
+    };
+    const bool inside = seed % 2 == 0;
+    const shapes::Mesh mesh = crag(random, inside);
+    const Vec3 way = draw();
+    Body shot = ball("shot", radius, to_array(way * (inside ? 0.1 : 0.75)));
+    shot.velocity = to_array((draw() * 0.5 - way) * std::exp(random.uniform(0, 4.5)));
+    Scene scene = scene_of({fixed(mesh), shot});
+    scene.gravity = to_array(way * -g);
+    scene.materials["stuff"].friction = random.uniform(0, 0.6);
+    Simulation simulation = on_device(scene, Backend::threads);
+    double closest = infinity;
+    for (int step = 0; step < 50; ++step) {
+      simulation.step();
+      const Vec3 center = position(simulation, "shot");
+      ASSERT_TRUE(inside ? norm(center) < 0.65 : norm(center) > 0.3) << seed;
+      for (const auto& face : mesh.triangles->faces) {
+        const auto corner = [&](int index) {
+          return to_vec3(mesh.triangles->vertices[face[index]]);
+        };
+        closest = std::min(
+            closest,
+            proximity(PairKind::vertex_face, {center, corner(0), corner(1), corner(2)}).distance);
+      }
+    }
+    EXPECT_GT(closest, radius * 0.995) << seed;
+  }
 }
 
 TEST_P(Grains, FindTheOverlapsThatTheCpuFindsAmongMixedSizes) {

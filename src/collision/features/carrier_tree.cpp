@@ -6,6 +6,7 @@
 #include "collision/features/pair_sweep.hpp"
 #include "exec/algorithms.hpp"
 #include "exec/launch.hpp"
+#include "exec/reorder.hpp"
 
 namespace stiction {
 namespace {
@@ -93,14 +94,6 @@ struct MakeKeys {
                                                  bits);
     order[index] = static_cast<std::uint32_t>(index);
   }
-};
-
-struct Reorder {
-  Reads<Carrier> from;
-  Reads<std::uint32_t> order;
-  Writes<Carrier> to;
-
-  STICTION_INLINE void operator()(std::size_t index) const { to[index] = from[order[index]]; }
 };
 
 /// Boxes are in single precision, so they are measured from the midst of what moves.
@@ -246,7 +239,7 @@ void CarrierTree::order(const SurfaceView& surface, Reads<Vec3> positions) {
   launch(executor_, unordered_.size(),
          MakeKeys{places, layout.centers.low, scale, 8 * typical_size_, bits, keys_, order_});
   sort_by_key(executor_, keys_, order_, 3 * bits + 2);
-  launch(executor_, unordered_.size(), Reorder{unordered_, order_, carriers_});
+  launch(executor_, unordered_.size(), Reorder<Carrier>{unordered_, order_, carriers_});
 }
 
 void CarrierTree::fit(const SurfaceView& surface, Reads<Vec3> from, Reads<Vec3> to, double margin) {

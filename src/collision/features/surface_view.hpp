@@ -6,6 +6,7 @@
 
 #include "collision/features/surface.hpp"
 #include "exec/buffer.hpp"
+#include "exec/search.hpp"
 
 namespace stiction {
 
@@ -58,15 +59,8 @@ struct SurfaceView {
   STICTION_INLINE static bool lists(Reads<std::uint64_t> sorted, std::uint32_t high,
                                     std::uint32_t low) {
     const std::uint64_t key = joined_key(high, low);
-    std::size_t begin = 0;
-    for (std::size_t end = sorted.size(); begin < end;) {
-      const std::size_t middle = (begin + end) / 2;
-      if (sorted[middle] < key) {
-        begin = middle + 1;
-      } else {
-        end = middle;
-      }
-    }
+    const std::size_t begin =
+        count_leading(sorted.size(), [&](std::size_t at) { return sorted[at] < key; });
     return begin < sorted.size() && sorted[begin] == key;
   }
 };

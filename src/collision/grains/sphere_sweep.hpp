@@ -89,7 +89,9 @@ class SphereSweep {
     if (gap - larger(closing, 0.0) > margin_) return;
     if (height >= 0 || face.solid == 0) {
       const double time = gap > 0 && closing > 0 ? smaller(1.0, gap / closing) : 0;
-      if (lands(sides, up, time, gap < closing ? 1 : time)) add({up, gap});
+      // A sphere that skims a face may leave it in the step, and be pressed on it before then.
+      const bool skims = gap <= margin_ && closing <= gap + flush_ && lands(sides, up, 0, 0);
+      if (skims || lands(sides, up, time, gap < closing ? 1 : time)) add({up, gap});
     } else if (gap < -flush_ && height - radius_ > buried_.gap && lands(sides, up, 0, 0)) {
       buried_ = {face.normal, height - radius_};
     }
@@ -132,7 +134,7 @@ class SphereSweep {
         rise = larger(rise, dot(touch.normal, shapes.spokes[end.first_spoke + spoke]));
       }
     }
-    if (rise <= exact_fit && (face.solid == 0 || dot(touch.normal, outward) > 0)) add(touch);
+    if (rise <= sweep_fit && (face.solid == 0 || dot(touch.normal, outward) > 0)) add(touch);
   }
 
   /// Of two that face the same way, or the two most alike when there is no room, the deeper stays.
@@ -157,6 +159,7 @@ class SphereSweep {
   }
 
   static constexpr double exact_fit = 1e-4;  ///< Radians.
+  static constexpr double sweep_fit = 2e-3;  ///< How far `sweep` may stop short of the true normal.
 
   Vec3 center_;
   Vec3 travel_;

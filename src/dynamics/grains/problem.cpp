@@ -6,6 +6,7 @@
 #include "base/hash.hpp"
 #include "exec/algorithms.hpp"
 #include "exec/launch.hpp"
+#include "exec/reorder.hpp"
 #include "exec/search.hpp"
 
 namespace stiction::grains {
@@ -20,13 +21,6 @@ struct Enumerate {
   STICTION_INLINE void operator()(std::size_t index) const {
     order[index] = static_cast<std::uint32_t>(index);
   }
-};
-
-struct Reorder {
-  Reads<GrainContact> from;
-  Reads<std::uint32_t> order;
-  Writes<GrainContact> to;
-  STICTION_INLINE void operator()(std::size_t index) const { to[index] = from[order[index]]; }
 };
 
 struct CountEnds {
@@ -176,7 +170,7 @@ void GrainProblem::admit(std::size_t count, int key_bits) {
   launch(executor, count, Enumerate{order});
   sort_by_key(executor, keys.view().part(0, count), order, key_bits);
   contacts.resize(known + count);
-  launch(executor, count, Reorder{spare, order, contacts.view().part(known, count)});
+  launch(executor, count, Reorder<GrainContact>{spare, order, contacts.view().part(known, count)});
 }
 
 void GrainProblem::count_ends() {
@@ -215,7 +209,7 @@ void GrainProblem::arrange() {
   launch(executor, count, Enumerate{order});
   sort_by_key(executor, keys, order, std::bit_width(no_colour));
   spare.resize(count);
-  launch(executor, count, Reorder{contacts, order, spare});
+  launch(executor, count, Reorder<GrainContact>{contacts, order, spare});
   contacts.swap(spare);
   order.resize(no_colour + 1);
   launch(executor, order.size(), FindColourStarts{keys, order});

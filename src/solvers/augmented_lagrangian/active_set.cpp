@@ -2,6 +2,7 @@
 
 #include "exec/algorithms.hpp"
 #include "exec/launch.hpp"
+#include "exec/search.hpp"
 #include "solvers/augmented_lagrangian/contact_terms.hpp"
 
 namespace stiction::lagrangian {
@@ -55,15 +56,8 @@ struct RankHits {
   Writes<std::uint64_t> earliest;
 
   [[nodiscard]] STICTION_INLINE bool is_active(FeaturePair pair) const {
-    std::size_t low = 0;
-    for (std::size_t high = pairs.size(); low < high;) {
-      const std::size_t middle = (low + high) / 2;
-      if (pairs[middle].pair.key < pair.key) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
+    const std::size_t low =
+        count_leading(pairs.size(), [&](std::size_t at) { return pairs[at].pair.key < pair.key; });
     return low < pairs.size() && pairs[low].pair.key == pair.key;
   }
 
