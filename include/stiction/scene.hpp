@@ -174,9 +174,22 @@ struct Oscillation {
   double phase = 0;
 };
 
+struct SeriesKeyframe {
+  double time = 0;
+  Vector3 value{};
+};
+
+/// A vector that changes with time: `scale` times what runs straight between the keyframes.
+struct Series {
+  std::vector<SeriesKeyframe> keyframes;
+  double scale = 1;
+};
+
 struct Motion {
   std::vector<Keyframe> keyframes;
   std::optional<Oscillation> oscillation;
+  std::optional<Series> displacement;  ///< Added to the position.
+  std::optional<Series> acceleration;  ///< Integrated twice from time 0, and added likewise.
 };
 
 /// Copies on a lattice that starts at the body's position.
@@ -300,6 +313,7 @@ struct Sink {
 
 struct Scene {
   Vector3 gravity{0, 0, -9.81};
+  std::optional<Series> extra_gravity;  ///< Added to `gravity`.
   double time_step = 0.01;
   double duration = 0;
   double frame_rate = 50;

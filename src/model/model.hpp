@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,6 +22,8 @@
 #include "stiction/scene.hpp"
 
 namespace stiction {
+
+class Timeline;
 
 /// Stands for the world where a body's id is expected.
 constexpr std::uint32_t world_id = std::numeric_limits<std::uint32_t>::max();
@@ -41,7 +44,9 @@ struct BodyKind {
   Twist load;              ///< Constant force and torque.
   Vec3 surface_velocity;
   std::optional<Vec3> friction_axis;  ///< Unit, in the body's axes.
-  std::optional<Motion> motion;
+  std::optional<Motion> motion;       ///< Without its two series, which follow.
+  std::shared_ptr<const Timeline> displacement;
+  std::shared_ptr<const Timeline> acceleration;
   bool copied = false;
   bool collide = true;
   std::optional<Emitter> emitter;
@@ -86,6 +91,7 @@ struct SinkModel {
 
 struct Model {
   Vec3 gravity;
+  std::shared_ptr<const Timeline> extra_gravity;
   double time_step = 0;
   SolverSettings solver;
   std::vector<BodyKind> kinds;
