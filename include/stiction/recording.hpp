@@ -38,6 +38,7 @@ struct ExportOptions {
   PictureOptions picture;
   /// Called before each frame with the share that is done. Returning false abandons the export.
   std::function<bool(double)> on_progress;
+  std::string body;  ///< The one that a .pc2 or a .usda holds. By default, the cloth.
 };
 
 /// Two bodies whose surfaces cross, or one that crosses itself, in one frame or more.

@@ -82,6 +82,7 @@ struct Material {
   std::optional<double> second_invariant;    ///< mooney_rivlin: C01 / (C10 + C01).
   std::vector<std::array<double, 2>> curve;  ///< spline: pairs of stretch and stress.
   std::optional<Fibre> fibre;
+  std::optional<double> strain_limit;  ///< Cloth: the most that an edge grows, over its length.
   std::string origin;
 };
 
@@ -96,9 +97,19 @@ struct MaterialPair {
   std::string origin;
 };
 
+/// What a modelling program keeps beside the triangles. Each part may be empty.
+struct MeshLayout {
+  std::vector<std::uint32_t> corners;  ///< Of the polygons that were split into triangles.
+  std::vector<std::uint32_t> sizes;    ///< How many of those each polygon has.
+  std::vector<std::array<double, 2>> uvs;
+  std::vector<std::uint32_t> corner_uvs;                     ///< For each corner, into `uvs`.
+  std::map<std::string, std::vector<std::uint32_t>> groups;  ///< Of vertices.
+};
+
 struct Triangles {
   std::vector<Vector3> vertices;
   std::vector<std::array<std::uint32_t, 3>> faces;
+  MeshLayout layout;
 };
 
 /// Corners may come in any order.
@@ -107,6 +118,20 @@ struct Tetrahedra {
   std::vector<std::array<std::uint32_t, 4>> cells;
   std::vector<std::int64_t> numbers;  ///< Empty, or each cell's number in its file, for messages.
 };
+
+/// Where each vertex of a mesh is, at even intervals.
+struct PointCache {
+  std::vector<std::vector<std::array<float, 3>>> samples;
+  float frames_per_sample = 1;
+};
+
+struct Animation {
+  std::shared_ptr<const PointCache> cache;
+  std::string file;  ///< Where the cache came from, for messages.
+  double frame_rate = 0;
+};
+
+enum class UpAxis { z, y };
 
 /// Primitives are centred on the origin, with their axis along z.
 namespace shapes {
@@ -138,7 +163,9 @@ struct Mesh {
   bool convex = false;  ///< Use the convex hull in place of the surface.
   bool hollow = false;  ///< A closed mesh is a thin vessel, not a solid. Not for rigid bodies.
   std::shared_ptr<const Tetrahedra> tetrahedra;  ///< In place of `triangles`.
-  std::vector<std::string> notes;  ///< What reading the file changed. They become warnings.
+  std::vector<std::string> notes;      ///< What reading the file changed. They become warnings.
+  UpAxis up = UpAxis::z;               ///< Of the file. It is turned upright after `scale`.
+  std::optional<Animation> animation;  ///< Kinematic bodies: the surface deforms.
 };
 /// A sheet in x and y.
 struct Grid {
@@ -218,13 +245,15 @@ struct Emitter {
   std::uint64_t seed = 0;
 };
 
-/// Holds the vertices that start inside a box of the world.
+/// Holds the vertices that start inside a box of the world, or those that it names.
 struct Pin {
   Vector3 min{};
   Vector3 max{};
   Vector3 velocity{};
-  Vector3 angular_velocity{};  ///< About the centroid of those vertices.
-  std::string body;            ///< Empty, or a body that they follow.
+  Vector3 angular_velocity{};           ///< About the centroid of those vertices.
+  std::string body;                     ///< Empty, or a body that they follow.
+  std::string group;                    ///< Cloth: one of its mesh's groups, in place of the box.
+  std::vector<std::uint32_t> vertices;  ///< Cloth: the same by number, from 0.
 };
 
 enum class BodyType { rigid, fixed, kinematic, soft, cloth };
@@ -318,6 +347,8 @@ struct Scene {
   double duration = 0;
   double frame_rate = 50;
   bool record_contacts = false;
+  std::optional<Vector3> wind;  ///< The velocity of the air round cloth. By default there is none.
+  double pre_roll = 0;          ///< s: the part of `duration` before animations and caches begin.
   SolverSettings solver;
   std::map<std::string, Material> materials;
   std::vector<MaterialPair> pairs;

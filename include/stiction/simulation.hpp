@@ -133,7 +133,7 @@ class Simulation {
   [[nodiscard]] std::int64_t steps() const;
   /// The method that runs: never `automatic`.
   [[nodiscard]] Method method() const;
-  /// Repairs, suspicious units and bodies that start overlapped.
+  /// Repairs, suspicious units and bodies that start overlapped. Steps add those that pinch cloth.
   [[nodiscard]] const std::vector<std::string>& warnings() const;
 
   /// Emitters and sinks change the count, and with it the indices. Names last.

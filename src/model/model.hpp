@@ -49,6 +49,8 @@ struct BodyKind {
   std::shared_ptr<const Timeline> acceleration;
   bool copied = false;
   bool collide = true;
+  /// A kinematic surface that deforms. Its `type` is cloth, with one pin and no elasticity.
+  bool animated = false;
   std::optional<Emitter> emitter;
 };
 
@@ -93,6 +95,9 @@ struct Model {
   Vec3 gravity;
   std::shared_ptr<const Timeline> extra_gravity;
   double time_step = 0;
+  double frame_rate = 0;  ///< For messages.
+  double pre_roll = 0;
+  std::optional<Vec3> wind;
   SolverSettings solver;
   std::vector<BodyKind> kinds;
   std::vector<Shape> shapes;  ///< In the body's frame.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -23,6 +24,15 @@ namespace stiction {
   return type == BodyType::rigid || deforms(type);
 }
 
+struct SurfaceAnimation;
+
+/// A point that keeps its place beside a triangle.
+struct SurfaceTie {
+  IndexTriangle corners{};
+  Vec3 weights;
+  Vec3 offset;  ///< Along the triangle's first edge, across that, and along its normal.
+};
+
 /// Vertices that move as one. No vertex is in two pins.
 struct PinModel {
   std::vector<std::uint32_t> vertices;
@@ -30,6 +40,7 @@ struct PinModel {
   Twist velocity;                     ///< Of and about the centroid.
   std::optional<std::uint32_t> body;  ///< The id of a body that they follow instead.
   Pose body_start;                    ///< That body's frame at the start.
+  std::vector<SurfaceTie> ties;       ///< If that body is animated: one for each vertex.
 };
 
 /// Indices count from the body's own first vertex.
@@ -48,7 +59,13 @@ struct SoftBody {
   /// `mass`, and a fibre's direction as a unit vector in the world.
   Material material;
   std::vector<PinModel> pins;
-  Skin skin;  ///< The surface that was meshed. Empty if the boundary is that surface.
+  Skin skin;   ///< The surface that was meshed. Empty if the boundary is that surface.
+  Pose frame;  ///< The shape's own, at the start.
+  /// Cloth: which vertex each of its mesh's became, or `no_vertex` if no face uses it.
+  std::vector<std::uint32_t> of_mesh;
+  std::shared_ptr<const SurfaceAnimation> animation;
+
+  static constexpr std::uint32_t no_vertex = ~std::uint32_t{0};
 
   [[nodiscard]] bool is_cloth() const { return tetrahedra.empty(); }
   [[nodiscard]] std::size_t element_count() const {
