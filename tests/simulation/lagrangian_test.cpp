@@ -31,6 +31,15 @@ TEST(Lagrangian, ABlockHeldAtHalfItsLimitMovesUnderAMicronInTenSeconds) {
   EXPECT_LT(creep, 1e-6);
 }
 
+TEST(Lagrangian, ABlockNearItsLimitDoesNotCreep) {
+  Random random(3);
+  for (int trial = 0; trial < 8; ++trial) {
+    const double friction = 0.3 + 0.3 * random.uniform();
+    const Simulation simulation = after(slab_on_slope(friction, std::atan(0.95 * friction)), 2);
+    EXPECT_LT(norm(velocity(simulation, "block")), 1e-7) << friction;
+  }
+}
+
 TEST(Lagrangian, ThirtyDegreesHoldFromTheTangentOn) {
   const double slope = std::numbers::pi / 6;
   EXPECT_LT(norm(velocity(after(slab_on_slope(0.6, slope), 1), "block")), 1e-6);

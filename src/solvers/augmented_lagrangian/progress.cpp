@@ -18,8 +18,9 @@ Progress::Progress(const SolverSettings& settings, bool affine_bodies)
       least_rounds_(settings.min_iterations.value_or(by_impacts_ ? 2 : 1)),
       most_iterations_(settings.max_iterations.value_or(100)) {}
 
-void Progress::measured(double term_error, bool solids_overlap) {
-  term_error_ = term_error;
+void Progress::measured(const TermErrors& errors, bool solids_overlap) {
+  errors_ = errors;
+  if (rounds_ > 0 && rounds_ <= 2 && residual() <= tolerance_) steady_ = true;
   solids_overlap_ = solids_overlap;
   if (residual() < 0.8 * least_residual_) {
     least_residual_ = residual();
@@ -61,10 +62,18 @@ bool Progress::ended() const {
   if (rounds_ < least_rounds_ || !arrived()) return false;
   return by_impacts_ || iterations_ >= most_iterations_ ||
          iterations_ - last_headway_ > most_iterations_ / 4 ||
-         (residual() <= tolerance_ && !last_.changed);
+         (residual() <= tolerance_ && !last_.changed && !may_creep());
 }
 
-double Progress::residual() const { return std::max(step_size_, term_error_) / scale_; }
+/// An error within the tolerance, repeated at every step, is creep. So a steady step goes on until
+/// it can tell a slip from its own error.
+bool Progress::may_creep() const {
+  constexpr int most_rounds = 5;
+  return steady_ && rounds_ < most_rounds && errors_.doubtful_slip > 1e-4 * slack() &&
+         error() > 0.1 * errors_.doubtful_slip;
+}
+
+double Progress::residual() const { return error() / scale_; }
 
 double Progress::least_room() const {
   return by_impacts_ ? 1 : std::clamp((cramped_rounds_ - 4) / 16.0, 0.0, 1.0);
@@ -74,9 +83,9 @@ double Progress::foresight() const { return 0.05 * std::min(step_size_, scale_);
 
 LinearAccuracy Progress::accuracy() const {
   constexpr double ahead = 0.05, tight = 0.3, most = 0.1, least = 1e-6;
+  const double wanted = steady_ && !by_impacts_ ? 0 : tight * slack();
   // The next step is seldom less than a twentieth of the last, so closer solves are wasted.
-  return {by_impacts_ ? 1e-3 : least, most,
-          std::max(tight * slack(), ahead * std::min(step_size_, scale_))};
+  return {by_impacts_ ? 1e-3 : least, most, std::max(wanted, ahead * std::min(step_size_, scale_))};
 }
 
 void Progress::report(double span, StepReport& report) const {

@@ -1,6 +1,8 @@
 // When a step's iterations end, and how closely each is solved.
 #pragma once
 
+#include <algorithm>
+
 #include "solvers/augmented_lagrangian/subproblem.hpp"
 #include "stiction/simulation.hpp"
 
@@ -18,7 +20,7 @@ class Progress {
 
   /// m: what errors are measured against.
   void set_scale(double motion) { scale_ = motion; }
-  void measured(double term_error, bool solids_overlap);
+  void measured(const TermErrors& errors, bool solids_overlap);
   /// Tells whether another Newton step should come before the multipliers' update.
   bool descended(const NewtonStep& step);
   void advanced(const Advance& advance);
@@ -42,6 +44,9 @@ class Progress {
   void report(double span, StepReport& report) const;
 
  private:
+  [[nodiscard]] double error() const { return std::max(step_size_, errors_.error); }
+  [[nodiscard]] bool may_creep() const;
+
   bool by_impacts_;  ///< The paper's rule.
   bool affine_bodies_;
   double tolerance_;
@@ -59,7 +64,8 @@ class Progress {
   double stall_factor_ = 1;
   double early_weight_ = 1;  ///< The paper's beta.
   double step_size_ = infinity;
-  double term_error_ = 0;
+  TermErrors errors_;
+  bool steady_ = false;  ///< The tolerance was met at once.
   bool solids_overlap_ = false;
   Advance last_;
 };

@@ -83,7 +83,7 @@ Attempt Solver::step(const Model& model, const StateData& now, StateData& next) 
     rules_.least_room = progress.least_room();
     rules_.settling = progress.iterations() >= 6;
     const Overlaps overlaps = linearise();
-    progress.measured(subproblem_.term_error(), overlaps.solid > 0);
+    progress.measured(subproblem_.term_errors(progress.slack()), overlaps.solid > 0);
     attempt.report.max_penetration = overlaps.any;
     if (progress.ended()) break;
     NewtonStep newton;
@@ -136,7 +136,7 @@ void Solver::begin_step(const Model& model, const StateData& now, const StateDat
   subproblem_.differentiate();
   // A stiff penalty needs few updates of its multiplier. But the diagonal of cloth is that of
   // stretching, while contact bends it, and a penalty far above that cuts every Newton step short.
-  constexpr Firmness factors{.solid = 15, .cloth = 0.7, .rigid = 10};
+  constexpr Firmness factors{.solid = 8, .cloth = 0.7, .rigid = 10};
   const double stiffest = subproblem_.system.measure_firmness(factors);
   rules_ = {model.solver.penalty.value_or(0) * stiffest, 1,
             model.solver.friction_smoothing.value_or(0) * nodes_.span};

@@ -116,15 +116,23 @@ struct UpdateMultipliers {
   }
 };
 
-struct TermError {
+struct MeasureTerms {
+  double slack;
   Reads<Term> terms;
   Reads<Dual> duals;
 
-  STICTION_INLINE double operator()(std::size_t at) const {
+  STICTION_INLINE TermErrors operator()(std::size_t at) const {
     const Term& term = terms[at];
-    Vec3 change = respond<false>(term, duals[at], term.gap).force - duals[at].multiplier;
-    if (term.smoothing > 0) change = term.normal * dot(change, term.normal);
-    return norm(change) / term.penalty;
+    const Vec3 change = respond<false>(term, duals[at], term.gap).force - duals[at].multiplier;
+    if (term.smoothing > 0) return {std::abs(dot(change, term.normal)) / term.penalty};
+    const double slip = term.bound > 0 ? norm(across(term.gap, term.normal)) : 0;
+    return {norm(change) / term.penalty, slip < 3 * slack ? slip : 0};
+  }
+};
+
+struct WorseErrors {
+  STICTION_INLINE TermErrors operator()(const TermErrors& a, const TermErrors& b) const {
+    return {Worst{}(a.error, b.error), larger(a.doubtful_slip, b.doubtful_slip)};
   }
 };
 
@@ -263,9 +271,9 @@ void Subproblem::update_multipliers(double slack) {
          UpdateMultipliers{slack, share_, gap_steps_, terms_.terms, terms_.duals});
 }
 
-double Subproblem::term_error() {
-  return reduce(executor_, terms_.terms.size(), 0.0, TermError{terms_.terms, terms_.duals},
-                Worst{});
+TermErrors Subproblem::term_errors(double slack) {
+  return reduce(executor_, terms_.terms.size(), TermErrors{},
+                MeasureTerms{slack, terms_.terms, terms_.duals}, WorseErrors{});
 }
 
 double Subproblem::motion_scale() {

@@ -20,6 +20,13 @@ struct LinearAccuracy {
   double enough = 0;  ///< m
 };
 
+/// In metres.
+struct TermErrors {
+  double error = 0;  ///< The most that any term sinks, parts or creeps by.
+  /// The longest slip, under friction, that is short enough to be the solver's own error.
+  double doubtful_slip = 0;
+};
+
 class Subproblem {
  public:
   Subproblem(Executor& executor, ElementSet& elements, Nodes& nodes, Terms& terms);
@@ -33,8 +40,8 @@ class Subproblem {
   /// Where an update over `slack` metres is most of the one before, the penalty doubles.
   void update_multipliers(double slack);
 
-  /// m: the most that any term sinks, parts or creeps by.
-  [[nodiscard]] double term_error();
+  /// `slack` is an error that the tolerance allows.
+  [[nodiscard]] TermErrors term_errors(double slack);
   /// m: the root mean square, by mass, of the trial state's change of velocity times the step, or a
   /// hundredth of that of its displacement if that is more.
   [[nodiscard]] double motion_scale();
