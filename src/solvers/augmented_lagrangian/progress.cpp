@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "exec/reduce.hpp"
+
 namespace stiction::lagrangian {
 namespace {
 
@@ -73,6 +75,8 @@ bool Progress::may_creep() const {
          error() > 0.1 * errors_.doubtful_slip;
 }
 
+double Progress::error() const { return worse(step_size_, errors_.error); }
+
 double Progress::residual() const { return error() / scale_; }
 
 double Progress::least_room() const {
@@ -82,10 +86,12 @@ double Progress::least_room() const {
 double Progress::foresight() const { return 0.05 * std::min(step_size_, scale_); }
 
 LinearAccuracy Progress::accuracy() const {
-  constexpr double ahead = 0.05, tight = 0.3, most = 0.1, least = 1e-6;
-  const double wanted = steady_ && !by_impacts_ ? 0 : tight * slack();
+  const double wanted = steady_ && !by_impacts_ ? 0 : 0.3 * slack();
   // The next step is seldom less than a twentieth of the last, so closer solves are wasted.
-  return {by_impacts_ ? 1e-3 : least, most, std::max(wanted, ahead * std::min(step_size_, scale_))};
+  const double useful = 0.05 * std::min(step_size_, scale_);
+  return {.least_share = by_impacts_ ? 1e-3 : 1e-6,
+          .most_share = 0.1,
+          .enough = std::max(wanted, useful)};
 }
 
 void Progress::report(double span, StepReport& report) const {

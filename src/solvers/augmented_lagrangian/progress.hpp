@@ -1,8 +1,6 @@
 // When a step's iterations end, and how closely each is solved.
 #pragma once
 
-#include <algorithm>
-
 #include "solvers/augmented_lagrangian/subproblem.hpp"
 #include "stiction/simulation.hpp"
 
@@ -44,7 +42,7 @@ class Progress {
   void report(double span, StepReport& report) const;
 
  private:
-  [[nodiscard]] double error() const { return std::max(step_size_, errors_.error); }
+  [[nodiscard]] double error() const;
   [[nodiscard]] bool may_creep() const;
 
   bool by_impacts_;  ///< The paper's rule.
