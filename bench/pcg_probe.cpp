@@ -2,7 +2,6 @@
 // bytes, in turn on one thread. It prints the bytes and the seconds of each.
 //   pcg_probe ordered|shuffled ROUNDS
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -20,11 +19,9 @@
 namespace stiction {
 namespace {
 
-/// That of a cube of tetrahedra, whose matrix is eight times the cache and at least 250 MB.
+/// That of a cube of tetrahedra, whose matrix takes 630 MB.
 linalg::BlockPattern large_pattern(bool shuffled) {
-  constexpr double bytes_of_a_node = 650;
-  const double bytes = std::max(250e6, 8.0 * static_cast<double>(sysconf(_SC_LEVEL3_CACHE_SIZE)));
-  const auto cells = static_cast<std::uint32_t>(std::cbrt(bytes / bytes_of_a_node));
+  constexpr std::uint32_t cells = 98;
   const TetMesh cube = box_grid({1, 1, 1}, {cells, cells, cells});
   std::vector<std::uint32_t> nodes(cube.vertices.size());
   std::iota(nodes.begin(), nodes.end(), 0U);

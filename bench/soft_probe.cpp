@@ -63,8 +63,9 @@ struct Contender {
 /// the share of the objective's excess over its minimum that is left.
 void compare_descents(const Scene& scene) {
   Contender ours(scene, scene.solver);
-  Contender newton(scene, {.iterations = 1, .descent = Descent::newton});
-  Contender exact(scene, {.tolerance = 1e-6});
+  Contender newton(scene,
+                   {.method = Method::quasi_newton, .iterations = 1, .descent = Descent::newton});
+  Contender exact(scene, {.method = Method::quasi_newton, .tolerance = 1e-6});
   StateData state = ours.world.state;
   const int steps = step_count(scene);
   for (int step = 0; step < steps; ++step) {
