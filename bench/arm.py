@@ -2,6 +2,7 @@
 
 import csv
 import functools
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -212,7 +213,7 @@ def measure(session: Session) -> Row:
         return Lift.of(seconds, poses, file, scene["duration"])
 
     driver = peers.build_driver(session, "MuJoCo_arm")
-    contenders = {
+    contenders: dict[str, Callable[[], Lift]] = {
         peers.describe(settings): functools.partial(lift_in_mujoco, driver, file, settings)
         for settings in MUJOCO
     }

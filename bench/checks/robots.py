@@ -4,6 +4,7 @@ holding torques are MuJoCo's. Run it as `python -m bench.checks.robots DATA`.
 
 import argparse
 import json
+import math
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -48,8 +49,8 @@ def check_motion(session: Session, data: Path, name: str) -> Iterator[Check]:
     summarise(session, still, *flags)
     path = arm.recorded_poses(session, recording)[hand][:, :3]
     # A servo is a spring, so the arm sags before it stands still.
-    yield f"{name}: the hand sags, m", np.linalg.norm(path[-1] - path[0]), 0.02
-    yield f"{name}: it moves in the last second, m", np.linalg.norm(path[-1] - path[-50]), 1e-6
+    yield f"{name}: the hand sags, m", math.dist(path[-1], path[0]), 0.02
+    yield f"{name}: it moves in the last second, m", math.dist(path[-1], path[-50]), 1e-6
 
 
 def held_xarm(session: Session, file: Path, positions: dict[str, float]) -> Any:
@@ -68,11 +69,9 @@ def check_against_mujoco(session: Session, file: Path) -> Iterator[Check]:
     joints = model.findall("worldbody//joint")
     names = [joint.attrib["name"] for joint in joints]
     ranges = {j.attrib["name"]: arm.numbers(j.get("range", "-6.28 6.28")) for j in joints[:7]}
+    ranges["split"] = np.array([0, 0.85])
     random = np.random.default_rng(1)
-    asked = [
-        {name: random.uniform(*ends) for name, ends in {**ranges, "split": (0, 0.85)}.items()}
-        for _ in range(POSES)
-    ]
+    asked = [{name: random.uniform(*ends) for name, ends in ranges.items()} for _ in range(POSES)]
     summaries = [held_xarm(session, file, positions) for positions in asked]
     states = [[summary["joints"][f"arm/{name}"] for name in names] for summary in summaries]
     # MuJoCo gets the arm's angles as they were asked for, and the linkage's as we assembled them.

@@ -15,6 +15,14 @@ JointMeasure about(double value, const Vec3& axis) {
   return {value, {{}, axis}, {{}, -axis}, true};
 }
 
+double hinge_angle(const Quat& frame_a, const Quat& frame_b, double expected) {
+  constexpr double turn = 2 * std::numbers::pi;
+  const Quat relative = inverse(frame_b) * frame_a;
+  const double angle = 2 * std::atan2(relative.v.z, relative.w);
+  return std::abs(angle - expected) < turn / 2 ? angle
+                                               : expected + std::remainder(angle - expected, turn);
+}
+
 }  // namespace
 
 JointGeometry measure_joint(const JointModel& joint, const Pose& a, const Pose& b,
@@ -62,10 +70,7 @@ JointGeometry measure_joint(const JointModel& joint, const Pose& a, const Pose& 
       const Vec3 pin = frame_a * world.z;
       lock(about(dot(pin, axes.x), cross(pin, axes.x)));
       lock(about(dot(pin, axes.y), cross(pin, axes.y)));
-      const Quat relative = inverse(frame_b) * frame_a;
-      const double angle = 2 * std::atan2(relative.v.z, relative.w);
-      result.coordinate =
-          about(expected + std::remainder(angle - expected, 2 * std::numbers::pi), axes.z);
+      result.coordinate = about(hinge_angle(frame_a, frame_b, expected), axes.z);
       break;
     }
     case JointType::distance:
@@ -77,6 +82,13 @@ JointGeometry measure_joint(const JointModel& joint, const Pose& a, const Pose& 
       break;
   }
   return result;
+}
+
+double joint_coordinate(const JointModel& joint, const Pose& a, const Pose& b, double expected) {
+  if (joint.type == JointType::ball || joint.type == JointType::weld) return 0;
+  if (joint.type != JointType::hinge) return measure_joint(joint, a, b, expected).coordinate.value;
+  return hinge_angle(a.rotation * joint.a.frame.rotation, b.rotation * joint.b.frame.rotation,
+                     expected);
 }
 
 }  // namespace stiction

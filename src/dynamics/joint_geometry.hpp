@@ -29,4 +29,8 @@ struct JointGeometry {
 [[nodiscard]] JointGeometry measure_joint(const JointModel& joint, const Pose& a, const Pose& b,
                                           double expected);
 
+/// Its coordinate alone.
+[[nodiscard]] double joint_coordinate(const JointModel& joint, const Pose& a, const Pose& b,
+                                      double expected);
+
 }  // namespace stiction

@@ -15,10 +15,11 @@ double spring_resistance(double stiffness, double mobility, double step) {
   return stiffness * step * ratio / (1 + ratio);
 }
 
-/// The row whose impulse is `push - mass * velocity`, within bounds.
-RowLaw yielding(double push, double mass, double low, double high) {
-  if (mass > 0) return {-push / mass, 1 / mass, low, high};
-  const double impulse = std::clamp(push, low, high);
+/// The row whose impulse is `push - mass * velocity`, within bounds. A mass that is next to nothing
+/// acts on the velocity at the start, since its compliance would swamp the row's digits.
+RowLaw yielding(double push, double mass, const CoordinateMotion& motion, double low, double high) {
+  if (mass * motion.mobility > 1e-6) return {-push / mass, 1 / mass, low, high};
+  const double impulse = std::clamp(push - mass * motion.velocity, low, high);
   return {0, 0, impulse, impulse};
 }
 
@@ -30,7 +31,7 @@ RowLaw motor_law(const Motor& motor, const CoordinateMotion& motion, double step
                        motor.stiffness * (motor.position.value_or(0) - motion.position);
   const double resistance =
       motor.damping + spring_resistance(motor.stiffness, motion.mobility, step);
-  return yielding(force * step, resistance * step, low, high);
+  return yielding(force * step, resistance * step, motion, low, high);
 }
 
 }  // namespace
@@ -60,7 +61,8 @@ CoordinateLaws coordinate_laws(const Model& model, const StateData& state, std::
       joint.armature +
       step * (joint.damping + spring_resistance(joint.stiffness, motion.mobility, step));
   if (mass > 0 || force != 0)
-    add(yielding(force * step + joint.armature * motion.velocity, mass, -infinity, infinity));
+    add(yielding(force * step + joint.armature * motion.velocity, mass, motion, -infinity,
+                 infinity));
   return laws;
 }
 

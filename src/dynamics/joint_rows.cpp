@@ -40,7 +40,10 @@ Twist impulse_on_first(const Problem& problem, const RowBlock& block) {
 double reach_of(const Model& model, const StateData& state, const Problem& problem,
                 std::uint32_t body) {
   if (!problem.bodies[body].moves()) return infinity;
-  return model.colliders[model.kinds[state.tags[body].kind].shape].reach() * state.tags[body].scale;
+  const BodyKind& kind = model.kinds[state.tags[body].kind];
+  // A given inertia may tell of a larger body than the shape does.
+  const double gyration = std::sqrt(trace(kind.inertia) / (2 * kind.mass));
+  return std::max(model.colliders[kind.shape].reach(), gyration) * state.tags[body].scale;
 }
 
 /// Near a radian a step no impulse along the rows can reach the curve, so its term fades out and
@@ -246,10 +249,9 @@ void JointRows::remember(const Problem& problem, StateData& state) const {
     memory.impulse = active.impulse_at_anchor(problem, index);
     memory.velocity =
         rate(active.geometry.coordinate, problem.velocities[block.a], problem.velocities[block.b]);
-    memory.position =
-        measure_joint(model_.joints[active.joint], pose_of(state, block.a), pose_of(state, block.b),
-                      memory.position + memory.velocity * model_.time_step)
-            .coordinate.value;
+    memory.position = joint_coordinate(model_.joints[active.joint], pose_of(state, block.a),
+                                       pose_of(state, block.b),
+                                       memory.position + memory.velocity * model_.time_step);
   }
   remember_tendons(problem, state);
 }

@@ -95,8 +95,10 @@ struct Trial {
       return result;
     const double weight = find_mobility();
     if (!(weight > 0)) return result;
-    return worse(result, std::abs(std::clamp(speed, (impulse - law.high) * weight,
-                                             (impulse - law.low) * weight)));
+    // Of a soft row's error, only this share moves the bodies.
+    const double share = 1 - law.compliance / weight;
+    return worse(result, share * std::abs(std::clamp(speed, (impulse - law.high) * weight,
+                                                     (impulse - law.low) * weight)));
   }
 
   [[nodiscard]] double include(double result, const RowBlock& block) const {

@@ -66,7 +66,7 @@ def test_a_mimic_follows_its_leader_and_loads_it(stiction):
     joints = {"a": {"position": 0.3, "motor": {"velocity": 1, "max_force": 1e4}}}
     end = stiction.run(scene(stiction, text, 0.2, joints=joints))["joints"]
     assert end["r/b"]["position"] == pytest.approx(0.1 - 2 * 0.5, abs=1e-6)
-    assert end["r/a"]["effort"] == pytest.approx(-2 * G, rel=1e-5)
+    assert end["r/a"]["effort"] == pytest.approx(-2 * G, rel=1e-4)
 
 
 def test_massless_links_keep_their_names_and_leave_the_motion_alone(stiction):

@@ -166,6 +166,18 @@ TEST(Joint, ASpringAndADamperDecayAsTheClosedForm) {
   EXPECT_NEAR(position(end, "a").z, expected - 0.7, 1e-4);
 }
 
+TEST(Joint, AWeakSpringDoesNotLoosenTheRestOfItsMechanism) {
+  for (const Method method : methods) {
+    Scene scene = two_sliders(method);
+    scene.joints[0].bodies[1] = "b";
+    scene.joints[0].axis = {1, 0, 0};
+    scene.joints[0].stiffness = 1e-3;
+    scene.joints[0].rest = 1;
+    scene.joints[1].friction = 100;
+    EXPECT_NEAR(after(scene, 1).joints()[1].position, 0, 1e-6);
+  }
+}
+
 TEST(Joint, AMotorFollowsKeyframesWithinItsRangeUntilItIsSet) {
   Scene scene = two_sliders(Method::automatic);
   scene.joints[0].motor = Motor{.range = std::array{-9.0, 3.0}, .keyframes = {{1, 2}, {2, 4}}};

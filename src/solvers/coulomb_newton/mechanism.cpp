@@ -68,7 +68,7 @@ void Mechanism::pick_laws(const IslandRows& rows) {
   for (; index < rows.laws.size(); ++index) keep(rows.laws[index], false);
 }
 
-/// Also the rows' velocities when the forest alone pushes, and their mobilities through it.
+/// Also the rows' velocities when the forest alone pushes.
 void Mechanism::fill_lines(const IslandRows& rows) {
   const BodyDelassus& bodies = rows.delassus;
   pushes_.assign(bodies.bodies, {});
@@ -76,15 +76,13 @@ void Mechanism::fill_lines(const IslandRows& rows) {
   tree_.move(pushes_, motion_);
   delassus_.lines.reset(delassus_.line_count, tree_.freedoms());
   free_.resize(sources_.size());
-  velocities_.resize(sources_.size());  // Here: each row's squared length.
+
   std::size_t link = 0;
   double speed = 0;
   for (std::size_t row = 0; row < sources_.size(); ++row) {
     const std::uint32_t source = sources_[row];
     const std::uint32_t line = delassus_.line_of_row[row];
-    if (row > 0 && line == delassus_.line_of_row[row - 1]) {
-      velocities_[row] = velocities_[row - 1];
-    } else {
+    if (row == 0 || line != delassus_.line_of_row[row - 1]) {
       double* const entries = delassus_.lines[line];
       speed = 0;
       while (link < bodies.links.size() && bodies.links[link].end_row <= source) ++link;
@@ -92,16 +90,17 @@ void Mechanism::fill_lines(const IslandRows& rows) {
         tree_.project(body, side, entries);
         speed += dot(side, motion_[body]);
       });
-      velocities_[row] = linalg::row_dot(entries, entries, delassus_.lines.width());
     }
     free_[row] = rows.free[source] + speed;
   }
   find_redundant();
+  // A penalty must match what a motor drives, which is the whole arm and not its first link.
   for (Law& law : laws_) {
-    const std::uint32_t count = std::min(law.size(), 3U);
-    double sum = 0;
-    for (std::uint32_t row = law.first; row < law.first + count; ++row) sum += velocities_[row];
-    law.mobility = std::max(sum / count + law.compliance, least_mobility * law.mobility);
+    if (law.size() > 1) continue;
+    const double* const entries = delassus_.lines[delassus_.line_of_row[law.first]];
+    law.mobility =
+        std::max(linalg::row_dot(entries, entries, delassus_.lines.width()) + law.compliance,
+                 least_mobility * law.mobility);
   }
   delassus_.compress();
 }
@@ -131,6 +130,7 @@ int Mechanism::solve(IslandRows& rows, const SearchLimits& limits, RowSolver& so
   solve_rest();
   if (std::count(implied_.begin(), implied_.end(), 1) > 0) {
     if (relieve_stress(rows)) solve_rest();
+    velocities_.resize(impulses_.size());
     delassus_.multiply(impulses_, velocities_);
     for (std::size_t index = 0; index < exact_.size(); ++index) {
       const std::uint32_t row = laws_[exact_[index]].first;
