@@ -1,6 +1,7 @@
 #include "simulation/engine.hpp"
 
 #include "base/errors.hpp"
+#include "simulation/conjugate_stepper.hpp"
 #include "simulation/device.hpp"
 #include "simulation/grain_stepper.hpp"
 #include "simulation/lagrangian_engine.hpp"
@@ -18,7 +19,7 @@ std::unique_ptr<Engine> make_engine(const Model& model, const StateData& initial
     case Method::quasi_newton:
       return std::make_unique<SoftStepper>(model);
     case Method::conjugate_residual:
-      refuse("method `conjugate_residual` is not supported by this version.");
+      return std::make_unique<ConjugateStepper>(model, initial);
 
     default:
       return std::make_unique<Stepper>(model);
