@@ -9,12 +9,14 @@
 #include <exception>
 #include <filesystem>
 #include <fstream>
+#include <optional>
 #include <sstream>
 #include <string>
 #include <vector>
 
 #include "base/errors.hpp"
 #include "collision/features/feature_collider.hpp"
+#include "collision/features/proximity.hpp"
 
 namespace stiction {
 namespace {
@@ -41,7 +43,8 @@ void read_queries(const std::filesystem::path& file, std::vector<Query>& queries
   if (row % 8 != 0) refuse("{}: the last query is cut short.", file.string());
 }
 
-bool blocks(const Query& query, double offset) {
+/// The features' distance at the time that they block, if they do.
+std::optional<double> blocking_distance(const Query& query, double offset) {
   FeatureSurface surface{.vertices = std::vector<SurfaceVertex>(4, {.offset = offset})};
   if (query.edges) {
     surface.edges = {{0, 1}, {2, 3}};
@@ -54,7 +57,13 @@ bool blocks(const Query& query, double offset) {
   collider.set_surface(surface);
   Buffer<Vec3> points(host);
   points.upload(query.points);
-  return collider.sweep(points.view().part(0, 4), points.view().part(4, 4)).free_fraction < 1;
+  const FeatureSweep sweep = collider.sweep(points.view().part(0, 4), points.view().part(4, 4));
+  if (sweep.free_fraction == 1) return std::nullopt;
+  std::array<Vec3, 4> then;
+  for (std::size_t i = 0; i < 4; ++i) {
+    then[i] = query.points[i] + (query.points[i + 4] - query.points[i]) * sweep.hits[0].time;
+  }
+  return proximity(sweep.hits[0].pair.kind(), then).distance;
 }
 
 bool check(const std::filesystem::path& folder) {
@@ -69,10 +78,14 @@ bool check(const std::filesystem::path& folder) {
   for (const double offset : {1e-3, 1e-6, 1e-9}) {
     int found = 0;
     int false_alarms = 0;
+    int near_misses = 0;
     for (const Query& query : queries) {
-      if (blocks(query, offset)) ++(query.hits ? found : false_alarms);
+      const std::optional<double> distance = blocking_distance(query, offset);
+      if (distance) ++(query.hits ? found : false_alarms);
+      if (distance && !query.hits && *distance < offset) ++near_misses;
     }
-    fmt::print("offset {:g}: {} hits found, {} false alarms\n", offset, found, false_alarms);
+    fmt::print("offset {:g}: {} hits found, {} false alarms, of which {} come within the offset\n",
+               offset, found, false_alarms, near_misses);
     passed = passed && found == hits;
   }
   return passed;
