@@ -1,5 +1,5 @@
-// Finds the largest safe step between frames of a recording of soft bodies, on one thread. Each
-// sweep has a new collider, so nothing is cached.
+// Finds the largest safe step between frames of a recording of soft bodies, on one thread. The
+// surface is set anew before each sweep, which drops the tree and the candidates.
 //   ccd_probe RECORDING FROM TO [FROM TO]...   the seconds of all sweeps, then each one's step
 #include <fmt/core.h>
 
@@ -32,6 +32,7 @@ void print_steps(const std::string& file, std::span<char*> frames) {
     if (all.size() != surface.features().vertices.size()) refuse("{}: a body is not soft.", file);
     into.upload(all);
   };
+  FeatureCollider collider(host);
   Buffer<Vec3> from(host);
   Buffer<Vec3> to(host);
   double seconds = 0;
@@ -39,7 +40,6 @@ void print_steps(const std::string& file, std::span<char*> frames) {
   for (std::size_t i = 0; i < frames.size(); i += 2) {
     load(frames[i], from);
     load(frames[i + 1], to);
-    FeatureCollider collider(host);
     collider.set_surface(surface.features());
     const Stopwatch watch;
     const double step = collider.sweep(from, to).free_fraction;
@@ -54,8 +54,10 @@ void print_steps(const std::string& file, std::span<char*> frames) {
 
 int main(int argc, char** argv) {
   try {
-    if (argc < 4 || argc % 2 != 0) stiction::refuse("usage: ccd_probe RECORDING FROM TO [FROM TO]...");
-    stiction::Threads(1).run([&] { stiction::print_steps(argv[1], std::span(argv, argc).subspan(2)); });
+    if (argc < 4 || argc % 2 != 0)
+      stiction::refuse("usage: ccd_probe RECORDING FROM TO [FROM TO]...");
+    stiction::Threads(1).run(
+        [&] { stiction::print_steps(argv[1], std::span(argv, argc).subspan(2)); });
     return 0;
   } catch (const std::exception& error) {
     fmt::print(stderr, "{}\n", error.what());

@@ -102,6 +102,7 @@ void Candidates::set_surface(const FeatureSurface& surface) {
   budget_ = 250000 + 32 * std::uint64_t{tree_.view().carriers.size()};
   margin_ = 0;
   searches_ = 0;
+  wasted_ = 2;
 }
 
 Candidates::Cover Candidates::cover(const SurfaceView& surface, Reads<Vec3> from, Reads<Vec3> to) {

@@ -50,7 +50,7 @@ class Candidates {
   double rounding_ = 0;
   std::array<double, 2> starts_{};  ///< Shares of the path: the last start, and the next.
   unsigned searches_ = 0;           ///< Since the surface was set.
-  unsigned wasted_ = 2;             ///< Searches in a row that served one sweep only.
+  unsigned wasted_ = 0;             ///< Searches in a row that served one sweep only.
 };
 
 }  // namespace stiction

@@ -61,7 +61,18 @@ class LeafSearch {
       met |= std::uint64_t{tree_.nodes[other].lanes_meeting(own, lane)} << 8 * lane;
     }
     constexpr std::uint64_t above_diagonal = 0x0080c0e0f0f8fcfeU;
-    return other == leaf_ ? met & above_diagonal : met;
+    return loaded(other) & (other == leaf_ ? met & above_diagonal : met);
+  }
+
+  /// The pairs of lanes in which one has a vertex, or both have an edge.
+  [[nodiscard]] STICTION_INLINE std::uint64_t loaded(std::uint32_t other) const {
+    constexpr std::uint64_t each_row = 0x0101010101010101U;
+    const auto rows = [](std::uint64_t bits) {
+      return ((bits * each_row & 0x8040201008040201U) + 0x7f * each_row) >> 7U & each_row;
+    };
+    const LeafLoad a = tree_.loads[leaf_];
+    const LeafLoad b = tree_.loads[other];
+    return rows(a.points) * 0xffU | each_row * b.points | rows(a.sides) * b.sides;
   }
 
   const CarrierTreeView& tree_;

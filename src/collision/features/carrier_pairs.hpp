@@ -1,4 +1,5 @@
-// The pairs of carriers whose boxes meet, found a leaf at a time, and never more than a budget.
+// The pairs of carriers whose boxes meet and whose loads could, found a leaf at a time, and never
+// more than a budget.
 #pragma once
 
 #include <array>

@@ -6,7 +6,6 @@
 #include "collision/features/pair_sweep.hpp"
 #include "exec/algorithms.hpp"
 #include "exec/launch.hpp"
-#include "exec/reorder.hpp"
 
 namespace stiction {
 namespace {
@@ -93,6 +92,26 @@ struct MakeKeys {
                                                   static_cast<std::uint32_t>(place.z)},
                                                  bits);
     order[index] = static_cast<std::uint32_t>(index);
+  }
+};
+
+struct FillLeaves {
+  static constexpr std::size_t grain = 256;
+  Reads<Carrier> unordered;
+  Reads<std::uint32_t> order;
+  Writes<Carrier> carriers;
+  Writes<LeafLoad> loads;
+
+  STICTION_INLINE void operator()(std::size_t leaf) const {
+    const std::size_t first = leaf * BoxNode::width;
+    LeafLoad load;
+    for (std::size_t lane = 0; lane < BoxNode::width && first + lane < carriers.size(); ++lane) {
+      const Carrier carrier = unordered[order[first + lane]];
+      carriers[first + lane] = carrier;
+      load.points |= static_cast<unsigned>(carrier.points != 0) << lane;
+      load.sides |= static_cast<unsigned>(carrier.sides != 0) << lane;
+    }
+    loads[leaf] = load;
   }
 };
 
@@ -198,6 +217,7 @@ CarrierTree::CarrierTree(Executor& executor)
     : executor_(executor),
       unordered_(executor),
       carriers_(executor),
+      loads_(executor),
       keys_(executor),
       order_(executor),
       origins_(executor),
@@ -220,6 +240,7 @@ void CarrierTree::set_surface(const FeatureSurface& surface) {
   }
   nodes_.resize(level_starts_[levels_]);
   carriers_.resize(listed_.size());
+  loads_.resize(level_starts_[1]);
   keys_.resize(listed_.size());
   order_.resize(listed_.size());
   origins_.resize(1);
@@ -239,7 +260,7 @@ void CarrierTree::order(const SurfaceView& surface, Reads<Vec3> positions) {
   launch(executor_, unordered_.size(),
          MakeKeys{places, layout.centers.low, scale, 8 * typical_size_, bits, keys_, order_});
   sort_by_key(executor_, keys_, order_, 3 * bits + 2);
-  launch(executor_, unordered_.size(), Reorder<Carrier>{unordered_, order_, carriers_});
+  launch(executor_, loads_.size(), FillLeaves{unordered_, order_, carriers_, loads_});
 }
 
 void CarrierTree::fit(const SurfaceView& surface, Reads<Vec3> from, Reads<Vec3> to, double margin) {
@@ -261,8 +282,13 @@ void CarrierTree::fit(const SurfaceView& surface, Reads<Vec3> from, Reads<Vec3> 
 }
 
 CarrierTreeView CarrierTree::view() const {
-  return {carriers_,     vertex_boxes_, nodes_,
-          level_starts_, levels_,       parts_of(moving_, BoxNode::width)};
+  return {carriers_,
+          loads_,
+          vertex_boxes_,
+          nodes_,
+          level_starts_,
+          levels_,
+          parts_of(moving_, BoxNode::width)};
 }
 
 }  // namespace stiction

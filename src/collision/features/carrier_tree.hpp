@@ -11,8 +11,15 @@
 
 namespace stiction {
 
+/// A bit for each of a leaf's carriers that has a vertex, and that has an edge.
+struct LeafLoad {
+  std::uint8_t points = 0;
+  std::uint8_t sides = 0;
+};
+
 struct CarrierTreeView {
   Reads<Carrier> carriers;  ///< Leaf i holds those from 8 i on.
+  Reads<LeafLoad> loads;
   Reads<MovingBox> vertex_boxes;
   Reads<BoxNode> nodes;                          ///< The leaves come first.
   std::array<std::uint32_t, 13> level_starts{};  ///< Into `nodes`.
@@ -50,6 +57,7 @@ class CarrierTree {
   std::vector<Carrier> listed_;
   Buffer<Carrier> unordered_;
   Buffer<Carrier> carriers_;
+  Buffer<LeafLoad> loads_;
   Buffer<std::uint64_t> keys_;
   Buffer<std::uint32_t> order_;
   Buffer<Origins> origins_;

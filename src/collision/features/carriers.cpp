@@ -6,74 +6,83 @@
 namespace stiction {
 namespace {
 
-/// The vertices and edges that nothing carries yet.
-class Uncarried {
+/// Finds an edge by its ends.
+class EdgeIndex {
  public:
-  explicit Uncarried(const FeatureSurface& surface)
-      : surface_(surface),
-        points_(surface.vertices.size(), false),
-        first_edge_(surface.vertices.size(), no_feature),
-        next_edge_(surface.edges.size()),
-        taken_(surface.edges.size(), false) {
-    for (const std::uint32_t point : surface.points) points_[point] = true;
-    for (std::uint32_t edge = 0; edge < surface.edges.size(); ++edge) {
-      const auto [a, b] = surface.edges[edge];
-      next_edge_[edge] = std::exchange(first_edge_[std::min(a, b)], edge);
+  explicit EdgeIndex(const FeatureSurface& surface)
+      : edges_(surface.edges), first_(surface.vertices.size(), no_feature), next_(edges_.size()) {
+    for (std::uint32_t edge = 0; edge < edges_.size(); ++edge) {
+      next_[edge] = std::exchange(first_[std::min(edges_[edge][0], edges_[edge][1])], edge);
     }
   }
 
-  [[nodiscard]] bool has_point(std::uint32_t vertex) const { return points_[vertex]; }
-  [[nodiscard]] bool has_edge(std::uint32_t edge) const { return !taken_[edge]; }
-
-  Carrier load(const std::array<std::uint32_t, 3>& corners, std::uint32_t face) {
-    Carrier carrier{.corners = corners, .face = face};
-    bool held = true;
-    for (std::uint32_t i = 0; i < 3; ++i) {
-      carrier.edges[i] = take_edge(corners[i], corners[(i + 1) % 3]);
-      if (carrier.edges[i] != no_feature) carrier.sides |= 1U << i;
-      if (points_[corners[i]]) carrier.points |= 1U << i;
-      points_[corners[i]] = false;
-      held = held && surface_.vertices[corners[i]].held;
+  [[nodiscard]] std::uint32_t find(std::uint32_t a, std::uint32_t b) const {
+    std::uint32_t edge = first_[std::min(a, b)];
+    while (edge != no_feature && std::max(edges_[edge][0], edges_[edge][1]) != std::max(a, b)) {
+      edge = next_[edge];
     }
-    const SurfaceVertex& vertex = surface_.vertices[corners[0]];
-    carrier.group = held ? held_group : vertex.rigid ? vertex.body : no_group;
-    return carrier;
+    return edge;
   }
 
  private:
-  std::uint32_t take_edge(std::uint32_t a, std::uint32_t b) {
-    for (std::uint32_t* link = &first_edge_[std::min(a, b)]; *link != no_feature;
-         link = &next_edge_[*link]) {
-      const std::uint32_t edge = *link;
-      if (std::max(surface_.edges[edge][0], surface_.edges[edge][1]) != std::max(a, b)) continue;
-      *link = next_edge_[edge];
-      taken_[edge] = true;
-      return edge;
-    }
-    return no_feature;
-  }
-
-  const FeatureSurface& surface_;
-  std::vector<bool> points_;
-  std::vector<std::uint32_t> first_edge_;  ///< A list for each vertex, of edges to higher ones.
-  std::vector<std::uint32_t> next_edge_;
-  std::vector<bool> taken_;
+  const std::vector<std::array<std::uint32_t, 2>>& edges_;
+  std::vector<std::uint32_t> first_;  ///< A list for each vertex, of edges to higher ones.
+  std::vector<std::uint32_t> next_;
 };
+
+/// Takes those of the items that are still free, if they are at least `least`. Gives a bit for
+/// each.
+std::uint16_t take(const std::array<std::uint32_t, 3>& items, int least, std::vector<char>& free) {
+  const auto is_free = [&](std::uint32_t item) { return item != no_feature && free[item] != 0; };
+  std::uint16_t taken = 0;
+  if (std::count_if(items.begin(), items.end(), is_free) < least) return taken;
+  for (unsigned i = 0; i < 3; ++i) {
+    if (!is_free(items[i])) continue;
+    free[items[i]] = 0;
+    taken |= 1U << i;
+  }
+  return taken;
+}
 
 }  // namespace
 
 void list_carriers(const FeatureSurface& surface, std::vector<Carrier>& carriers) {
-  Uncarried left(surface);
+  const EdgeIndex index(surface);
+  const auto add = [&](const std::array<std::uint32_t, 3>& at, std::uint32_t face) -> Carrier& {
+    const SurfaceVertex& vertex = surface.vertices[at[0]];
+    const bool held = vertex.held && surface.vertices[at[1]].held && surface.vertices[at[2]].held;
+    return carriers.emplace_back(Carrier{
+        .corners = at,
+        .edges = {index.find(at[0], at[1]), index.find(at[1], at[2]), index.find(at[2], at[0])},
+        .face = face,
+        .group = held           ? held_group
+                 : vertex.rigid ? vertex.body
+                                : no_group});
+  };
   carriers.clear();
-  for (std::uint32_t face = 0; face < surface.triangles.size(); ++face) {
-    carriers.push_back(left.load(surface.triangles[face], face));
+  for (std::uint32_t face = 0; face < surface.triangles.size(); ++face)
+    add(surface.triangles[face], face);
+
+  std::vector<char> free_edges(surface.edges.size(), 1);
+  std::vector<char> free_points(surface.vertices.size(), 0);
+  for (const std::uint32_t point : surface.points) free_points[point] = 1;
+  // The load goes on as few triangles as may be, since two that carry nothing need no test.
+  for (const int least : {3, 2, 1}) {
+    for (Carrier& carrier : carriers) carrier.sides |= take(carrier.edges, least, free_edges);
   }
+  for (const int least : {3, 2, 1}) {
+    for (Carrier& carrier : carriers) {
+      if (carrier.sides != 0 || least == 1)
+        carrier.points |= take(carrier.corners, least, free_points);
+    }
+  }
+
   for (std::uint32_t edge = 0; edge < surface.edges.size(); ++edge) {
     const auto [a, b] = surface.edges[edge];
-    if (left.has_edge(edge)) carriers.push_back(left.load({a, b, b}, no_feature));
+    if (free_edges[edge] != 0) add({a, b, b}, no_feature).sides = 1;
   }
   for (const std::uint32_t point : surface.points) {
-    if (left.has_point(point)) carriers.push_back(left.load({point, point, point}, no_feature));
+    if (free_points[point] != 0) add({point, point, point}, no_feature).points = 1;
   }
   std::stable_partition(carriers.begin(), carriers.end(),
                         [](const Carrier& carrier) { return carrier.group != held_group; });

@@ -18,7 +18,7 @@ constexpr std::uint32_t no_group = no_body;
 
 struct Carrier {
   std::array<std::uint32_t, 3> corners{};
-  /// The edges that it carries: the i-th runs from corner i to the next.
+  /// The i-th runs from corner i to the next.
   std::array<std::uint32_t, 3> edges{no_feature, no_feature, no_feature};
   std::uint32_t face = no_feature;  ///< None for an edge or a vertex that is in no triangle.
   std::uint16_t points = 0;         ///< A bit for each corner that it carries,

@@ -76,6 +76,34 @@ STICTION_INLINE std::uint32_t carried_pairs(const Carrier& a, const Carrier& b) 
   return rows * b.sides | of_a << 9U | of_b << 12U;
 }
 
+/// The quotient, or the nearer of 0 and 1. A NaN gives 0.
+STICTION_INLINE double clamped(double above, double below) {
+  return smaller(larger(above / below, 0.0), 1.0);
+}
+
+/// From the edge along `v` at the origin to the edge along `u` at `w`.
+STICTION_INLINE Vec3 between_edges(const Vec3& w, const Vec3& u, const Vec3& v) {
+  const double uu = dot(u, u);
+  const double uv = dot(u, v);
+  const double vv = dot(v, v);
+  const double uw = dot(u, w);
+  const double vw = dot(v, w);
+  const double t = clamped(clamped(uv * vw - vv * uw, uu * vv - uv * uv) * uv + vw, vv);
+  return w + u * clamped(t * uv - uw, uu) - v * t;
+}
+
+/// To `w` from the border of the triangle with corners at the origin, `u` and `v`.
+STICTION_INLINE Vec3 from_border(const Vec3& w, const Vec3& u, const Vec3& v) {
+  const auto from_edge = [](const Vec3& point, const Vec3& edge) __attribute__((always_inline)) {
+    return point - edge * clamped(dot(point, edge), dot(edge, edge));
+  };
+  const std::array<Vec3, 3> lines{from_edge(w, u), from_edge(w, v), from_edge(w - u, v - u)};
+  const double first = norm_squared(lines[0]);
+  const double second = norm_squared(lines[1]);
+  const auto last = static_cast<int>(norm_squared(lines[2]) < smaller(first, second));
+  return lines[2 * last + (1 - last) * static_cast<int>(second < first)];
+}
+
 struct ChoosePairs {
   static constexpr std::size_t grain = 512;
   SurfaceView surface;
@@ -90,39 +118,53 @@ struct ChoosePairs {
   STICTION_INLINE void operator()(std::size_t index) const {
     const Carrier& a = tree.carriers[carrier_pairs[index][0]];
     const Carrier& b = tree.carriers[carrier_pairs[index][1]];
-    std::uint32_t chosen = 0;
-    std::uint32_t count = 0;
     const std::uint32_t met = carried_pairs(a, b) & meeting_pairs(tree.vertex_boxes, a, b);
-    for (std::uint32_t bits = met; bits != 0; bits &= bits - 1) {
+    std::uint32_t chosen = 0;
+    for (std::uint32_t bits = met & 0x1ffU; bits != 0; bits &= bits - 1) {
       const std::uint32_t bit = lowest_bit(bits);
-      const FeaturePair pair = pair_at(a, b, bit);
-      if (!may_near(pair.kind(), surface.corners(pair))) continue;
-      chosen |= 1U << bit;
-      ++count;
+      const std::uint32_t i = bit / 3;
+      const std::uint32_t j = bit % 3;
+      const std::array corners{a.corners[i], a.corners[(i + 1) % 3], b.corners[j],
+                               b.corners[(j + 1) % 3]};
+      if (may_near<PairKind::edge_edge>(corners)) chosen |= 1U << bit;
+    }
+    for (std::uint32_t bits = met & ~0x1ffU; bits != 0; bits &= bits - 1) {
+      const std::uint32_t bit = lowest_bit(bits);
+      const std::uint32_t vertex = (bit < 12 ? a : b).corners[bit % 3];
+      const std::array<std::uint32_t, 3>& face = (bit < 12 ? b : a).corners;
+      if (may_near<PairKind::vertex_face>({vertex, face[0], face[1], face[2]})) chosen |= 1U << bit;
     }
     choices[index] = chosen;
-    counts[index] = count;
+    counts[index] = count_bits(chosen);
   }
 
-  [[nodiscard]] STICTION_INLINE bool may_near(PairKind kind,
-                                              const std::array<std::uint32_t, 4>& corners) const {
+  /// Tries the line between the closest points at half time. Any line is safe to try, so this one
+  /// is found roughly.
+  template <PairKind Kind>
+  [[nodiscard]] STICTION_INLINE bool may_near(const std::array<std::uint32_t, 4>& corners) const {
     const std::array<Vec3, 4> start = corner_positions(from, corners);
     const std::array<Vec3, 4> end = corner_positions(to, corners);
     const double reach =
-        clearance(surface.vertices[corners[0]], surface.vertices[corners[3]]) + margin;
-    const auto parted_along = [&](const Vec3& direction) __attribute__((always_inline)) {
+        margin + clearance(surface.vertices[corners[0]], surface.vertices[corners[3]]);
+    const auto parts = [&](const Vec3& way) __attribute__((always_inline)) {
       const double least =
-          smaller(separation_along(kind, direction, start), separation_along(kind, direction, end));
-      return least > 0 && least * least > reach * reach * norm_squared(direction);
+          smaller(separation_along(Kind, way, start), separation_along(Kind, way, end));
+      return least * std::abs(least) > reach * reach * norm_squared(way);
     };
-    // The line between the centres parts most neighbours in a mesh.
-    const Vec3 far = end[0] - end[2] + (end[0] - end[3]);
-    const Vec3 second = end[1] - end[0];
-    if (parted_along(kind == PairKind::edge_edge ? far + second : far - second)) return false;
-    const Proximity closest = proximity(kind, end);
-    const bool near = closest.distance <= reach;
-    if ((!near && parted_along(closest.normal)) || !surface.may_meet(kind, corners)) return false;
-    return near || PairPath(kind, start, end).time_above(reach, 1.1 * reach, 0, 2) < 1;
+    const auto middle = [&](int i, int j) __attribute__((always_inline)) {
+      return start[i] - start[j] + (end[i] - end[j]);
+    };
+    if constexpr (Kind == PairKind::edge_edge) {
+      if (parts(between_edges(middle(0, 2), middle(1, 0), middle(3, 2)))) return false;
+    } else {
+      const Vec3 w = middle(0, 1);
+      const Vec3 u = middle(2, 1);
+      const Vec3 v = middle(3, 1);
+      const Vec3 normal = cross(u, v);
+      if (parts(from_border(w, u, v)) || parts(normal * std::copysign(1.0, dot(normal, w))))
+        return false;
+    }
+    return surface.may_meet(Kind, corners);
   }
 };
 

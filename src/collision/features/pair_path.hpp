@@ -40,8 +40,9 @@ class PairPath {
 
   /// A time before which the distance stays above `level`: 1, or the first that is found at which
   /// it is within `near`. A pair that crawls on within `clearance` is given up sooner.
-  [[nodiscard]] STICTION_INLINE double time_above(double level, double near, double clearance,
-                                                  int most_steps = 10000) const {
+  [[nodiscard]] STICTION_INLINE double time_above(double level, double near,
+                                                  double clearance) const {
+    constexpr int most_steps = 10000;
     double time = 0;
     for (int steps = 0; steps < most_steps; ++steps) {
       std::array<Vec3, 4> x;
