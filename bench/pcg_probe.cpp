@@ -5,13 +5,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ctime>
 #include <exception>
 #include <numeric>
 #include <random>
 #include <string>
 #include <vector>
 
-#include "base/stopwatch.hpp"
 #include "exec/parallel.hpp"
 #include "geometry/regular_grids.hpp"
 #include "linalg/block_matrix.hpp"
@@ -35,14 +35,14 @@ linalg::BlockPattern large_pattern(bool shuffled) {
   return {static_cast<std::uint32_t>(nodes.size()), edges};
 }
 
-/// The best of several runs, as STREAM takes it.
+/// CPU time: the best of several runs, as STREAM takes it.
 template <class Work>
 double seconds_of(const Work& work) {
   double best = INFINITY;
   for (int run = 0; run < 10; ++run) {
-    const Stopwatch watch;
+    const std::clock_t start = std::clock();
     work();
-    best = std::min(best, watch.seconds());
+    best = std::min(best, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
   }
   return best;
 }
