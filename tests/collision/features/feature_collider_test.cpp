@@ -176,6 +176,17 @@ TEST(FeatureCollider, AgreesWithBruteForce) {
   EXPECT_EQ(kinds.size(), 3U);
 }
 
+TEST(FeatureCollider, AgreesWithBruteForceWhenEverythingMeets) {
+  Random random(5);
+  Heap heap;
+  heap.sheet({.offset = 1e-3}, 12, 1, {});
+  const Points to = shaken(heap.positions, random, 1);
+  Sweeper sweep(heap.surface);
+  const Outcome outcome = sweep(heap.positions, to);
+  EXPECT_GT(outcome.hits.size(), 1000U);
+  EXPECT_EQ(outcome, sweep.by_brute_force(heap.positions, to));
+}
+
 TEST(FeatureCollider, GivesTheSameBitsColdAndWarm) {
   Random random(2);
   const Heap heap = medley(random, {});
