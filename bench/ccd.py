@@ -11,7 +11,7 @@ from bench.report import Detail, Row
 from bench.session import Session, alternate, execute, note
 
 PEER = "IPC_Toolkit"
-BROAD_PHASES = ("LBVH", "HashGrid", "SpatialHash", "SweepAndPrune")
+BROAD_PHASES = ("LBVH", "SweepAndPrune", "HashGrid", "SpatialHash")
 NARROW_PHASES = ("AdditiveCCD", "TightInclusionCCD")
 STEPS = 100  # By then each end has made a whole turn, and the rods are wound tight.
 Sweeps = Sequence[tuple[int, int]]
@@ -68,9 +68,8 @@ def race(session: Session, recording: Path, spacing: str) -> Row:
     probe = [session.program.parent / "bench/ccd_probe", recording, *frames]
     contenders: dict[str, Callable[[], Steps]] = {"stiction": functools.partial(Steps.of, probe)}
     # The other phases lost clearly.
-    tried = None if session.all_peers else 1
-    for broad in BROAD_PHASES[:tried]:
-        for narrow in NARROW_PHASES[:tried]:
+    for broad in BROAD_PHASES if session.all_peers else BROAD_PHASES[:2]:
+        for narrow in NARROW_PHASES if session.all_peers else NARROW_PHASES[:1]:
             contenders[f"{broad} {narrow}"] = functools.partial(
                 run_peer, session, sweeps, broad, narrow
             )
