@@ -21,10 +21,11 @@ class LagrangianEngine : public Engine {
   void warn(const StateData& state, std::vector<std::string>& warnings) override;
 
   [[nodiscard]] const Executor& executor() const { return executor_; }
+  /// What `step` falls back on. It is public for tests, since no small scene is sure to need it.
+  lagrangian::Attempt attempt_in_parts(int parts, const StateData& now, StateData& next);
 
  private:
   lagrangian::Attempt attempt(const Model& model, const StateData& now, StateData& next);
-  lagrangian::Attempt attempt_in_parts(int parts, const StateData& now, StateData& next);
   [[noreturn]] void give_up(const lagrangian::Attempt& last, const StateData& now) const;
   void change_population(StateData& next);
   void note_energy(const StateData& state);

@@ -4,8 +4,9 @@
 #include <numbers>
 
 #include "base/random.hpp"
+#include "model/build.hpp"
 #include "simulation/coupled_scenes.hpp"
-#include "simulation/internals.hpp"
+#include "simulation/lagrangian_engine.hpp"
 #include "stiction/error.hpp"
 
 namespace stiction::scenes {
@@ -164,6 +165,29 @@ TEST(Lagrangian, AStepThatCannotFinishNamesTheBodiesAndChangesNothing) {
     EXPECT_NE(std::string(error.what()).find("\"block\""), std::string::npos) << error.what();
   }
   EXPECT_EQ(simulation.save_state().hash(), before);
+}
+
+TEST(Lagrangian, AStepInPartsIsThatManyShorterSteps) {
+  Body tray = box("tray", {1, 1, 0.1}, {0, 0, -0.05});
+  tray.type = BodyType::kinematic;
+  tray.velocity = {0.5, 0, 0.3};
+  Scene scene = barrier_free(
+      {tray, block({0.1, 0.1, 0.1}, 2, {0, 0, 0.051}), box("bob", {0.1, 0.1, 0.1}, {0.3, 0, 1})},
+      1e5, 0.3);
+  scene.joints = {joint(JointType::hinge, "bob", "world", {0, 0, 1.2})};
+  World world = build_world(scene);
+  LagrangianEngine engine(world.model, world.state, Backend::threads);
+  engine.adopt(world.state);
+  for (StateData next; world.state.steps < 3; std::swap(world.state, next)) {
+    ASSERT_EQ(engine.attempt_in_parts(4, world.state, next).end,
+              lagrangian::Attempt::End::finished);
+  }
+  scene.time_step /= 4;
+  const Simulation finer = after(scene, 0.03);
+  EXPECT_EQ(world.state.poses[0].position, position(finer, "tray"));
+  EXPECT_EQ(world.state.poses[2].position, position(finer, "bob"));
+  EXPECT_LT(norm(world.state.joints[0].impulse.linear / 0.01 - to_vec3(finer.joints()[0].force)),
+            1e-12);
 }
 
 TEST(Lagrangian, NeitherThreadsNorAFreshStartChangesABit) {
