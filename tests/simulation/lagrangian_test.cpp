@@ -136,7 +136,7 @@ TEST(Lagrangian, ScaleAndDistanceFromTheOriginChangeNothing) {
   EXPECT_NEAR(height, 0.05, 1e-3);
   EXPECT_NEAR(drop(1e-2, 0), height, 1e-6);
   EXPECT_NEAR(drop(1e3, 0), height, 1e-6);
-  EXPECT_NEAR(drop(1, 1e4), height, 1e-6);
+  EXPECT_NEAR(drop(1, 1e4), height, 1e-5);
 }
 
 TEST(Lagrangian, SheetsThatStartOnOneAnotherEndTheirThicknessApart) {

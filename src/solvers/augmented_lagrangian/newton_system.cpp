@@ -173,6 +173,40 @@ struct AssembleNodes {
   }
 };
 
+struct MeasureRelease {
+  double share;
+  Reads<Term> terms;
+  Reads<Dual> duals;
+  Reads<Vec3> gap_steps;
+  Reads<Spring> all_springs;
+  Reads<std::uint32_t> places;
+  Writes<Vec3> forces;
+
+  STICTION_INLINE void operator()(std::size_t at) const {
+    if (all_springs[at].slots.count == 0) return;
+    Vec3& force = forces[places[at]];
+    const Vec3 on_line = force - all_springs[at].stiffness * gap_steps[at] * share;
+    const bool pushed = dot(force, force) > 0;
+    force = pushed ? respond<false>(terms[at], duals[at], terms[at].gap).force - on_line : Vec3{};
+  }
+};
+
+struct GatherRelease {
+  static constexpr std::size_t grain = 4096;
+  Reads<std::uint32_t> starts;
+  Reads<Slot> node_slots;
+  Reads<Vec3> forces;
+  Writes<Vec3> released;
+
+  STICTION_INLINE void operator()(std::size_t at) const {
+    Vec3 sum;
+    for (std::uint32_t entry = starts[at]; entry < starts[at + 1]; ++entry) {
+      sum += node_slots[entry].transposed_times(forces[node_slots[entry].index]);
+    }
+    released[at] = sum;
+  }
+};
+
 struct StretchSprings {
   static constexpr std::size_t grain = 2048;
   Reads<Spring> springs;
@@ -297,6 +331,13 @@ double NewtonSystem::assemble(Reads<Vec3> elastic_gradient, double foresight) {
                            node_slots_, springs_, forces_, force, body_blocks_, inverse_blocks_},
              Sum{});
   return sums.mass > 0 ? std::sqrt(sums.squares / sums.mass) : 0;
+}
+
+void NewtonSystem::find_released(Reads<Vec3> gap_steps, double share, Writes<Vec3> released) {
+  launch(
+      executor_, terms_.terms.size(),
+      MeasureRelease{share, terms_.terms, terms_.duals, gap_steps, all_springs_, places_, forces_});
+  launch(executor_, nodes_.size(), GatherRelease{node_starts_, node_slots_, forces_, released});
 }
 
 void NewtonSystem::multiply(Reads<Vec3> x, Writes<Vec3> y) {

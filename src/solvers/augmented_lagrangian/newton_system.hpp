@@ -54,6 +54,11 @@ class NewtonSystem final : public linalg::LinearSystem {
   /// by.
   double assemble(Reads<Vec3> elastic_gradient, double foresight);
 
+  /// Follows a step: gives each node the force by which its engaged terms fall short of the line
+  /// that the matrix took them on, as when a contact has opened. `gap_steps` times `share` was
+  /// taken.
+  void find_released(Reads<Vec3> gap_steps, double share, Writes<Vec3> released);
+
   void multiply(Reads<Vec3> x, Writes<Vec3> y) override;
   void precondition(Reads<Vec3> r, Writes<Vec3> z) override;
 

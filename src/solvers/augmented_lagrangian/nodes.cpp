@@ -302,6 +302,7 @@ void Nodes::describe_bodies(const Model& model, const StateData& now, const Stat
       body.inertia = kind.inertia;
       body.inverse_inertia = kind.inverse_inertia;
       body.isotropic = kind.isotropic;
+      body.ball = model.colliders[kind.shape].sphere_radius() > 0;
       body.length = std::sqrt(trace(kind.inertia) / kind.mass) * now.tags[index].scale;
       host_held_[2 * index] = host_held_[2 * index + 1] = 0;
     }

@@ -30,6 +30,7 @@ struct NodeBody {
   double length = 1;
   std::uint32_t material = 0;
   bool isotropic = false;
+  bool ball = false;
   bool moves = false;  ///< It is rigid, and forces move it.
 };
 

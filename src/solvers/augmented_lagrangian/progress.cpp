@@ -33,6 +33,7 @@ void Progress::measured(const TermErrors& errors, bool solids_overlap) {
 bool Progress::descended(const NewtonStep& step) {
   ++iterations_;
   step_size_ = step.size;
+  released_ = step.released;
   constexpr int most_partial_steps = 10;
   const bool again = step.share < 1 && step.size > slack() && ++partial_steps_ < most_partial_steps;
   if (!again) partial_steps_ = 0;
@@ -75,7 +76,7 @@ bool Progress::may_creep() const {
          error() > 0.1 * errors_.doubtful_slip;
 }
 
-double Progress::error() const { return worse(step_size_, errors_.error); }
+double Progress::error() const { return worse(worse(step_size_, released_), errors_.error); }
 
 double Progress::residual() const { return error() / scale_; }
 
@@ -83,13 +84,15 @@ double Progress::least_room() const {
   return by_impacts_ ? 1 : std::clamp((cramped_rounds_ - 4) / 16.0, 0.0, 1.0);
 }
 
-double Progress::foresight() const { return 0.05 * std::min(step_size_, scale_); }
+double Progress::foresight() const {
+  return (by_impacts_ ? 0.25 : 0.05) * std::min(step_size_, scale_);
+}
 
 LinearAccuracy Progress::accuracy() const {
   const double wanted = steady_ && !by_impacts_ ? 0 : 0.3 * slack();
   // The next step is seldom less than a twentieth of the last, so closer solves are wasted.
   const double useful = 0.05 * std::min(step_size_, scale_);
-  return {.least_share = by_impacts_ ? 1e-3 : 1e-6,
+  return {.least_share = by_impacts_ ? 1e-2 : 1e-6,
           .most_share = 0.1,
           .enough = std::max(wanted, useful)};
 }

@@ -62,6 +62,7 @@ class Progress {
   double stall_factor_ = 1;
   double early_weight_ = 1;  ///< The paper's beta.
   double step_size_ = infinity;
+  double released_ = 0;
   TermErrors errors_;
   bool steady_ = false;  ///< The tolerance was met at once.
   bool solids_overlap_ = false;

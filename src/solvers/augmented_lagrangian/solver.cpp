@@ -125,6 +125,9 @@ void Solver::begin_step(const Model& model, const StateData& now, const StateDat
   for (const SoftBody& body : model.soft_bodies) {
     if (!body.pins.empty()) host_loose_[*now.index_of(body.id)] = 0;
   }
+  for (const Bond& bond : links_.bonds()) {
+    if (bond.body != no_body) host_loose_[bond.body] = 0;
+  }
   loose_.upload(host_loose_);
   active_.begin_step(collider_.surface(), nodes_.view(), loose_);
   nodes_.guess(loose_);
@@ -136,7 +139,9 @@ void Solver::begin_step(const Model& model, const StateData& now, const StateDat
   subproblem_.differentiate();
   // A stiff penalty needs few updates of its multiplier. But the diagonal of cloth is that of
   // stretching, while contact bends it, and a penalty far above that cuts every Newton step short.
-  constexpr Firmness factors{.solid = 8, .cloth = 0.7, .rigid = 10};
+  // The paper's rule asks only that the safe state gets on, which a stiffer one helps.
+  const Firmness factors{
+      .solid = model.solver.stop == StopRule::paper ? 30.0 : 8.0, .cloth = 0.7, .rigid = 10};
   const double stiffest = subproblem_.system.measure_firmness(factors);
   rules_ = {model.solver.penalty.value_or(0) * stiffest, 1,
             model.solver.friction_smoothing.value_or(0) * nodes_.span};

@@ -172,6 +172,57 @@ struct BodyStep {
   }
 };
 
+struct SumRunForces {
+  static constexpr std::size_t grain = 64;
+  Reads<NodeRun> runs;
+  Reads<Vec3> forces;
+  Writes<Vec3> sums;
+
+  STICTION_INLINE void operator()(std::size_t at) const {
+    Vec3 sum;
+    for (std::uint32_t node = 0; node < runs[at].count; ++node)
+      sum += forces[runs[at].first + node];
+    sums[at] = sum;
+  }
+};
+
+/// The net force on each soft body over its mass.
+struct BodyAcceleration {
+  Reads<NodeRun> runs_of_body;
+  Reads<Imbalance> masses;
+  Reads<Vec3> forces;
+
+  STICTION_INLINE double operator()(std::size_t at) const {
+    Vec3 force;
+    double mass = 0;
+    for (std::uint32_t run = 0; run < runs_of_body[at].count; ++run) {
+      force += forces[runs_of_body[at].first + run];
+      mass += masses[runs_of_body[at].first + run].mass;
+    }
+    return norm(force) / mass;
+  }
+};
+
+struct RigidAcceleration {
+  Reads<Sym3> masses;
+  Reads<Vec3> forces;
+
+  STICTION_INLINE double operator()(std::size_t at) const {
+    const double mass = (masses[at].xx + masses[at].yy + masses[at].zz) / 3;
+    return mass > 0 ? norm(forces[at]) / mass : 0;
+  }
+};
+
+struct BodyTurn {
+  NodeView nodes;
+  Reads<Vec3> step;
+
+  STICTION_INLINE double operator()(std::size_t at) const {
+    const NodeBody& body = nodes.bodies[at];
+    return body.ball ? 0 : norm(step[nodes.node_of(at) + 1]) / body.length;
+  }
+};
+
 struct MotionScale {
   static constexpr std::size_t grain = 8192;
   Reads<Sym3> masses;
@@ -198,7 +249,8 @@ Subproblem::Subproblem(Executor& executor, ElementSet& elements, Nodes& nodes, T
       step_(executor),
       gap_steps_(executor),
       probe_(executor),
-      run_sums_(executor) {
+      run_sums_(executor),
+      run_forces_(executor) {
   elastic_gradient.resize(nodes.soft_count);
   probe_.resize(nodes.soft_count);
   run_sums_.resize(nodes.runs.size());
@@ -234,7 +286,10 @@ NewtonStep Subproblem::descend(const LinearAccuracy& accuracy, double foresight)
     launch(executor_, probe_.size(), Probe{step.share, nodes_.start, nodes_.shifts, step_, probe_});
   };
   place_probe();
-  step.share = elements_.upright_fraction(nodes_.trial, probe_);
+  // The terms are linear in a body's turn, which says nothing beyond half a radian.
+  const NodeView nodes = nodes_.view();
+  const double turn = reduce(executor_, nodes.bodies.size(), 0.5, BodyTurn{nodes, step_}, Worst{});
+  step.share = std::min(0.5 / turn, elements_.upright_fraction(nodes_.trial, probe_));
   if (step.share < 1) place_probe();
   const double before = elastic_energy_ + merit_at(0);
   // At a minimum only rounding error tells the two apart.
@@ -247,6 +302,7 @@ NewtonStep Subproblem::descend(const LinearAccuracy& accuracy, double foresight)
          TakeStep{step.share, step_, gap_steps_, nodes_.shifts, terms_.terms});
   nodes_.place_trial();
   share_ = step.share;
+  step.released = released_motion();
   return step;
 }
 
@@ -255,6 +311,22 @@ double Subproblem::merit_at(double share) {
                 Merit{share, 1 / (nodes_.span * nodes_.span), nodes_.masses, nodes_.free,
                       nodes_.shifts, step_, terms_.terms, terms_.duals, gap_steps_},
                 Sum{});
+}
+
+double Subproblem::released_motion() {
+  system.find_released(gap_steps_, share_, step_);
+  run_forces_.resize(run_sums_.size());
+  launch(executor_, run_forces_.size(), SumRunForces{nodes_.runs, step_, run_forces_});
+  const std::size_t first = nodes_.soft_count;
+  const std::size_t rigid = step_.size() - first;
+  const double soft =
+      reduce(executor_, nodes_.runs_of_body.size(), 0.0,
+             BodyAcceleration{nodes_.runs_of_body, run_sums_, run_forces_}, Worst{});
+  return nodes_.span * nodes_.span *
+         reduce(executor_, rigid, soft,
+                RigidAcceleration{nodes_.masses.view().part(first, rigid),
+                                  step_.view().part(first, rigid)},
+                Worst{});
 }
 
 double Subproblem::step_size() {

@@ -10,6 +10,9 @@ namespace stiction::lagrangian {
 struct NewtonStep {
   double size = 0;   ///< m: of the whole step, as the root mean square of the body that moves most.
   double share = 1;  ///< What the line search took of it.
+  /// m: how far the forces that the step let go of would move a body. A contact that opens has held
+  /// the step back, so `size` alone would say that all is well.
+  double released = 0;
   int linear_iterations = 0;
 };
 
@@ -52,6 +55,8 @@ class Subproblem {
  private:
   [[nodiscard]] double merit_at(double share);
   [[nodiscard]] double step_size();
+  /// Overwrites the step.
+  [[nodiscard]] double released_motion();
 
   Executor& executor_;
   ElementSet& elements_;
@@ -64,6 +69,7 @@ class Subproblem {
   Buffer<Vec3> gap_steps_;
   Buffer<Vec3> probe_;
   Buffer<Imbalance> run_sums_;
+  Buffer<Vec3> run_forces_;
 };
 
 }  // namespace stiction::lagrangian
