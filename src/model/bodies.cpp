@@ -12,6 +12,7 @@
 #include "model/shape_library.hpp"
 #include "model/soft_bodies.hpp"
 #include "model/spelling.hpp"
+#include "model/timeline.hpp"
 
 namespace stiction {
 namespace {
@@ -53,9 +54,13 @@ void check_keys_fit_type(const Item& item, const Body& body) {
 }
 
 Motion check_motion(const Item& item, Motion motion) {
-  if (motion.keyframes.empty() && !motion.oscillation) {
-    item.refuse("`motion` needs `keyframes` or an `oscillation`.");
+  if (motion.keyframes.empty() && !motion.oscillation && !motion.displacement &&
+      !motion.acceleration) {
+    item.refuse(
+        "`motion` needs `keyframes`, an `oscillation`, a `displacement` or an `acceleration`.");
   }
+  motion.displacement.reset();
+  motion.acceleration.reset();
   double before = -infinity;
   for (Keyframe& frame : motion.keyframes) {
     if (item.number("time", frame.time) <= before) {
@@ -135,7 +140,11 @@ BodyKind build_kind(const Item& item, const Body& body, const BodyMaterial& mate
   kind.load = {item.vector("force", body.force), item.vector("torque", body.torque)};
   kind.surface_velocity = item.vector("surface_velocity", body.surface_velocity);
   if (body.friction_axis) kind.friction_axis = item.direction("friction_axis", *body.friction_axis);
-  if (body.motion) kind.motion = check_motion(item, *body.motion);
+  if (body.motion) {
+    kind.motion = check_motion(item, *body.motion);
+    kind.displacement = make_timeline(item, "displacement", body.motion->displacement);
+    kind.acceleration = make_timeline(item, "acceleration", body.motion->acceleration);
+  }
   kind.copied = body.copies.has_value();
   if (deforms(body.type)) return kind;
 

@@ -6,6 +6,7 @@
 #include "model/item.hpp"
 #include "model/joints.hpp"
 #include "model/method_choice.hpp"
+#include "model/timeline.hpp"
 #include "model/units.hpp"
 
 namespace stiction {
@@ -74,6 +75,7 @@ void check_solver(const SolverSettings& solver) {
 void build_settings(const Scene& scene, Model& model) {
   check_top_level(scene, [&](std::string_view /*key*/) { return scene.origin; });
   model.gravity = to_vec3(scene.gravity);
+  model.extra_gravity = make_timeline({scene.origin, ""}, "extra_gravity", scene.extra_gravity);
   model.time_step = scene.time_step;
   model.solver = scene.solver;
   model.warnings = scene.notes;

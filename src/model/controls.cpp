@@ -1,6 +1,7 @@
 #include "model/controls.hpp"
 
 #include "model/motion.hpp"
+#include "model/timeline.hpp"
 
 namespace stiction {
 namespace {
@@ -31,6 +32,10 @@ double keyframed(const std::vector<std::array<double, 2>>& frames, double time) 
 }
 
 }  // namespace
+
+Vec3 extra_gravity_after(const Model& model, std::int64_t steps) {
+  return model.extra_gravity->mean(static_cast<double>(steps) * model.time_step, model.time_step);
+}
 
 std::optional<Motor> motor_of(const Model& model, const StateData& state, std::size_t joint) {
   const std::optional<Motor>& given = model.joints[joint].motor;

@@ -12,8 +12,14 @@
 
 namespace stiction {
 
+/// The mean of the scene's `extra_gravity` over the step that follows `steps` whole ones.
+[[nodiscard]] Vec3 extra_gravity_after(const Model& model, std::int64_t steps);
+
+/// For the step that starts at this state.
 [[nodiscard]] inline Vec3 gravity_of(const Model& model, const StateData& state) {
-  return state.set_gravity.empty() ? model.gravity : state.set_gravity.front();
+  if (!state.set_gravity.empty()) return state.set_gravity.front();
+  return model.extra_gravity ? model.gravity + extra_gravity_after(model, state.steps)
+                             : model.gravity;
 }
 
 /// The force, and the torque about the centre of mass.

@@ -5,6 +5,8 @@
 #include <iterator>
 #include <numbers>
 
+#include "model/timeline.hpp"
+
 namespace stiction {
 namespace {
 
@@ -38,6 +40,8 @@ Pose pose_without_drift(const BodyKind& kind, double time) {
   pose.rotation = from_rotation_vector(kind.velocity.angular * time) * pose.rotation;
   if (!kind.motion) return pose;
   pose = keyframed_pose(kind.motion->keyframes, pose, time);
+  if (kind.displacement) pose.position += kind.displacement->at(time);
+  if (kind.acceleration) pose.position += kind.acceleration->travel(time);
   if (const std::optional<Oscillation>& wave = kind.motion->oscillation) {
     const double swing = std::sin(2 * std::numbers::pi * wave->frequency * time + wave->phase);
     pose.position += to_vec3(wave->amplitude) * swing;

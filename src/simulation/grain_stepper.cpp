@@ -111,6 +111,7 @@ StepReport GrainStepper::step(const StateData& now, StateData& next) {
   emit(next);
   report_.solve_seconds += stopwatch_.lap();
 
+  rules_.gravity = gravity_of(model_, next);
   report_.max_penetration = look_ahead(next_);
   report_.contacts = next_.past.size();
   report_.collision_seconds += stopwatch_.lap();

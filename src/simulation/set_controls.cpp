@@ -86,9 +86,9 @@ MotorState observe_motor(const JointModel& joint, Motor present) {
 
 bool command_gravity(const Model& model, const Vector3& gravity, StateData& state) {
   const Vec3 checked = Item("", "gravity").vector("gravity", gravity);
-  if (checked == gravity_of(model, state)) return false;
-  state.set_gravity.assign(1, checked);
-  return true;
+  const bool changes = checked != gravity_of(model, state);
+  if (changes || model.extra_gravity) state.set_gravity.assign(1, checked);
+  return changes;
 }
 
 void command_load(const Model& model, std::string_view body, const Vector3& force,

@@ -15,11 +15,19 @@
 
 namespace stiction {
 
+/// A name for the faces from one on, up to the next run.
+struct FaceRun {
+  std::string name;
+  std::size_t first_face = 0;
+};
+
 /// Each reader checks that its vertices are finite and its corners in range.
 struct Polygons {
   std::vector<Vec3> vertices;
   std::vector<std::uint32_t> corners;
-  std::vector<std::size_t> ends;  ///< Of each face, in `corners`.
+  std::vector<std::size_t> ends;     ///< Of each face, in `corners`.
+  std::vector<FaceRun> object_runs;  ///< OBJ: one for each `o`, and each `g`.
+  std::vector<FaceRun> group_runs;
 
   void end_face() { ends.push_back(corners.size()); }
 };

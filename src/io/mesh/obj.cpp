@@ -45,6 +45,10 @@ class ObjReader {
  private:
   void read_statement(std::string_view words) {
     const std::string keyword = lower_case(take_word(words));
+    if (keyword == "o" || keyword == "g") {
+      std::vector<FaceRun>& runs = keyword == "o" ? mesh_.object_runs : mesh_.group_runs;
+      runs.push_back({std::string(trimmed(words)), mesh_.ends.size()});
+    }
     if (keyword == "v") {
       mesh_.vertices.push_back(take_vertex(words, name_, line_));
       // A weight or a colour may follow.

@@ -1,4 +1,4 @@
-// Lists of copies as CSV, in the dialects that spreadsheets and scripts write.
+// Lists of copies as CSV.
 #pragma once
 
 #include <string>

@@ -66,11 +66,22 @@ struct EmitterKeys {
   Emitter emitter;
 };
 
+/// The ways to write a Series. `x`, `y` and `z` name columns of the file.
+struct SeriesKeys {
+  std::vector<SeriesKeyframe> keyframes;
+  std::string file;
+  std::string x;
+  std::string y;
+  std::string z;
+  double scale = 1;
+};
+
 using Copies = decltype(Body::copies)::value_type;
 
 // clang-format off
 template <> inline constexpr auto keys<Scene> = std::tuple{
     Key{"gravity", &Scene::gravity},
+    Key{"extra_gravity", &Scene::extra_gravity},
     Key{"time_step", &Scene::time_step},
     Key{"duration", &Scene::duration, KeyRule::required},
     Key{"frame_rate", &Scene::frame_rate},
@@ -213,7 +224,22 @@ template <> inline constexpr auto keys<shapes::Part> = std::tuple{
 
 template <> inline constexpr auto keys<Motion> = std::tuple{
     Key{"keyframes", &Motion::keyframes},
-    Key{"oscillation", &Motion::oscillation}};
+    Key{"oscillation", &Motion::oscillation},
+    Key{"displacement", &Motion::displacement},
+    Key{"acceleration", &Motion::acceleration}};
+template <> inline constexpr auto keys<Series> = std::tuple{
+    Key{"keyframes", &Series::keyframes},
+    Key{"scale", &Series::scale}};
+template <> inline constexpr auto keys<SeriesKeyframe> = std::tuple{
+    Key{"time", &SeriesKeyframe::time, KeyRule::required},
+    Key{"value", &SeriesKeyframe::value, KeyRule::required}};
+template <> inline constexpr auto keys<SeriesKeys> = std::tuple{
+    Key{"keyframes", &SeriesKeys::keyframes},
+    Key{"file", &SeriesKeys::file},
+    Key{"x", &SeriesKeys::x},
+    Key{"y", &SeriesKeys::y},
+    Key{"z", &SeriesKeys::z},
+    Key{"scale", &SeriesKeys::scale}};
 template <> inline constexpr auto keys<Keyframe> = std::tuple{
     Key{"time", &Keyframe::time, KeyRule::required},
     Key{"position", &Keyframe::position},

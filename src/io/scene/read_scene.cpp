@@ -7,6 +7,8 @@
 #include "io/scene/copy_list.hpp"
 #include "io/scene/field.hpp"
 #include "io/scene/robot_keys.hpp"
+#include "io/scene/series_file.hpp"
+#include "io/scene/split.hpp"
 #include "io/text/text.hpp"
 #include "io/wording.hpp"
 #include "model/build.hpp"
@@ -95,7 +97,49 @@ class Reader {
         }
       }
       read({item, field.key, owner}, values.emplace_back());
+      if constexpr (std::is_same_v<Value, Body>) {
+        if (const Node* split = item.find("split"))
+          read_split({*split, "split", owner}, values.back());
+      }
     }
+    if constexpr (std::is_same_v<Value, Body>)
+      values.insert(values.end(), later_pieces_.begin(), later_pieces_.end());
+  }
+
+  /// The first piece takes the body's place in the list, as a robot's does.
+  void read_split(const Field& field, Body& body) {
+    const bool adjusts = field.node.kind == Node::Kind::map;
+    if (field.node.kind == Node::Kind::list)
+      field.expected("true, or a map such as {base: {type: fixed}}");
+    if (!adjusts && (field.node.is_null() || !field.boolean())) return;
+    std::vector<BodyPiece> pieces = split_body(field.item(), body, files_);
+    const std::span<const Node> entries = adjusts ? field.entries() : std::span<const Node>();
+    for (std::size_t i = 0; i < entries.size(); i += 2) {
+      const Field pattern = field.with(entries[i]);
+      const std::string owner =
+          fmt::format("{}, object {}", field.owner, quoted_text(pattern.text()));
+      for (Body* piece : pieces_named(pattern.item(), pattern.text(), pieces))
+        adjust({entries[i + 1], pattern.text(), owner}, *piece);
+    }
+    body = pieces.front().body;
+    for (BodyPiece& piece : std::span(pieces).subspan(1))
+      later_pieces_.push_back(std::move(piece.body));
+  }
+
+  void adjust(const Field& field, Body& piece) {
+    std::vector<std::string_view> known;
+    for_each_key<Body>([&](const auto& key) {
+      if (key.name != "name" && key.name != "shape") known.push_back(key.name);
+    });
+    const std::span<const Node> entries = field.entries();
+    for (std::size_t i = 0; i < entries.size(); i += 2)
+      field.with(entries[i]).one_of("key", known, {});
+    static const Body defaults;
+    for_each_key<Body>([&](const auto& key) {
+      if (field.node.find(key.name) != nullptr) piece.*key.member = defaults.*key.member;
+      read_key(field, key.name, KeyRule::optional, piece.*key.member);
+    });
+    piece.origin = field.node.place();
   }
 
   void read_robot(const Field& field, std::size_t index) {
@@ -225,6 +269,25 @@ class Reader {
     load(field, list.file, [&] { list = read_copy_list(files_.read(list.file), list.file); });
   }
 
+  void read(const Field& field, Series& series) {
+    SeriesKeys given;
+    read_keys(field, given);
+    series = {given.keyframes, given.scale};
+    if (given.file.empty() == given.keyframes.empty())
+      field.item().refuse("`{}` needs either `keyframes` or a `file`.", field.key);
+    if (given.file.empty()) {
+      if (!(given.x + given.y + given.z).empty())
+        field.item().refuse("`x`, `y` and `z` name the columns of a `file`.");
+      return;
+    }
+    const SeriesOf quantity =
+        field.key == "displacement" ? SeriesOf::lengths : SeriesOf::accelerations;
+    load(field, given.file, [&] {
+      series.keyframes = read_series_file(files_.read(given.file), given.file,
+                                          {given.x, given.y, given.z}, quantity);
+    });
+  }
+
   /// Locates `file` and runs `work`, whose refusals gain the place in the scene.
   template <class Work>
   void load(const Field& field, std::string& file, const Work& work) {
@@ -249,7 +312,7 @@ class Reader {
   void read_keys(const Field& field, Owner& owner) {
     std::vector<std::string_view> known;
     if constexpr (std::is_same_v<Owner, Scene>) known.emplace_back("version");
-    if constexpr (std::is_same_v<Owner, Body>) known.emplace_back("robot");
+    if constexpr (std::is_same_v<Owner, Body>) known.insert(known.end(), {"robot", "split"});
     for_each_key<Owner>([&](const auto& key) { known.push_back(key.name); });
     const std::span<const Node> entries = field.entries();
     for (std::size_t i = 0; i < entries.size(); i += 2) {
@@ -282,6 +345,7 @@ class Reader {
   const SceneFiles& files_;
   std::map<std::string, shapes::Mesh> meshes_;
   std::vector<ReadRobot> robots_;
+  std::vector<Body> later_pieces_;
 };
 
 }  // namespace
