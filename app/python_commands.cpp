@@ -30,6 +30,7 @@ std::vector<Command> python_commands() {
                    }};
   };
   return {command("sweep", "Run variants of a scene and write one table"),
+          command("thrust", "Say whether blocks stand, and draw their thrust line"),
           command("mesh", "Convert a mesh, or fill it with tetrahedra"),
           command("examples", "List or copy the example scenes")};
 }

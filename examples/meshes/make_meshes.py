@@ -51,7 +51,33 @@ def bag(radius: float, depth: float, rings: int) -> str:
     return "\n".join(lines) + "\n"
 
 
+def prisms(outlines: dict[str, Outline], depth: float) -> str:
+    """An object for each outline of four corners, anticlockwise in x and z, drawn out along y."""
+    lines = ["# Written by make_meshes.py."]
+    for name, outline in outlines.items():
+        lines.append(f"o {name}")
+        lines += [vertex(x, y, z) for y in (-depth / 2, depth / 2) for x, z in outline]
+        lines += ["f -8 -7 -6 -5", "f -1 -2 -3 -4"]
+        lines += [f"f {i - 8} {i - 4} {(i + 1) % 4 - 4} {(i + 1) % 4 - 8}" for i in range(4)]
+    return "\n".join(lines) + "\n"
+
+
+def arch(stones: int, thickness: float) -> str:
+    """A semicircle of flat-faced stones, with a mean radius of 1 m, on two bases."""
+    inner, outer = 1 - thickness / 2, 1 + thickness / 2
+    outlines = {
+        f"base_{side}": [(x - 0.2, -0.1), (x + 0.2, -0.1), (x + 0.2, 0), (x - 0.2, 0)]
+        for side, x in (("left", -1), ("right", 1))
+    }
+    for stone in range(stones):
+        low, high = (math.pi * (1 - joint / stones) for joint in (stone + 1, stone))
+        corners = [(inner, low), (outer, low), (outer, high), (inner, high)]
+        outlines[f"stone{stone + 1}"] = [(r * math.cos(a), r * math.sin(a)) for r, a in corners]
+    return prisms(outlines, 0.5)
+
+
 MESHES = {
+    "arch.obj": arch(18, 0.2),
     "bag.obj": bag(0.2, 0.3, 10),
     "funnel.obj": revolve([(0.35, 0), (1.75, 1.4), (1.75, 2.7)], 48),
     "rim.obj": revolve([(2.2, 0), (2.2, 0.3)], 48),

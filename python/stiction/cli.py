@@ -9,6 +9,7 @@ import warnings
 from pathlib import Path
 
 from stiction.errors import SceneError, SimulationError
+from stiction.masonry import command as thrust_command
 from stiction.meshes import read_mesh, tetrahedralize
 from stiction.resources import EXAMPLES, PROGRAM, example_files
 from stiction.sweeps import command as sweep_command
@@ -43,6 +44,7 @@ def give_examples(options: argparse.Namespace) -> int:
 def own_commands() -> dict[str, argparse.ArgumentParser]:
     descriptions = {
         "sweep": "Runs variants of a scene and writes one table. Exits with 1 if a run failed.",
+        "thrust": "Says whether blocks stand, and lists the forces in their joints as CSV.",
         "mesh": "Converts any mesh that meshio reads to one that scenes read.",
         "examples": "Lists the example scenes, or copies them.",
     }
@@ -51,6 +53,7 @@ def own_commands() -> dict[str, argparse.ArgumentParser]:
         for name, description in descriptions.items()
     }
     sweep_command.add_arguments(parsers["sweep"])
+    thrust_command.add_arguments(parsers["thrust"])
     add = parsers["mesh"].add_argument
     add("input", metavar="IN")
     add("output", metavar="OUT.mesh")

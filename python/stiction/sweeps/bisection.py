@@ -48,6 +48,24 @@ class Halving:
         return [middle, *self.ahead(low, middle, levels - 1), *self.ahead(middle, high, levels - 1)]
 
 
+def checked_halving(low: float, high: float, tolerance: float | None, integer: bool) -> Halving:
+    if not (math.isfinite(high - low) and low < high):
+        raise SceneError(f"`low` must be under `high`, and both finite, not {low} and {high}.")
+    if integer and (low != int(low) or high != int(high)):
+        raise SceneError(f"with `integer`, the ends must be whole, not {low} and {high}.")
+    if tolerance is None:
+        tolerance = 1 if integer else (high - low) / 1000
+    if not tolerance > 0:
+        raise SceneError(f"`tolerance` is {tolerance}, but must be above zero.")
+    return Halving(tolerance, integer)
+
+
+def no_change(outcome: object, key: str, low: float, high: float) -> SceneError:
+    return SceneError(
+        f"the outcome is {outcome!r} with {key} at both {low} and {high}. Widen the range."
+    )
+
+
 class Trials:
     """Runs values ahead of need. Only those that the halving comes to are judged."""
 
@@ -97,24 +115,14 @@ def bisect(
         integer: Try whole numbers only, as for a count.
         scheduler: As for `sweep`, like `workers`, `journal` and `timeout`.
     """
-    if not (math.isfinite(high - low) and low < high):
-        raise SceneError(f"`low` must be under `high`, and both finite, not {low} and {high}.")
-    if integer and (low != int(low) or high != int(high)):
-        raise SceneError(f"with `integer`, the ends must be whole, not {low} and {high}.")
-    if tolerance is None:
-        tolerance = 1 if integer else (high - low) / 1000
-    if not tolerance > 0:
-        raise SceneError(f"`tolerance` is {tolerance}, but must be above zero.")
+    halving = checked_halving(low, high, tolerance, integer)
     low, high = (int(low), int(high)) if integer else (float(low), float(high))
-    halving = Halving(tolerance, integer)
     with closing(Runner(scene, scheduler, workers, journal, timeout)) as runner:
         trials = Trials(runner, key, outcome)
         trials.run([low, high])
         at_low, at_high = trials.judge(low), trials.judge(high)
         if at_low == at_high:
-            raise SceneError(
-                f"the outcome is {at_low!r} with {key} at both {low} and {high}. Widen the range."
-            )
+            raise no_change(at_low, key, low, high)
         while (middle := halving.middle(low, high)) is not None:
             if middle not in trials.outcomes:
                 levels = min(int(math.log2(runner.pool.slots() + 1)), MOST_LEVELS_AT_ONCE)
