@@ -75,7 +75,9 @@ constexpr const char* formats = R"(Formats:
   .gif   an animation
   .svg   plots of energy, residual, iterations, penetration and contacts
   .pvd   a series for ParaView, with a folder of .vtu files beside it
-  .glb   animated glTF, for Blender and the like)";
+  .glb   animated glTF, for Blender and the like
+  .pc2   a point cache of one cloth, which plays on the mesh that it came from
+  .usda  animated USD of all cloth, with its own faces and UVs)";
 
 }  // namespace
 
@@ -95,6 +97,8 @@ Command export_command() {
            "For .csv: bodies (the default), contacts, pairs, pins, joints, sinks, steps, vertices "
            "or elements",
            &given->table, tables()},
+          {"--body", "NAME", "For .pc2 and .usda: this cloth or animated body alone",
+           &options.body},
           {"--max-size", "MB", "For .html: frames are left out to stay within it; 50 by default",
            &options.max_megabytes},
           {"--size", "WxH", "Of a picture, in pixels", &given->size},

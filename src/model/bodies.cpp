@@ -4,6 +4,7 @@
 #include <map>
 
 #include "geometry/inertia.hpp"
+#include "model/animation.hpp"
 #include "model/copies.hpp"
 #include "model/item.hpp"
 #include "model/materials.hpp"
@@ -146,9 +147,14 @@ BodyKind build_kind(const Item& item, const Body& body, const BodyMaterial& mate
     kind.acceleration = make_timeline(item, "acceleration", body.motion->acceleration);
   }
   kind.copied = body.copies.has_value();
-  if (deforms(body.type)) return kind;
-
   kind.collide = body.collide;
+  kind.animated = is_animated(body);
+  if (kind.animated) {
+    kind.type = BodyType::cloth;
+    kind.shape = shapes.add_empty();
+  }
+  if (deforms(kind.type)) return kind;
+
   std::optional<Vec3> center;
   if (body.center_of_mass) center = item.vector("center_of_mass", *body.center_of_mass);
   const ShapeLibrary::Entry shape = shapes.add(item, body.shape, body.type, center);
@@ -198,7 +204,12 @@ void build_bodies(const Scene& scene, World& world) {
     kind.name = name_or_default(item, body.name, "body", i);
     warn_of_motion(item, kind, model);
     count += check_copies(item, body, count);
-    if (deforms(body.type)) {
+    if (kind.animated) {
+      const SoftBody& soft = shaped[static_cast<std::uint32_t>(i)] =
+          shape_animated_body(item, body, scene, model.warnings);
+      for (const Vec3& point : soft.rest)
+        kind.center += point / static_cast<double>(soft.rest.size());
+    } else if (deforms(body.type)) {
       shaped[static_cast<std::uint32_t>(i)] =
           shape_soft_body(item, body, *materials[i].given, shapes, kind, model);
     }

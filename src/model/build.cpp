@@ -1,5 +1,6 @@
 #include "model/build.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "model/bodies.hpp"
@@ -77,6 +78,9 @@ void build_settings(const Scene& scene, Model& model) {
   model.gravity = to_vec3(scene.gravity);
   model.extra_gravity = make_timeline({scene.origin, ""}, "extra_gravity", scene.extra_gravity);
   model.time_step = scene.time_step;
+  model.frame_rate = scene.frame_rate;
+  model.pre_roll = scene.pre_roll;
+  if (scene.wind) model.wind = to_vec3(*scene.wind);
   model.solver = scene.solver;
   model.warnings = scene.notes;
   model.solver.method = choose_method(scene);
@@ -108,6 +112,14 @@ void check_top_level(const Scene& scene,
   if (steps > 1e12) {
     at("duration")
         .refuse("`duration` over `time_step` is {:.3g} steps: too many to finish.", steps);
+  }
+  at("pre_roll").not_negative("pre_roll", scene.pre_roll);
+  if (scene.wind) at("wind").vector("wind", *scene.wind);
+  const auto is_cloth = [](const Body& body) { return body.type == BodyType::cloth; };
+  if ((scene.wind || scene.pre_roll > 0) &&
+      std::none_of(scene.bodies.begin(), scene.bodies.end(), is_cloth)) {
+    const char* key = scene.wind ? "wind" : "pre_roll";
+    at(key).refuse("`{}` is for cloth, and there is none. Remove it.", key);
   }
   if (scene.bodies.empty()) at("bodies").refuse("`bodies` is empty: there is nothing to simulate.");
 }

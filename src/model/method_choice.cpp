@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "model/animation.hpp"
 #include "model/item.hpp"
 #include "model/soft_body.hpp"
 
@@ -18,6 +19,19 @@ std::optional<Item> first_body(const Scene& scene, bool (*has_type)(BodyType)) {
 }
 
 bool is_rigid(BodyType type) { return type == BodyType::rigid; }
+
+/// The first key of the scene that only the augmented Lagrangian has, or null.
+const char* lagrangian_key(const Scene& scene) {
+  for (const Body& body : scene.bodies) {
+    if (is_animated(body)) return "animation";
+    const auto material = scene.materials.find(body.material);
+    if (body.type == BodyType::cloth && material != scene.materials.end() &&
+        material->second.strain_limit) {
+      return "strain_limit";
+    }
+  }
+  return scene.wind ? "wind" : nullptr;
+}
 
 void check_quasi_newton(const Scene& scene) {
   if (!first_body(scene, deforms)) {
@@ -49,6 +63,12 @@ void check_quasi_newton(const Scene& scene) {
 
 Method choose_method(const Scene& scene) {
   const Method method = scene.solver.method;
+  if (const char* key = lagrangian_key(scene)) {
+    if (method == Method::automatic || method == Method::augmented_lagrangian)
+      return Method::augmented_lagrangian;
+    Item(scene.solver.origin.empty() ? scene.origin : scene.solver.origin, "solver")
+        .refuse("this method has no `{}`. Use `method: augmented_lagrangian`, or `auto`.", key);
+  }
   if (method == Method::quasi_newton) check_quasi_newton(scene);
   const std::optional<Item> soft = first_body(scene, deforms);
   if (soft && (method == Method::cone || method == Method::prox)) {
@@ -62,6 +82,8 @@ Method choose_method(const Scene& scene) {
 
 std::string_view reason_for_method(const Scene& scene) {
   if (scene.solver.method != Method::automatic) return "the scene or the command names it";
+  if (std::any_of(scene.bodies.begin(), scene.bodies.end(), is_animated))
+    return "a body follows an animation";
   if (!first_body(scene, deforms)) return "no body deforms";
   return first_body(scene, is_rigid)
              ? "rigid and deformable bodies must push on each other in one solve"

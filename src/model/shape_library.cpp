@@ -35,15 +35,17 @@ std::string key_of(const shapes::Mesh& mesh) {
   append_bytes(key, static_cast<const void*>(mesh.triangles.get()));
   append_bytes(key, static_cast<const void*>(mesh.tetrahedra.get()));
   append_bytes(key, mesh.scale);
+  append_bytes(key, mesh.up);
   return key;
 }
 
 bool needs_volume(BodyType type) { return type == BodyType::rigid || type == BodyType::soft; }
 
 /// In the file's own coordinates, where the user will look for them.
-std::string describe_open_edges(const RepairedMesh& repaired, const Vector3& scale) {
+std::string describe_open_edges(const RepairedMesh& repaired, const MeshAxes& axes) {
   const auto point = [&](const Vec3& p) {
-    return fmt::format("({:.6g}, {:.6g}, {:.6g})", p.x / scale[0], p.y / scale[1], p.z / scale[2]);
+    const Vec3 given = axes.to_file(p);
+    return fmt::format("({:.6g}, {:.6g}, {:.6g})", given.x, given.y, given.z);
   };
   constexpr std::size_t most_listed = 3;
   const auto& edges = repaired.open_edges;
@@ -54,7 +56,7 @@ std::string describe_open_edges(const RepairedMesh& repaired, const Vector3& sca
   return text + (edges.size() > most_listed ? " and more" : "");
 }
 
-std::string describe_repairs(const RepairedMesh& repaired, const Vector3& scale) {
+std::string describe_repairs(const RepairedMesh& repaired, const MeshAxes& axes) {
   std::string text;
   const auto mention = [&](std::size_t count, std::string_view verb, std::string_view noun) {
     if (count == 0) return;
@@ -64,7 +66,7 @@ std::string describe_repairs(const RepairedMesh& repaired, const Vector3& scale)
   mention(repaired.repeated_triangles, "dropped", "repeated triangle");
   mention(repaired.turned_triangles, "turned over", "inward triangle");
   mention(repaired.capped_holes, "capped", "hole");
-  if (repaired.capped_holes > 0) text += " with " + describe_open_edges(repaired, scale);
+  if (repaired.capped_holes > 0) text += " with " + describe_open_edges(repaired, axes);
   return text;
 }
 
@@ -112,6 +114,8 @@ class ShapeLibrary::Flattener {
   }
 
   void operator()(const shapes::Mesh& mesh) {
+    if (mesh.animation)
+      body_.refuse("`animation` needs `type: kinematic`, and a mesh that is in no `compound`.");
     if (mesh.hollow && (mesh.convex || needs_volume(type_) || deforms(type_))) {
       body_.refuse("`hollow` is for the true surface of a fixed or kinematic body. Remove it.");
     }
@@ -221,7 +225,7 @@ const RepairedMesh& ShapeLibrary::repair(const Item& body, const shapes::Mesh& m
   if (repaired.surface.mesh.triangles.empty()) {
     body.refuse("no triangle of {} has an area.", file_of(mesh));
   }
-  const std::string repairs = describe_repairs(repaired, mesh.scale);
+  const std::string repairs = describe_repairs(repaired, axes_of(mesh));
   if (repaired.surface.solid && !mesh.convex && !mesh.hollow && !repairs.empty()) {
     model_.warnings.push_back(fmt::format("repaired {}: {}.", file_of(mesh), repairs));
   }
@@ -248,7 +252,7 @@ const Surface& ShapeLibrary::surface(const Item& body, const shapes::Mesh& mesh,
         "{} encloses no volume, so a {} body made of it has no mass. It {}. Close the mesh or "
         "give it thickness, use its hull with `convex: true`, or make the body {}.",
         file_of(mesh), type == BodyType::soft ? "soft" : "rigid",
-        capped.open_edges.empty() ? "is flat" : "has " + describe_open_edges(capped, mesh.scale),
+        capped.open_edges.empty() ? "is flat" : "has " + describe_open_edges(capped, axes_of(mesh)),
         type == BodyType::soft ? "cloth" : "fixed or kinematic");
   }
   return capped.surface;

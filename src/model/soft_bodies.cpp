@@ -5,10 +5,12 @@
 
 #include "geometry/mesh_cleanup.hpp"
 #include "geometry/tessellate.hpp"
+#include "model/animation.hpp"
 #include "model/meshing/mesher.hpp"
 #include "model/population.hpp"
 #include "model/soft_materials.hpp"
 #include "model/spelling.hpp"
+#include "model/vertex_groups.hpp"
 
 namespace stiction {
 namespace {
@@ -50,6 +52,7 @@ void shape_cloth(const Item& item, const Body& body, ShapeLibrary& shapes, SoftB
   TriangleMesh mesh = tessellate(shapes.make(item, body.shape, body.type));
   soft.rest = std::move(mesh.vertices);
   soft.triangles = std::move(mesh.triangles);
+  trace_vertices(body, soft);
   soft.masses.resize(soft.rest.size());
   for (const IndexTriangle& triangle : soft.triangles) {
     const double share = norm(vector_area(soft.rest, triangle)) * soft.thickness / 3;
@@ -66,7 +69,8 @@ void follow_body(const Item& item, const Pin& pin, const World& world, PinModel&
     item.refuse("a pin follows the unknown body {}. {}", quoted_text(pin.body),
                 suggest(pin.body, known));
   }
-  if (deforms(world.model.kinds[world.state.tags[*model.body].kind].type)) {
+  const BodyKind& leader = world.model.kinds[world.state.tags[*model.body].kind];
+  if (deforms(leader.type) && !leader.animated) {
     item.refuse("a pin cannot follow {}, which deforms.", quoted_text(pin.body));
   }
   if (pin.velocity != Vector3{} || pin.angular_velocity != Vector3{}) {
@@ -80,11 +84,10 @@ bool same_motion(const PinModel& a, const PinModel& b) {
          a.velocity.angular == Vec3{} && b.velocity.angular == Vec3{};
 }
 
-void pin_vertices(const Item& item, const std::vector<Pin>& pins, const World& world,
-                  SoftBody& soft) {
+void pin_vertices(const Item& item, const Body& body, const World& world, SoftBody& soft) {
   const Aabb extent = bounds_of(soft.rest);
   std::vector<std::optional<std::size_t>> holders(soft.rest.size());
-  for (const Pin& pin : pins) {
+  for (const Pin& pin : body.pins) {
     const std::size_t number = soft.pins.size();
     PinModel& model = soft.pins.emplace_back();
     model.velocity = {item.vector("velocity", pin.velocity),
@@ -93,9 +96,11 @@ void pin_vertices(const Item& item, const std::vector<Pin>& pins, const World& w
     // A box that ends on a face holds it, whichever way placing it was rounded.
     const Aabb box = Aabb{item.vector("min", pin.min), item.vector("max", pin.max)}.grown(
         1e-9 * largest(extent.size()));
+    const std::vector<bool> named =
+        names_vertices(pin) ? named_vertices(item, body, pin, soft) : std::vector<bool>{};
     std::size_t inside = 0;
     for (std::uint32_t vertex = 0; vertex < soft.rest.size(); ++vertex) {
-      if (!box.contains(soft.rest[vertex])) continue;
+      if (named.empty() ? !box.contains(soft.rest[vertex]) : !named[vertex]) continue;
       model.centroid += soft.rest[vertex];
       ++inside;
       std::optional<std::size_t>& holder = holders[vertex];
@@ -183,8 +188,8 @@ void place_soft_bodies(const Scene& scene, const std::map<std::uint32_t, SoftBod
     soft.kind = tag.kind;
     soft.first_vertex = static_cast<std::uint32_t>(state.vertex_positions.size());
     Pose& pose = state.poses[tag.id];
-    const Pose frame = pose * Pose{-world.model.kinds[tag.kind].center, {}};
-    for (Vec3& point : soft.rest) point = frame * point;
+    soft.frame = pose * Pose{-world.model.kinds[tag.kind].center, {}};
+    for (Vec3& point : soft.rest) point = soft.frame * point;
     if (std::optional<Fibre>& fibre = soft.material.fibre) {
       fibre->direction = to_array(pose.rotation * normalized(to_vec3(fibre->direction)));
     }
@@ -193,10 +198,16 @@ void place_soft_bodies(const Scene& scene, const std::map<std::uint32_t, SoftBod
     if (largest(abs(pose.position)) > 1e9 * largest(bounds_of(soft.rest).size())) {
       item.refuse("it is too small for its `position`: rounding would crush it.");
     }
-    pin_vertices(item, scene.bodies[tag.kind].pins, world, soft);
+    pin_vertices(item, scene.bodies[tag.kind], world, soft);
+    if (soft.animation) {
+      std::vector<std::uint32_t>& all = soft.pins.emplace_back().vertices;
+      all.resize(soft.rest.size());
+      std::iota(all.begin(), all.end(), 0U);
+    }
     append_vertices(soft, state);
     world.model.soft_bodies.push_back(std::move(soft));
   }
+  tie_pins(world.model);
 }
 
 }  // namespace stiction

@@ -29,6 +29,9 @@ void check_elasticity(const Item& item, const Material& material) {
                 *material.poisson);
   }
   item.not_negative("damping", material.damping);
+  if (material.strain_limit && item.positive("strain_limit", *material.strain_limit) >= 1) {
+    item.refuse("`strain_limit` is a share of the length, below 1: write 0.05 for 5%.");
+  }
   const auto only_for = [&](MaterialModel model, std::string_view name, bool given,
                             std::string_view key) {
     if (given && material.model != model) item.refuse("`{}` needs `model: {}`.", key, name);
@@ -50,7 +53,7 @@ void check_elasticity(const Item& item, const Material& material) {
 
 bool has_elasticity(const Material& material) {
   return material.young || material.poisson || material.model || material.damping != 0 ||
-         material.fibre;
+         material.strain_limit || material.fibre;
 }
 
 Material complete_material(const Item& body, BodyType type, Material material) {
@@ -66,6 +69,7 @@ Material complete_material(const Item& body, BodyType type, Material material) {
                 cloth ? "solids" : "cloth");
   }
   if (cloth && material.fibre) body.refuse("its material's `fibre` is for solids, not for cloth.");
+  if (!cloth && material.strain_limit) body.refuse("its material's `strain_limit` is for cloth.");
   material.model = model;
   material.poisson = material.poisson.value_or(0.3);
   if (model == MaterialModel::polynomial) material.stiffening = material.stiffening.value_or(10);

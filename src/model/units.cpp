@@ -47,7 +47,7 @@ void warn_of_size(const shapes::Mesh& mesh, const BodyKind& kind, Model& model) 
   if (mesh.triangles) include(mesh.triangles->vertices, mesh.triangles->faces);
   if (mesh.tetrahedra) include(mesh.tetrahedra->vertices, mesh.tetrahedra->cells);
   const double length = largest(box.size());
-  const bool moves = moves_freely(kind.type);
+  const bool moves = moves_freely(kind.type) && !kind.animated;
   if (length <= (moves ? longest_moving_mesh : longest_fixed_mesh)) return;
   model.warnings.push_back(fmt::format(
       "{} is {:.4g} m long{}. If {} is in millimetres, add `scale: 0.001`.", quoted_text(kind.name),

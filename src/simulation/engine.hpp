@@ -33,6 +33,8 @@ class Engine {
   [[nodiscard]] virtual std::optional<double> resident_energy() { return std::nullopt; }
   /// Of bodies that start overlapped, and of what the method leaves out. Follows the first `adopt`.
   virtual void warn(const StateData& state, std::vector<std::string>& warnings) = 0;
+  /// Follows each step that was taken.
+  virtual void warn_of_steps(std::vector<std::string>& /*warnings*/) {}
 };
 
 /// Throws Error if the device cannot run the model's method.

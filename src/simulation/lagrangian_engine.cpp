@@ -1,8 +1,10 @@
 #include "simulation/lagrangian_engine.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/errors.hpp"
+#include "model/animation.hpp"
 #include "model/controls.hpp"
 #include "model/population.hpp"
 #include "simulation/observe.hpp"
@@ -43,6 +45,19 @@ void add_part(const StepReport& part, StepReport& whole) {
   whole.solve_seconds += part.solve_seconds;
 }
 
+/// A kinematic body is not where its path has it.
+bool is_held_back(const Model& model, const StateData& now) {
+  StateData planned;
+  copy_bodies(now, planned);
+  copy_controls(now, planned);
+  advance_kinematic_bodies(model, planned);
+  const auto same = [](const Pose& a, const Pose& b) {
+    return a.position == b.position && a.rotation == b.rotation;
+  };
+  return now.steps > 0 &&
+         !std::equal(now.poses.begin(), now.poses.end(), planned.poses.begin(), same);
+}
+
 }  // namespace
 
 LagrangianEngine::LagrangianEngine(const Model& model, const StateData& initial, Backend backend)
@@ -60,7 +75,11 @@ StepReport LagrangianEngine::step(const StateData& now, StateData& next) {
   try {
     last = attempt(model_, now, next);
     for (int parts = 2; last.end != Attempt::End::finished; parts *= 2) {
-      if (parts > most_parts) give_up(last, now);
+      // Parts of a step would start such a body on its path.
+      if (parts > most_parts || is_held_back(model_, now)) {
+        if (hold_back(last, now, next)) break;
+        give_up(last, now);
+      }
       solver_.recall();
       const StepReport wasted = last.report;
       last = attempt_in_parts(parts, now, next);
@@ -73,6 +92,7 @@ StepReport LagrangianEngine::step(const StateData& now, StateData& next) {
     throw;
   }
   host_is_current_ = false;
+  note_animation_lag(next);
   change_population(next);
   note_energy(next);
   return last.report;
@@ -112,6 +132,57 @@ Attempt LagrangianEngine::attempt_in_parts(int parts, const StateData& now, Stat
   scale_impulses(parts, next);
   advance_kinematic_bodies(model_, next);
   return {Attempt::End::finished, whole};
+}
+
+bool LagrangianEngine::hold_back(Attempt& last, const StateData& now, StateData& next) {
+  const auto kind = [&](std::uint32_t body) -> const BodyKind& {
+    return model_.kinds[now.tags[body].kind];
+  };
+  if (!last.blockers ||
+      std::none_of(last.blockers->begin(), last.blockers->end(),
+                   [&](std::uint32_t body) { return is_free_cloth(kind(body)); })) {
+    return false;
+  }
+  const std::vector<std::array<std::uint32_t, 2>> pressed = solver_.pressed_cloth(now);
+  if (pressed.empty()) return false;
+  solver_.recall();
+  copy_bodies(now, next);
+  ++next.steps;
+  advance_kinematic_bodies(model_, next);
+  const std::vector<Pose> planned = next.poses;
+  for (const auto& [body, cloth] : pressed) {
+    next.poses[body] = now.poses[body];
+    next.velocities[body] = {};
+  }
+  const bool paused = std::any_of(pressed.begin(), pressed.end(),
+                                  [&](const auto& pair) { return kind(pair[0]).animated; });
+  Attempt held = solver_.step(model_, now, next, paused);
+  if (held.end != Attempt::End::finished) return false;
+  for (const auto& pair : pressed) {
+    const Pose& from = now.poses[pair[0]];
+    const Pose& to = planned[pair[0]];
+    const double turn = norm(to_rotation_vector(to.rotation * inverse(from.rotation)));
+    const double reach = model_.colliders[kind(pair[0]).shape].reach();
+    const double lag =
+        norm(to.position - from.position) + (std::isfinite(reach) ? turn * reach : 0);
+    if (lag > 0 && !kind(pair[0]).animated) pinches_.add(model_, next, pair, lag);
+  }
+  held.report.converged = false;
+  last = held;
+  return true;
+}
+
+void LagrangianEngine::note_animation_lag(const StateData& next) {
+  const lagrangian::Lag lag = solver_.animation_lag();
+  if (lag.distance == 0) return;
+  const std::vector<SurfaceVertex>& vertices = solver_.surface().features().vertices;
+  const SurfaceVertex& vertex = vertices[lag.vertex];
+  if (lag.distance < vertex.offset / 10) return;
+  for (const auto& pair : solver_.pressed_cloth(next)) {
+    const SoftBody& cloth = *find_soft_body(model_, next.tags[pair[1]].id);
+    if (pair[0] == vertex.body && lag.distance > cloth.thickness / 2)
+      pinches_.add(model_, next, pair, lag.distance);
+  }
 }
 
 void LagrangianEngine::give_up(const Attempt& last, const StateData& now) const {

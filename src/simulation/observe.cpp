@@ -48,7 +48,11 @@ BodyState observe_body(const Model& model, const StateData& state, std::size_t i
   if (deforms(kind.type)) {
     const SoftBody* soft = find_soft_body(model, tag.id);
     observe_vertices(*soft, state, body);
-    if (!soft->pins.empty()) {
+    if (kind.animated) {
+      body.type = BodyType::kinematic;
+      body.volume.reset();
+      body.inverted.reset();
+    } else if (!soft->pins.empty()) {
       const auto number = static_cast<std::size_t>(soft - model.soft_bodies.data());
       body.pin_force = to_array(state.pin_forces.empty() ? Vec3{} : state.pin_forces[number]);
     }

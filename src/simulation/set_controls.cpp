@@ -95,7 +95,7 @@ void command_load(const Model& model, std::string_view body, const Vector3& forc
                   const Vector3& torque, StateData& state) {
   const BodyTag& tag = state.tags[body_index(model, state, body)];
   const Item item = named("body", body);
-  if (!moves_freely(model.kinds[tag.kind].type)) {
+  if (!moves_freely(model.kinds[tag.kind].type) || model.kinds[tag.kind].animated) {
     item.refuse("no load moves a fixed or kinematic body. Make it `type: rigid`.");
   }
   put(state.set_loads, {tag.id, {item.vector("force", force), item.vector("torque", torque)}},
@@ -121,6 +121,7 @@ void command_body(const Model& model, std::string_view body, const Move& move, S
   const std::uint32_t index = body_index(model, state, body);
   const BodyKind& kind = model.kinds[state.tags[index].kind];
   const Item item = named("body", body);
+  if (kind.animated) item.refuse("it follows its `animation`, and cannot be moved.");
   if (kind.type != BodyType::kinematic) {
     item.refuse("only a body of `type: kinematic` can be moved. Drive others by loads or joints.");
   }
@@ -133,7 +134,7 @@ void command_pin(const Model& model, std::string_view body, std::size_t pin, con
                  StateData& state) {
   const SoftBody* soft = find_soft_body(model, state.tags[body_index(model, state, body)].id);
   const Item item = named("body", body);
-  const std::size_t count = soft == nullptr ? 0 : soft->pins.size();
+  const std::size_t count = soft == nullptr || soft->animation ? 0 : soft->pins.size();
   if (pin >= count) item.refuse("there is no pin {}: it has {}, counted from 0.", pin, count);
   if (soft->pins[pin].body) item.refuse("pin {} follows a body. Move that body instead.", pin);
   start_move(item,

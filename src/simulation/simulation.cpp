@@ -91,6 +91,7 @@ StepReport Simulation::step() {
   std::swap(self.state, self.next);
   self.engine_is_ready = true;
   self.state_is_whole = false;
+  self.engine->warn_of_steps(self.model.warnings);
   return report;
 }
 

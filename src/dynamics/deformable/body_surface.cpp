@@ -6,6 +6,7 @@
 #include "geometry/mesh_edges.hpp"
 #include "geometry/solid_mesh.hpp"
 #include "geometry/tessellate.hpp"
+#include "model/animation.hpp"
 
 namespace stiction {
 namespace {
@@ -135,7 +136,7 @@ BodySurface soft_surface(const SoftBody& soft, std::span<const Vec3> positions,
       offset.value_or(offset_over_edge * lengths / static_cast<double>(body.features.edges.size()));
   body.features.vertices.assign(
       soft.rest.size(), {.radius = soft.is_cloth() ? soft.thickness / 2 : 0, .offset = own});
-  if (!soft.is_cloth()) body.shrinks = shrinks_of(body.features, positions, own);
+  if (is_solid(soft)) body.shrinks = shrinks_of(body.features, positions, own);
   body.shrinks.resize(soft.rest.size());
   return body;
 }

@@ -66,7 +66,7 @@ class StartExaminer {
   }
 
   void ignore(std::uint32_t vertex, std::uint32_t body) {
-    if (vertex < soft_count_) start_.exempt.ignored.push_back({vertex, body});
+    if (deforms(scene_.type(body_of(vertex)))) start_.exempt.ignored.push_back({vertex, body});
   }
 
   void find_anchors() {
@@ -149,7 +149,7 @@ class StartExaminer {
     for (const std::uint32_t corner : face) {
       const std::uint32_t anchor = anchors_[corner];
       const auto alike = [&](std::uint32_t vertex) { return anchors_[vertex] == anchor; };
-      if (corner >= soft_count_ || anchor == no_body ||
+      if (!deforms(scene_.type(body_of(corner))) || anchor == no_body ||
           !std::all_of(other.begin(), other.end(), alike)) {
         continue;
       }
@@ -170,7 +170,7 @@ class StartExaminer {
 
   void exempt_features(std::span<const std::uint32_t> corners, std::uint32_t other) {
     const std::uint32_t body = body_of(corners[0]);
-    if (corners[0] >= soft_count_) {
+    if (!deforms(scene_.type(body))) {
       start_.exempt.apart.push_back({std::min(body, other), std::max(body, other)});
     }
     for (const std::uint32_t corner : corners) ignore(corner, other);

@@ -21,7 +21,8 @@ struct StartingScene {
   std::span<const Vec3> shrinks;  ///< As BodySurface's, in the world.
 
   [[nodiscard]] BodyType type(std::uint32_t body) const {
-    return model.kinds[state.tags[body].kind].type;
+    const BodyKind& kind = model.kinds[state.tags[body].kind];
+    return kind.animated ? BodyType::kinematic : kind.type;
   }
 };
 

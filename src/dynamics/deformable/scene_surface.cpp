@@ -28,7 +28,8 @@ struct SceneSurface::Implementation {
       for (const PinModel& pin : soft.pins) {
         const std::optional<std::uint32_t> leader =
             pin.body ? initial.index_of(*pin.body) : std::nullopt;
-        const bool held = !leader || !moves_freely(model.kinds[initial.tags[*leader].kind].type);
+        const bool held =
+            !leader || model.kinds[initial.tags[*leader].kind].type != BodyType::rigid;
         for (const std::uint32_t vertex : pin.vertices) body.features.vertices[vertex].held = held;
       }
       if (!model.kinds[soft.kind].collide) body.features = {.vertices = body.features.vertices};

@@ -23,6 +23,7 @@ enum Takes : unsigned {
   takes_picture = 1U << 3U,
   takes_max_size = 1U << 4U,
   takes_colour = 1U << 5U,
+  takes_body = 1U << 6U,
 };
 
 enum class ByDefault { all_frames, last_frame };
@@ -44,6 +45,8 @@ constexpr std::array exporters{
     Exporter{".svg", export_svg, ByDefault::last_frame, 0},
     Exporter{".pvd", export_paraview, ByDefault::all_frames, takes_frame | takes_every},
     Exporter{".glb", export_gltf, ByDefault::all_frames, takes_frame | takes_every | takes_colour},
+    Exporter{".pc2", export_pc2, ByDefault::all_frames, takes_body},
+    Exporter{".usda", export_usd, ByDefault::all_frames, takes_body},
 };
 
 const Exporter& exporter_for(const std::filesystem::path& file) {
@@ -72,6 +75,7 @@ void check_options(const Exporter& exporter, const ExportOptions& options) {
   check(takes_frame, options.frame.has_value(), "--frame");
   check(takes_every, options.every.has_value(), "--every");
   check(takes_table, options.table != Table::bodies, "--table");
+  check(takes_body, !options.body.empty(), "--body");
   check(takes_max_size, options.max_megabytes.has_value(), "--max-size");
   const PictureOptions plain{.colouring = options.picture.colouring};
   check(takes_picture, options.picture != plain, "the options of a picture");

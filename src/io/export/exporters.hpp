@@ -43,7 +43,9 @@ std::string export_gltf(const ExportJob& job);
 std::string export_html(const ExportJob& job);
 std::string export_obj(const ExportJob& job);
 std::string export_paraview(const ExportJob& job);
+std::string export_pc2(const ExportJob& job);
 std::string export_png(const ExportJob& job);
 std::string export_svg(const ExportJob& job);
+std::string export_usd(const ExportJob& job);
 
 }  // namespace stiction

@@ -29,6 +29,8 @@ struct Polygons {
   std::vector<FaceRun> object_runs;  ///< OBJ: one for each `o`, and each `g`.
   std::vector<FaceRun> group_runs;
 
+  MeshLayout layout;  ///< Its UVs and groups.
+
   void end_face() { ends.push_back(corners.size()); }
 };
 

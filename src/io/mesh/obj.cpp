@@ -1,6 +1,7 @@
 // Wavefront OBJ. All objects and groups of a file make one mesh.
 #include "base/errors.hpp"
 #include "io/mesh/formats.hpp"
+#include "io/mesh/obj_layout.hpp"
 #include "io/text/text.hpp"
 #include "model/spelling.hpp"
 
@@ -39,6 +40,7 @@ class ObjReader {
       refuse("{}:{}: a face uses vertex {}, but the file has {}.", name_, highest_line_, highest_,
              mesh_.vertices.size());
     }
+    mesh_.layout = layout_.finish();
     return std::move(mesh_);
   }
 
@@ -49,6 +51,7 @@ class ObjReader {
       std::vector<FaceRun>& runs = keyword == "o" ? mesh_.object_runs : mesh_.group_runs;
       runs.push_back({std::string(trimmed(words)), mesh_.ends.size()});
     }
+    layout_.read(keyword, words, mesh_.vertices.size());
     if (keyword == "v") {
       mesh_.vertices.push_back(take_vertex(words, name_, line_));
       // A weight or a colour may follow.
@@ -91,6 +94,7 @@ class ObjReader {
 
   const std::string& name_;
   Polygons mesh_;
+  ObjLayoutReader layout_;
   std::size_t line_ = 0;
   std::int64_t highest_ = 0;
   std::size_t highest_line_ = 0;

@@ -87,6 +87,8 @@ Triangles triangulated(const Polygons& polygons, const std::string& name) {
   Triangles mesh;
   mesh.vertices.reserve(polygons.vertices.size());
   for (const Vec3& vertex : polygons.vertices) mesh.vertices.push_back(to_array(vertex));
+  mesh.layout = polygons.layout;
+  mesh.layout.corners = polygons.corners;
   std::size_t begin = 0;
   for (const std::size_t end : polygons.ends) {
     if (end - begin > most_corners) {
@@ -95,6 +97,7 @@ Triangles triangulated(const Polygons& polygons, const std::string& name) {
     }
     triangulate_polygon(polygons.vertices, std::span(polygons.corners).subspan(begin, end - begin),
                         mesh.faces);
+    mesh.layout.sizes.push_back(static_cast<std::uint32_t>(end - begin));
     begin = end;
   }
   return mesh;

@@ -7,6 +7,7 @@
 #include "elasticity/measures.hpp"
 #include "geometry/tessellate.hpp"
 #include "io/recording/deformed.hpp"
+#include "model/animation.hpp"
 #include "simulation/internals.hpp"
 #include "simulation/pair_forces.hpp"
 
@@ -29,7 +30,7 @@ RecordedShape capture_shape(const Shape& shape) {
 }
 
 RecordedShape capture_soft_shape(const SoftBody& soft) {
-  RecordedShape shape{.solid = !soft.is_cloth(), .tetrahedra = soft.tetrahedra};
+  RecordedShape shape{.solid = is_solid(soft), .tetrahedra = soft.tetrahedra};
   if (soft.skin.vertices.empty()) {
     std::vector<std::uint32_t> used(soft.rest.size());
     std::iota(used.begin(), used.end(), 0);
@@ -59,6 +60,7 @@ void capture_deformed(const SoftBody& soft, const StateData& state, DeformedBody
   body.positions.assign(positions.begin(), positions.end());
   body.velocities.resize(velocities.size());
   std::transform(velocities.begin(), velocities.end(), body.velocities.begin(), narrowed);
+  if (soft.animation) return body.measures.assign(soft.triangles.size(), {});
   std::vector<ElementMeasures> measures;
   measure_elements({soft.rest, soft.tetrahedra, soft.triangles, soft.thickness}, soft.material,
                    positions, measures);

@@ -78,6 +78,7 @@ std::string soft_table(const Model& model, const StateData& state) {
   std::vector<Cells> rows{{"deforming", "model", "young (Pa)", "poisson", "vertices", "pinned",
                            "volume or area", "worst element"}};
   for (const SoftBody& soft : model.soft_bodies) {
+    if (soft.animation) continue;
     std::size_t pinned = 0;
     for (const PinModel& pin : soft.pins) pinned += pin.vertices.size();
     double worst = 1;
@@ -110,20 +111,20 @@ std::string bodies_table(const Model& model, const StateData& state) {
   std::vector<const SoftBody*> soft_bodies(model.kinds.size());
   for (const SoftBody& soft : model.soft_bodies) soft_bodies[soft.kind] = &soft;
   for (const BodyKind& kind : model.kinds) {
+    const BodyType type = kind.animated ? BodyType::kinematic : kind.type;
     const Shape& shape = model.shapes[kind.shape];
     const SoftBody* soft = soft_bodies[rows.size() - 1];
     const Vec3 size = (soft != nullptr ? bounds_of(soft->rest) : exact_bounds(shape, {})).size();
     const Vec3 moments{kind.inertia.x.x, kind.inertia.y.y, kind.inertia.z.z};
     const std::uint64_t count = kind.copied ? state.emitted[rows.size() - 1] : 1;
     rows.push_back(
-        {kind.name,
-         std::string(recording_format::body_types.at(static_cast<std::size_t>(kind.type))),
+        {kind.name, std::string(recording_format::body_types.at(static_cast<std::size_t>(type))),
          kind.emitter ? fmt::format("{:g}/s", kind.emitter->rate) : std::to_string(count),
          soft == nullptr    ? shape_text(shape)
          : soft->is_cloth() ? counted(soft->triangles.size(), "triangle")
                             : counted(soft->tetrahedra.size(), "tetrahedron", "tetrahedra"),
          is_finite(size) ? triple(size, " x ") : "-",
-         moves_freely(kind.type) ? fmt::format("{:.6g}", kind.mass) : "-",
+         moves_freely(type) ? fmt::format("{:.6g}", kind.mass) : "-",
          kind.type == BodyType::rigid ? triple(moments, " ") : "-"});
   }
   return aligned(rows);

@@ -34,9 +34,7 @@ class Run {
     totals_.bodies = simulation_.body_count();
     totals_.initial_energy = simulation_.energy();
     if (!options.summary.empty()) try_summary_file();
-    if (options.on_warning) {
-      for (const std::string& warning : simulation_.warnings()) options.on_warning(warning);
-    }
+    pass_on_warnings();
     if (!options.recording.empty()) start_recording();
   }
 
@@ -53,6 +51,11 @@ class Run {
   }
 
  private:
+  void pass_on_warnings() {
+    const std::vector<std::string>& all = simulation_.warnings();
+    while (options_.on_warning && warned_ < all.size()) options_.on_warning(all[warned_++]);
+  }
+
   /// A wrong path is found before the run, but a kill must leave no draft behind.
   void try_summary_file() {
     summary_file_.emplace(options_.summary);
@@ -123,6 +126,7 @@ class Run {
   }
 
   RunResult finish(RunState state) {
+    pass_on_warnings();
     if (writer_) {
       const Stopwatch output;
       if (frame_.step != totals_.steps) record_frame();
@@ -150,6 +154,7 @@ class Run {
   RecordedFrame frame_;  ///< The last that was written.
   StepReport last_report_;
   RunTotals totals_;
+  std::size_t warned_ = 0;
   double last_commit_ = 0;
   double next_progress_ = 0;
 };

@@ -1,6 +1,8 @@
 #include "io/scene/archive.hpp"
 
 #include "base/errors.hpp"
+#include "io/mesh/obj_layout.hpp"
+#include "io/mesh/point_cache.hpp"
 #include "io/mesh/read_mesh.hpp"
 #include "io/scene/copy_list.hpp"
 #include "io/scene/keys.hpp"
@@ -105,15 +107,25 @@ class Writer {
   }
   std::string write(const shapes::Compound& compound) { return write(compound.parts); }
 
+  std::string write(const Body& body) {
+    in_cloth_ = body.type == BodyType::cloth;
+    return write_keys(body);
+  }
+
   std::string write(const shapes::Mesh& mesh) {
     if (!mesh.triangles && !mesh.tetrahedra) refuse("a mesh of the scene has no triangles.");
-    std::string& name = mesh_names_[{mesh.triangles.get(), mesh.tetrahedra.get()}];
+    const bool laid_out = in_cloth_ || mesh.animation;
+    std::string& name = mesh_names_[{mesh.triangles.get(), mesh.tetrahedra.get(), laid_out}];
     if (name.empty()) {
       name = mesh.tetrahedra ? attach("mesh", ".msh", write_gmsh(*mesh.tetrahedra))
+             : laid_out      ? attach("mesh", ".obj", write_obj(*mesh.triangles))
                              : attach("mesh", ".ply", write_ply(*mesh.triangles));
     }
     shapes::Mesh attached = mesh;
     attached.file = name;
+    if (attached.animation && attached.animation->cache) {
+      attached.animation->file = attach("animation", ".pc2", write_pc2(*attached.animation->cache));
+    }
     return write_keys(attached);
   }
 
@@ -131,7 +143,8 @@ class Writer {
   }
 
   SceneArchive& archive_;
-  std::map<std::pair<const void*, const void*>, std::string> mesh_names_;
+  std::map<std::tuple<const void*, const void*, bool>, std::string> mesh_names_;
+  bool in_cloth_ = false;  ///< Its mesh keeps its polygons, UVs and groups.
 };
 
 }  // namespace

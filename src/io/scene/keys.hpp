@@ -86,6 +86,8 @@ template <> inline constexpr auto keys<Scene> = std::tuple{
     Key{"duration", &Scene::duration, KeyRule::required},
     Key{"frame_rate", &Scene::frame_rate},
     Key{"record_contacts", &Scene::record_contacts},
+    Key{"wind", &Scene::wind},
+    Key{"pre_roll", &Scene::pre_roll},
     Key{"solver", &Scene::solver},
     Key{"materials", &Scene::materials},
     Key{"pairs", &Scene::pairs},
@@ -140,6 +142,7 @@ template <> inline constexpr auto keys<Material> = std::tuple{
     Key{"stiffening", &Material::stiffening},
     Key{"second_invariant", &Material::second_invariant},
     Key{"curve", &Material::curve},
+    Key{"strain_limit", &Material::strain_limit},
     Key{"fibre", &Material::fibre}};
 template <> inline constexpr auto words<MaterialModel> =
     word_list("stable_neo_hookean", "neo_hookean", "corotated", "stvk", "mooney_rivlin",
@@ -183,6 +186,8 @@ template <> inline constexpr auto words<BodyType> =
 template <> inline constexpr auto keys<Pin> = std::tuple{
     Key{"min", &Pin::min, KeyRule::required},
     Key{"max", &Pin::max, KeyRule::required},
+    Key{"group", &Pin::group},
+    Key{"vertices", &Pin::vertices},
     Key{"velocity", &Pin::velocity},
     Key{"angular_velocity", &Pin::angular_velocity},
     Key{"body", &Pin::body}};
@@ -215,8 +220,14 @@ template <> inline constexpr auto keys<shapes::Hull> = std::tuple{
 template <> inline constexpr auto keys<shapes::Mesh> = std::tuple{
     Key{"file", &shapes::Mesh::file, KeyRule::required},
     Key{"scale", &shapes::Mesh::scale, KeyRule::one_or_three},
+    Key{"up", &shapes::Mesh::up},
+    Key{"animation", &shapes::Mesh::animation},
     Key{"convex", &shapes::Mesh::convex},
     Key{"hollow", &shapes::Mesh::hollow}};
+template <> inline constexpr auto words<UpAxis> = word_list("z", "y");
+template <> inline constexpr auto keys<Animation> = std::tuple{
+    Key{"file", &Animation::file, KeyRule::required},
+    Key{"frame_rate", &Animation::frame_rate, KeyRule::required}};
 template <> inline constexpr auto keys<shapes::Part> = std::tuple{
     Key{"shape", &shapes::Part::shape, KeyRule::required},
     Key{"position", &shapes::Part::position},

@@ -3,8 +3,10 @@
 #include <limits>
 #include <numbers>
 
+#include "io/mesh/point_cache.hpp"
 #include "io/mesh/read_mesh.hpp"
 #include "io/scene/copy_list.hpp"
+#include "io/scene/fabrics.hpp"
 #include "io/scene/field.hpp"
 #include "io/scene/robot_keys.hpp"
 #include "io/scene/series_file.hpp"
@@ -53,6 +55,15 @@ class Reader {
       for (const std::string& note : parts.notes) {
         if (std::find(scene.notes.begin(), scene.notes.end(), note) == scene.notes.end())
           scene.notes.push_back(note);
+      }
+    }
+  }
+
+  void add_thicknesses(Scene& scene) const {
+    for (Body& body : scene.bodies) {
+      const auto found = thicknesses_.find(body.material);
+      if (body.type == BodyType::cloth && !body.thickness && found != thicknesses_.end()) {
+        body.thickness = found->second;
       }
     }
   }
@@ -200,8 +211,26 @@ class Reader {
     for (std::size_t i = 0; i < entries.size(); i += 2) {
       const std::string& name = field.with(entries[i]).text();
       const std::string owner = "material " + quoted_text(name);
-      read_keys({entries[i + 1], name, owner}, materials[name]);
+      read_material({entries[i + 1], name, owner}, materials[name]);
     }
+  }
+
+  /// A `fabric` gives the defaults of other keys.
+  void read_material(const Field& field, Material& material) {
+    if (const Node* name = field.node.find("fabric"); name != nullptr && !name->is_null()) {
+      const Fabric& fabric = fabrics.at(field.with(*name).one_of("fabric", fabric_names, {}));
+      material = {.density = fabric.density, .young = fabric.young, .poisson = fabric.poisson};
+      if (field.node.find("strain_limit") == nullptr) material.strain_limit = fabric.strain_limit;
+      thicknesses_[std::string(field.key)] = fabric.thickness;
+    }
+    read_keys(field, material);
+  }
+
+  void read(const Field& field, Animation& animation) {
+    read_keys(field, animation);
+    load(field, animation.file, [&] {
+      animation.cache = std::make_shared<PointCache>(load_point_cache(animation.file, files_.read));
+    });
   }
 
   void read(const Field& field, Quaternion& rotation) {
@@ -313,13 +342,18 @@ class Reader {
     std::vector<std::string_view> known;
     if constexpr (std::is_same_v<Owner, Scene>) known.emplace_back("version");
     if constexpr (std::is_same_v<Owner, Body>) known.insert(known.end(), {"robot", "split"});
+    if constexpr (std::is_same_v<Owner, Material>) known.emplace_back("fabric");
     for_each_key<Owner>([&](const auto& key) { known.push_back(key.name); });
     const std::span<const Node> entries = field.entries();
     for (std::size_t i = 0; i < entries.size(); i += 2) {
       field.with(entries[i]).one_of("key", known, reserved<Owner>);
     }
-    for_each_key<Owner>(
-        [&](const auto& key) { read_key(field, key.name, key.rule, owner.*key.member); });
+    // A pin that names its vertices needs no box.
+    const bool named = std::is_same_v<Owner, Pin> && (field.node.find("group") != nullptr ||
+                                                      field.node.find("vertices") != nullptr);
+    for_each_key<Owner>([&](const auto& key) {
+      read_key(field, key.name, named ? KeyRule::optional : key.rule, owner.*key.member);
+    });
     if constexpr (HasOrigin<Owner>) owner.origin = field.node.place();
   }
 
@@ -346,6 +380,7 @@ class Reader {
   std::map<std::string, shapes::Mesh> meshes_;
   std::vector<ReadRobot> robots_;
   std::vector<Body> later_pieces_;
+  std::map<std::string, double> thicknesses_;  ///< Of the materials that have a `fabric`.
 };
 
 }  // namespace
@@ -365,6 +400,7 @@ Scene read_scene(const Node& root, const SceneFiles& files) {
   Reader reader(files);
   reader.read({root, "", ""}, scene);
   reader.add_robots(scene);
+  reader.add_thicknesses(scene);
   scene.origin = *root.source;
   check_top_level(scene, [&](std::string_view key) {
     const Node* value = root.find(key);

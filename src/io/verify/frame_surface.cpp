@@ -31,11 +31,12 @@ std::span<const std::uint32_t> leaders_of(const VerifiedScene& scene, const Plac
 PlacedBody place_body(const VerifiedScene& scene, const RecordedFrame& frame, std::size_t index) {
   const RecordedKind& kind = scene.header.kinds[frame.bodies[index].kind];
   const RecordedShape& shape = scene.header.shapes[kind.shape];
-  PlacedBody body{frame.bodies[index], kind.type, shape.solid};
+  const bool animated = scene.model.kinds[frame.bodies[index].kind].animated;
+  PlacedBody body{frame.bodies[index], animated ? BodyType::kinematic : kind.type, shape.solid};
   if (const DeformedBody* deformed = frame.deformed_body(index)) {
     body.vertices = deformed->positions;
     body.triangles = scene.triangles[kind.shape];
-    body.leaders = leaders_of(scene, body);
+    if (!animated) body.leaders = leaders_of(scene, body);
   } else if (shape.radius > 0) {
     body.vertices = {frame.positions[index]};
     body.radius = shape.radius * frame.scale(index);

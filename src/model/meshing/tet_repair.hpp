@@ -6,6 +6,7 @@
 
 #include "geometry/tet_mesh.hpp"
 #include "model/item.hpp"
+#include "model/mesh_axes.hpp"
 #include "stiction/scene.hpp"
 
 namespace stiction {
@@ -34,7 +35,7 @@ template <class Cells>
   std::vector<Vec3> vertices;
   const std::string key = "a vertex of " + file_of(mesh);
   for (const Vector3& vertex : given) {
-    vertices.push_back(body.vector(key, to_array(scaled(to_vec3(vertex), scale))));
+    vertices.push_back(body.vector(key, to_array(axes_of(mesh).from_file(to_vec3(vertex)))));
   }
   for (const auto& cell : cells) {
     for (const std::uint32_t corner : cell) {

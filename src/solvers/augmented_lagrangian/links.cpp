@@ -5,7 +5,7 @@
 namespace stiction::lagrangian {
 namespace {
 
-constexpr std::uint32_t bond_slots = 3;
+constexpr std::uint32_t bond_slots = ClothTerm::most_slots;
 // A row that never lets go has no active set to upset, so it can be far stiffer than a contact.
 constexpr double bond_firmness = 10;
 constexpr double locked_firmness = 1000;
@@ -13,6 +13,7 @@ constexpr double bounded_firmness = 10;
 
 struct LineariseLinks {
   NodeView nodes;
+  std::size_t cloth_count;
   Reads<Bond> bonds;
   Reads<LinkRow> rows;
   Reads<Dual> duals;
@@ -42,6 +43,7 @@ struct LineariseLinks {
 
   STICTION_INLINE void operator()(std::size_t at) const {
     Term term = at < bonds.size() ? of_bond(at) : of_row(rows[at - bonds.size()]);
+    if (at >= bonds.size()) at += cloth_count;
     term.penalty *= doubled(series_stiffness(term.slots, slots, nodes.firmness), duals[at]);
     terms[at] = term;
   }
@@ -52,6 +54,7 @@ struct LineariseLinks {
 Links::Links(Executor& executor, Terms& terms)
     : executor_(executor),
       terms_(terms),
+      cloth_(executor),
       bonds_(executor),
       rows_(executor),
       spare_duals_(executor) {}
@@ -70,6 +73,7 @@ void Links::set_bonds(const Model& model, const StateData& state, const Nodes& n
     }
   }
   bonds_.upload(host_bonds_);
+  cloth_.set(model);
 }
 
 template <class Visit>
@@ -92,7 +96,7 @@ void Links::begin_step(const Problem& problem, const Nodes& nodes) {
     const double impulse = problem.rows[problem.blocks[row.first].first + row.row].impulse;
     host_duals_.push_back({{impulse / nodes.span, 0, 0}});
   });
-  const std::size_t lasting = host_bonds_.size() + host_duals_.size();
+  const std::size_t lasting = first_row() + host_duals_.size();
   if (lasting != terms_.lasting_terms) {
     const std::size_t others = terms_.duals.size() - terms_.lasting_terms;
     spare_duals_.assign(terms_.duals.view().part(terms_.lasting_terms, others));
@@ -103,12 +107,12 @@ void Links::begin_step(const Problem& problem, const Nodes& nodes) {
     }
     terms_.lasting_terms = lasting;
   }
-  terms_.duals.upload(host_duals_, host_bonds_.size());
+  terms_.duals.upload(host_duals_, first_row());
   set_rows(problem, nodes);
 }
 
 void Links::set_rows(const Problem& problem, const Nodes& nodes) {
-  const auto first_slot = static_cast<std::uint32_t>(host_bonds_.size() * bond_slots);
+  const auto first_slot = static_cast<std::uint32_t>(first_row() * bond_slots);
   const double span = nodes.span;
   host_rows_.clear();
   host_slots_.clear();
@@ -145,7 +149,7 @@ void Links::set_rows(const Problem& problem, const Nodes& nodes) {
 }
 
 void Links::read_impulses(Problem& problem, double span) {
-  terms_.duals.download(host_duals_, host_bonds_.size());
+  terms_.duals.download(host_duals_, first_row());
   std::size_t index = 0;
   for_each_row(problem, [&](const RowCoupling& coupling) {
     const double impulse = host_duals_[index++].multiplier.x * span;
@@ -156,10 +160,12 @@ void Links::read_impulses(Problem& problem, double span) {
   });
 }
 
-void Links::linearise(const NodeView& nodes) {
+void Links::linearise(const Nodes& nodes) {
   terms_.terms.resize(terms_.duals.size());
-  launch(executor_, terms_.lasting_terms,
-         LineariseLinks{nodes, bonds_, rows_, terms_.duals, terms_.terms, terms_.slots});
+  cloth_.linearise(nodes, bonds_.size(), terms_);
+  launch(executor_, terms_.lasting_terms - cloth_.size(),
+         LineariseLinks{nodes.view(), cloth_.size(), bonds_, rows_, terms_.duals, terms_.terms,
+                        terms_.slots});
 }
 
 }  // namespace stiction::lagrangian

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "dynamics/problem.hpp"
+#include "solvers/augmented_lagrangian/cloth_terms.hpp"
 #include "solvers/augmented_lagrangian/nodes.hpp"
 #include "solvers/augmented_lagrangian/term.hpp"
 
@@ -27,16 +28,19 @@ class Links {
  public:
   Links(Executor& executor, Terms& terms);
 
-  /// Bonds come first among the terms, pin by pin.
+  /// Bonds come first among the terms, pin by pin, and then the terms of cloth.
   void set_bonds(const Model& model, const StateData& state, const Nodes& nodes);
   [[nodiscard]] const std::vector<Bond>& bonds() const { return host_bonds_; }
+  [[nodiscard]] const ClothTerms& cloth() const { return cloth_; }
+  /// The count of both. Their multipliers are the state's `bond_forces`.
+  [[nodiscard]] std::size_t first_row() const { return host_bonds_.size() + cloth_.size(); }
 
   /// Gives the problem's rows their terms, and starts their multipliers from its impulses.
   void begin_step(const Problem& problem, const Nodes& nodes);
   /// Follows a change of the rows' biases.
   void set_rows(const Problem& problem, const Nodes& nodes);
   void read_impulses(Problem& problem, double span);
-  void linearise(const NodeView& nodes);
+  void linearise(const Nodes& nodes);
 
  private:
   /// Calls visit(coupling) for each row; a plain row is a coupling of one block.
@@ -45,6 +49,7 @@ class Links {
 
   Executor& executor_;
   Terms& terms_;
+  ClothTerms cloth_;
   Buffer<Bond> bonds_;
   Buffer<LinkRow> rows_;
   Buffer<Dual> spare_duals_;

@@ -169,7 +169,7 @@ struct AssembleNodes {
     if (!soft) body_blocks[at - nodes.soft_count] = to_sym3(own);
     inverse_blocks[at] = to_sym3(inverse(own + block));
     const double mass = (masses[at].xx + masses[at].yy + masses[at].zz) / 3;
-    return {norm_squared(sum) / (mass * rate * rate), mass};
+    return {norm_squared(sum) / (mass * rate * rate), soft && nodes.driven[at] != 0 ? 0 : mass};
   }
 };
 

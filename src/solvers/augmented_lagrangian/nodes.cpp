@@ -6,6 +6,7 @@
 #include "dynamics/deformable/soft_motion.hpp"
 #include "exec/launch.hpp"
 #include "model/controls.hpp"
+#include "solvers/augmented_lagrangian/guides.hpp"
 
 namespace stiction::lagrangian {
 namespace {
@@ -148,8 +149,10 @@ struct VertexEnergy {
   Reads<Sym3> masses;
   Reads<Vec3> positions;
   Reads<Vec3> velocities;
+  Reads<std::uint8_t> driven;
 
   STICTION_INLINE double operator()(std::size_t at) const {
+    if (driven[at] != 0) return 0;
     return masses[at].xx * (norm_squared(velocities[at]) / 2 - dot(gravity, positions[at]));
   }
 };
@@ -189,6 +192,7 @@ Nodes::Nodes(Executor& executor, const Model& model, const StateData& initial)
       start(executor),
       safe(executor),
       trial(executor),
+      driven(executor),
       runs(executor),
       runs_of_body(executor),
       executor_(executor),
@@ -201,6 +205,8 @@ Nodes::Nodes(Executor& executor, const Model& model, const StateData& initial)
   std::vector<Vec3> rest;
   std::vector<std::uint32_t> pins;
   std::vector<std::uint8_t> cloth;
+  std::vector<std::uint8_t> gives;
+  const double guide_mass = guide_stiffness(model) * model.time_step * model.time_step;
   std::vector<NodeRun> all_runs;
   std::vector<NodeRun> body_runs;
   affine_bodies_ = std::any_of(model.kinds.begin(), model.kinds.end(), [](const BodyKind& kind) {
@@ -209,7 +215,11 @@ Nodes::Nodes(Executor& executor, const Model& model, const StateData& initial)
   for (const SoftBody& body : model.soft_bodies) {
     rest.insert(rest.end(), body.rest.begin(), body.rest.end());
     double& total = soft_masses_.emplace_back();
-    for (const double mass : body.masses) {
+    const bool is_driven = body.animation && guide_mass > 0;
+    gives.resize(rest.size(), is_driven ? 1 : 0);
+    for (double mass : body.masses) {
+      // One that is held has a trace of mass, which counts in no sum.
+      if (body.animation) mass = is_driven ? guide_mass : 1e-60;
       host_masses_.push_back({mass, mass, mass});
       total += mass;
     }
@@ -221,7 +231,7 @@ Nodes::Nodes(Executor& executor, const Model& model, const StateData& initial)
           pin.body && model.kinds[initial.tags[*pin.body].kind].type == BodyType::rigid;
       for (const std::uint32_t vertex : pin.vertices) {
         body.own(pins)[vertex] = static_cast<std::uint32_t>(bonded_.size());
-        body.own(host_held_)[vertex] = bonded ? 0 : 1;
+        body.own(host_held_)[vertex] = bonded || is_driven ? 0 : 1;
       }
       bonded_.push_back(bonded ? 1 : 0);
     }
@@ -235,6 +245,7 @@ Nodes::Nodes(Executor& executor, const Model& model, const StateData& initial)
   rest_.upload(rest);
   pins_.upload(pins);
   thin.upload(cloth);
+  driven.upload(gives);
   masses.upload(host_masses_);
   held.upload(host_held_);
   runs.upload(all_runs);
@@ -396,12 +407,12 @@ void Nodes::measure_reactions(Reads<Vec3> elastic_gradient, Buffer<Vec3>& reacti
 }
 
 double Nodes::energy(const Vec3& gravity) {
-  return reduce(executor_, soft_count, 0.0, VertexEnergy{gravity, masses, positions, velocities},
-                Sum{});
+  return reduce(executor_, soft_count, 0.0,
+                VertexEnergy{gravity, masses, positions, velocities, driven}, Sum{});
 }
 
 NodeView Nodes::view() const {
-  return {soft_count, bodies_, held, shifts, firmness, rest_, start, safe, trial};
+  return {soft_count, bodies_, held, shifts, firmness, rest_, start, safe, trial, driven};
 }
 
 }  // namespace stiction::lagrangian

@@ -44,6 +44,7 @@ struct NodeView {
   Reads<Vec3> start;  ///< These three hold every vertex of the surface.
   Reads<Vec3> safe;
   Reads<Vec3> trial;
+  Reads<std::uint8_t> driven;
 
   [[nodiscard]] STICTION_INLINE std::uint32_t node_of(std::uint32_t body) const {
     return soft_count + 2 * body;
@@ -116,6 +117,8 @@ class Nodes {
   Buffer<Vec3> start;
   Buffer<Vec3> safe;
   Buffer<Vec3> trial;
+  /// For each soft vertex: it is of an animated body that gives way, and its mass is no real one.
+  Buffer<std::uint8_t> driven;
   Buffer<NodeRun> runs;
   Buffer<NodeRun> runs_of_body;  ///< For each soft body, into `runs`.
 

@@ -16,6 +16,7 @@ std::vector<ElasticPart> elastic_parts(const Model& model, std::span<const std::
   std::vector<ElasticPart> parts;
   parts.reserve(model.soft_bodies.size());
   for (const SoftBody& body : model.soft_bodies) {
+    if (body.animation) continue;
     parts.push_back({{body.rest, body.tetrahedra, body.triangles, body.thickness,
                       pinned.subspan(body.first_vertex, body.rest.size())},
                      &body.material,
@@ -36,6 +37,7 @@ std::vector<std::uint8_t> pinned_vertices(const Model& model) {
 double largest_moving_size(const Model& model) {
   double size = 0;
   for (const SoftBody& body : model.soft_bodies) {
+    if (body.animation && model.soft_bodies.size() > 1) continue;
     Aabb box;
     for (const Vec3& point : body.rest) box.include(point);
     size = std::max(size, norm(box.size()));
@@ -55,6 +57,7 @@ Solver::Solver(Executor& executor, const Model& model, const StateData& initial)
       elements_(executor, elastic_parts(model, pinned_vertices(model)),
                 initial.vertex_positions.size()),
       nodes_(executor, model, initial),
+      guides_(executor),
       terms_(executor),
       active_(executor, model, terms_),
       links_(executor, terms_),
@@ -65,12 +68,12 @@ Solver::Solver(Executor& executor, const Model& model, const StateData& initial)
       size_(largest_moving_size(model)) {}
 
 // `safe` never intersects. `trial` may, and `safe` follows it as far as it can (Algorithm 1).
-Attempt Solver::step(const Model& model, const StateData& now, StateData& next) {
+Attempt Solver::step(const Model& model, const StateData& now, StateData& next, bool paused) {
   const Stopwatch watch;
   set_bodies(model, now, problem_);
   JointRows joints(model);
   joints.build(now, problem_);
-  begin_step(model, now, next);
+  begin_step(model, now, next, paused);
   const double least_motion =
       std::max(norm(gravity_of(model, now)) * nodes_.span * nodes_.span, 1e-7 * size_);
   Progress progress(model.solver, nodes_.has_affine_bodies());
@@ -114,8 +117,10 @@ Attempt Solver::step(const Model& model, const StateData& now, StateData& next) 
   return attempt;
 }
 
-void Solver::begin_step(const Model& model, const StateData& now, const StateData& next) {
+void Solver::begin_step(const Model& model, const StateData& now, const StateData& next,
+                        bool paused) {
   nodes_.begin_step(model, now, next, problem_);
+  guides_.aim(model, now.steps, paused, nodes_);
   if (now.steps == 0) nodes_.safe.upload(surface_.parted_start());
   links_.begin_step(problem_, nodes_);
 
@@ -148,7 +153,7 @@ void Solver::begin_step(const Model& model, const StateData& now, const StateDat
 }
 
 Overlaps Solver::linearise() {
-  links_.linearise(nodes_.view());
+  links_.linearise(nodes_);
   return active_.linearise(collider_.surface(), nodes_.view(), rules_);
 }
 

@@ -8,6 +8,7 @@
 #include "dynamics/deformable/scene_surface.hpp"
 #include "dynamics/joint_rows.hpp"
 #include "solvers/augmented_lagrangian/active_set.hpp"
+#include "solvers/augmented_lagrangian/guides.hpp"
 #include "solvers/augmented_lagrangian/links.hpp"
 #include "solvers/augmented_lagrangian/progress.hpp"
 #include "stiction/simulation.hpp"
@@ -53,15 +54,20 @@ class Solver {
 
   /// `next` starts as a copy of `now` one step on, with its kinematic bodies in place. `model` may
   /// differ from the solver's own in its time step. Unless the attempt finishes, `recall` must
-  /// follow.
-  Attempt step(const Model& model, const StateData& now, StateData& next);
+  /// follow. Animated bodies that are `paused` stay where they are.
+  Attempt step(const Model& model, const StateData& now, StateData& next, bool paused = false);
+
+  // These two are of the last attempt.
+  /// Sorted indices: a kinematic or animated body, and a cloth that it touches.
+  [[nodiscard]] std::vector<std::array<std::uint32_t, 2>> pressed_cloth(const StateData& state);
+  [[nodiscard]] Lag animation_lag() { return guides_.largest_lag(nodes_); }
 
   /// J: of the soft bodies.
   [[nodiscard]] double energy(const Vec3& gravity);
   [[nodiscard]] const SceneSurface& surface() const { return surface_; }
 
  private:
-  void begin_step(const Model& model, const StateData& now, const StateData& next);
+  void begin_step(const Model& model, const StateData& now, const StateData& next, bool paused);
   /// Tells whether the joints' rows changed by enough to need another iteration.
   bool follow_joints(const StateData& now, JointRows& joints);
   Overlaps linearise();
@@ -75,6 +81,7 @@ class Solver {
   FeatureCollider collider_;
   ElementSet elements_;
   Nodes nodes_;
+  Guides guides_;
   Terms terms_;
   ActiveSet active_;
   Links links_;

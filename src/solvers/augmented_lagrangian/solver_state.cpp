@@ -3,6 +3,7 @@
 
 #include "dynamics/deformable/contact_log.hpp"
 #include "dynamics/deformable/soft_motion.hpp"
+#include "model/animation.hpp"
 #include "solvers/augmented_lagrangian/solver.hpp"
 
 namespace stiction::lagrangian {
@@ -27,7 +28,7 @@ void Solver::load(const StateData& state) {
     if (const auto pair = surface_.pair_of(contact)) contacts.emplace_back(pair->key, &contact);
   }
   std::sort(contacts.begin(), contacts.end());
-  std::vector<Dual> duals(links_.bonds().size());
+  std::vector<Dual> duals(links_.first_row());
   for (std::size_t bond = 0; bond < std::min(duals.size(), state.bond_forces.size()); ++bond) {
     duals[bond].multiplier = state.bond_forces[bond];
   }
@@ -78,6 +79,9 @@ void Solver::store_contacts(StateData& state) {
 
 void Solver::store_pin_forces(StateData& state) {
   reactions_.download(host_reactions_);
+  const std::span cloth_duals =
+      std::span(host_duals_).subspan(links_.bonds().size(), links_.cloth().size());
+  links_.cloth().relieve(cloth_duals, host_reactions_);
   state.bond_forces.clear();
   state.pin_forces.clear();
   std::size_t pin_index = 0;
@@ -97,8 +101,27 @@ void Solver::store_pin_forces(StateData& state) {
         state.contact_forces[*other] -= force;
       }
     }
-    state.pin_forces.push_back(total);
+    state.pin_forces.push_back(body.animation ? Vec3{} : total);
   }
+  for (const Dual& dual : cloth_duals) state.bond_forces.push_back(dual.multiplier);
+}
+
+std::vector<std::array<std::uint32_t, 2>> Solver::pressed_cloth(const StateData& state) {
+  active_.pairs.download(host_pairs_);
+  std::vector<std::array<std::uint32_t, 2>> found;
+  for (const ActivePair& pair : host_pairs_) {
+    const FeatureContact ids = surface_.lasting(pair.pair);
+    std::array bodies{*state.index_of(ids.a), *state.index_of(ids.b)};
+    const auto kind = [&](int side) -> const BodyKind& {
+      return model_.kinds[state.tags[bodies[side]].kind];
+    };
+    if (is_free_cloth(kind(0))) std::swap(bodies[0], bodies[1]);
+    if ((kind(0).animated || kind(0).type == BodyType::kinematic) && is_free_cloth(kind(1)))
+      found.push_back(bodies);
+  }
+  std::sort(found.begin(), found.end());
+  found.erase(std::unique(found.begin(), found.end()), found.end());
+  return found;
 }
 
 void Solver::remember() {

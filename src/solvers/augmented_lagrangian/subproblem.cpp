@@ -228,8 +228,10 @@ struct MotionScale {
   Reads<Sym3> masses;
   Reads<Vec3> shifts;
   Reads<Vec3> coasting;
+  Reads<std::uint8_t> driven;
 
   STICTION_INLINE Imbalance operator()(std::size_t at) const {
+    if (at < driven.size() && driven[at] != 0) return {};
     Imbalance sum = weighed(masses[at], shifts[at] - coasting[at]);
     sum.squares += 1e-4 * weighed(masses[at], shifts[at]).squares;
     return sum;
@@ -349,8 +351,9 @@ TermErrors Subproblem::term_errors(double slack) {
 }
 
 double Subproblem::motion_scale() {
-  const Imbalance sums = reduce(executor_, nodes_.size(), Imbalance{},
-                                MotionScale{nodes_.masses, nodes_.shifts, nodes_.coasting}, Sum{});
+  const Imbalance sums =
+      reduce(executor_, nodes_.size(), Imbalance{},
+             MotionScale{nodes_.masses, nodes_.shifts, nodes_.coasting, nodes_.driven}, Sum{});
   return sums.mass > 0 ? std::sqrt(sums.squares / sums.mass) : 0;
 }
 
