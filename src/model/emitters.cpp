@@ -27,6 +27,17 @@ class Surroundings {
       const Vec3& center = state.poses[body].position;
       if (region.grown(reach(shape_of(body))).contains(center)) add(body);
     }
+    for (const SoftBody& soft : model.soft_bodies) {
+      const std::span<const Vec3> points = soft.own(state.vertex_positions);
+      const auto add_element = [&](const auto& corners) {
+        Aabb box;
+        for (const std::uint32_t corner : corners) box.include(points[corner]);
+        box = box.grown(soft.thickness / 2);
+        if (box.overlaps(region)) elements_.push_back(box);
+      };
+      std::for_each(soft.tetrahedra.begin(), soft.tetrahedra.end(), add_element);
+      if (soft.is_cloth()) std::for_each(soft.triangles.begin(), soft.triangles.end(), add_element);
+    }
   }
 
   void add(std::uint32_t body) {
@@ -38,6 +49,9 @@ class Surroundings {
   }
 
   bool has_room(const Pose& pose) {
+    const Aabb bounds = Aabb{pose.position, pose.position}.grown(collider_.reach());
+    const auto is_near = [&](const Aabb& element) { return element.overlaps(bounds); };
+    if (std::any_of(elements_.begin(), elements_.end(), is_near)) return false;
     for (const std::int64_t x : {-1, 0, 1}) {
       for (const std::int64_t y : {-1, 0, 1}) {
         for (const std::int64_t z : {-1, 0, 1}) {
@@ -88,6 +102,7 @@ class Surroundings {
   double cell_size_;
   std::unordered_multimap<std::uint64_t, std::uint32_t> grid_;
   std::vector<std::uint32_t> large_;
+  std::vector<Aabb> elements_;  ///< Of soft bodies and cloth, whose shapes have no parts.
   NarrowPhase narrow_phase_;
   std::vector<ContactPoint> points_;
 };

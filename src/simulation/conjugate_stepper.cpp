@@ -195,7 +195,7 @@ void ConjugateStepper::finish(const StateData& now, StateData& next) {
   rigid_.finish_step(next);
   soft_.finish_step(now, next);
   // A wedged body's impulses grow without bound, and would hold or throw it once it is free.
-  report_.contacts = contacts_.remember(report_.converged || report_.residual < 10, next);
+  report_.contacts = contacts_.remember(report_.converged || report_.residual < 1, next);
   drain_sinks(model_, next);
   run_emitters(model_, next);
 }

@@ -18,9 +18,8 @@ void CycleWatch::note(double merit, double growth, int switched) {
     record_ = merit;
     idle_restarts_ = 0;
   } else if (++idle_restarts_ == patience) {
-    has_cycled_ = true;
     record_ = infinity;
-    damping_ *= 2;
+    damping_ = ++cycles_ % cycles_in_a_try == 0 ? first_damping : 2 * damping_;
   }
   damping_ = std::clamp(damping_, 1e-6, 1.0);
 }

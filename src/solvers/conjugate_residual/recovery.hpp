@@ -13,16 +13,24 @@ class CycleWatch {
   /// `growth` is the merit after the iterations over that before them.
   void note(double merit, double growth, int switched);
 
-  [[nodiscard]] bool has_cycled() const { return has_cycled_; }
+  [[nodiscard]] bool has_cycled() const { return cycles_ > 0; }
+  /// Sweeps untangle rigid contacts, but can unsettle a stiff body that slides.
+  [[nodiscard]] bool wants_sweeps() const {
+    return cycles_ > 0 && cycles_ / cycles_in_a_try % 2 == 0;
+  }
   [[nodiscard]] double damping() const { return damping_; }
-  [[nodiscard]] double friction_share() const { return has_cycled_ ? 0.7 : 1; }
+  [[nodiscard]] double friction_share() const { return has_cycled() ? 0.7 : 1; }
 
  private:
-  double damping_ = 0.01;
+  /// After so many the damping starts afresh, and the sweeps are turned off or on.
+  static constexpr int cycles_in_a_try = 5;
+  static constexpr double first_damping = 0.01;
+
+  double damping_ = first_damping;
   double record_ = infinity;
   int idle_restarts_ = 0;     ///< Since the record was set.
   int restarts_to_calm_ = 0;  ///< Until the damping may fall again.
-  bool has_cycled_ = false;
+  int cycles_ = 0;
 };
 
 /// One projected Gauss-Seidel sweep over all contacts and rows, with A's diagonal in place of A.

@@ -19,7 +19,7 @@ constexpr double first_reduction = 0.1;
 constexpr double careful_reduction = 0.03;
 // A solve that multiplies the merit by more than this is taken back by halves.
 constexpr double tolerated_growth = 10;
-constexpr int most_halvings = 3;
+constexpr int most_halvings = 6;
 constexpr int relaxing_sweeps = 10;
 
 }  // namespace
@@ -80,8 +80,8 @@ SolveOutcome Solver::solve(const Goal& goal) {
   CycleWatch watch;
   int iterations = 0;
   while (iterations < goal.most_iterations) {
-    if (watch.has_cycled()) {
-      settle_for_present_gaps(system_);
+    if (watch.has_cycled()) settle_for_present_gaps(system_);
+    if (watch.wants_sweeps()) {
       for (int sweep = 0; sweep < relaxing_sweeps; ++sweep) relax(system_);
     }
     const int switched = switch_modes(goal.speed / 4, watch.friction_share(), system_);

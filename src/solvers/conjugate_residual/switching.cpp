@@ -44,7 +44,8 @@ void stick(FrictionContact& contact) {
   contact.last_change = 0;
 }
 
-void switch_contact(const Vec3& velocity, double threshold, double share, FrictionContact& contact) {
+void switch_contact(const Vec3& velocity, double threshold, double share,
+                    FrictionContact& contact) {
   const double parting = dot(velocity, contact.normal);
   const Vec3 sliding = tangential(velocity, contact.normal);
   if (contact.mode == Mode::open) {
@@ -64,7 +65,10 @@ void switch_contact(const Vec3& velocity, double threshold, double share, Fricti
   const double limit = contact.friction * std::max(pressing, 0.0);
   const Vec3 friction = tangential(contact.impulse, contact.normal);
   const Vec3 drift = friction - sliding / contact.stiff_mobility;
-  const bool reversed = dot(drift, friction) < 0;
+  // A slip that friction itself has turned round should have stopped. A faster one had other
+  // causes.
+  const bool reversed =
+      dot(drift, friction) < 0 && norm(sliding) < 4 * contact.mobility * norm(friction);
   if (limit > 0 && (norm(drift) <= limit || reversed)) {
     stick(contact);
     return;
@@ -105,7 +109,8 @@ Violation measure_violation(const System& system, std::span<const double> correc
         return coulomb_error(impulse, velocity, contact.normal, contact.friction, mobility);
       };
       const double stiff = error(contact.stiff_mobility);
- worst = combined(worst, {error(contact.mobility), stiff, stiff * stiff / contact.stiff_mobility});
+      worst =
+          combined(worst, {error(contact.mobility), stiff, stiff * stiff / contact.stiff_mobility});
     }
     return worst;
   };
@@ -119,7 +124,7 @@ Violation measure_violation(const System& system, std::span<const double> correc
           std::clamp(velocity, (impulse - row.high) * mobility, (impulse - row.low) * mobility));
     };
     const double stiff = error(row.stiff_mobility);
- worst = combined(worst, {error(row.mobility), stiff, stiff * stiff / row.stiff_mobility});
+    worst = combined(worst, {error(row.mobility), stiff, stiff * stiff / row.stiff_mobility});
   }
   return worst;
 }
