@@ -80,6 +80,7 @@ MESHES = {
     "arch.obj": arch(18, 0.2),
     "bag.obj": bag(0.2, 0.3, 10),
     "funnel.obj": revolve([(0.35, 0), (1.75, 1.4), (1.75, 2.7)], 48),
+    "race.obj": revolve(ring(0.2225, 0.04, 16), 48),
     "rim.obj": revolve([(2.2, 0), (2.2, 0.3)], 48),
     "ring.obj": revolve(ring(0.05, 0.01, 10), 20),
 }

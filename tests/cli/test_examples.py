@@ -90,3 +90,26 @@ def test_manual_opens_with_a_valid_scene_and_names_every_key(stiction):
     code = " ".join(re.findall(r"`([^`]+)`", manual.replace("```", "`")))
     assert len(keys) > 50
     assert keys - set(re.findall(r"\w+", code)) == set()
+
+
+def test_bearing_carries_its_balls_round_and_nothing_crosses(stiction):
+    bodies = run(stiction, "bearing", "duration=0.15", "solver.tolerance=1e-2")["bodies"]
+    rates = []
+    for number in range(9):
+        (x, y, _), (vx, vy, _) = (
+            bodies[f"ball{number}"][k] for k in ("center_of_mass", "velocity")
+        )
+        rates.append((x * vy - y * vx) / (x * x + y * y))
+    # A ball's centre moves at half the speed of the hub's surface, which it meets 0.114 m out.
+    assert sum(rates) / 9 == pytest.approx(4 * 0.114 / (2 * 0.15), rel=0.25)
+    stiction("verify", "out.stiction")
+
+
+def test_cards_stand_only_with_enough_friction_and_nothing_crosses(stiction):
+    def top(*overrides):
+        bodies = run(stiction, "cards", *overrides)["bodies"]
+        stiction("verify", "out.stiction")
+        return bodies["left2[0]"]["center_of_mass"][2]
+
+    assert top() == pytest.approx(0.7338, abs=1e-3)
+    assert top("materials.card.friction=0.1", "duration=0.2") < 0.7

@@ -26,6 +26,8 @@ def cube_on_a_slope(time_step, **more):
         ("auto", 0.01, {}),
         ("cone", 0.002, {}),
         ("prox", 0.05, {}),
+        ("conjugate_residual", 0.01, {}),
+        ("conjugate_residual", 0.02, {"type": "soft", "resolution": 2}),
         ("quasi_newton", 0.02, {"type": "soft", "resolution": 2}),
     ],
 )
