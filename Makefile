@@ -48,7 +48,7 @@ demo: build
 # make bench [SCENES="pile wall"] [DATA=folder] [BENCH_FLAGS=--all-peers]
 bench: build
 	@scripts/setup bench
-	cmake --build --preset $(PRESET) --target probe ccd_probe soft_probe pcg_probe
+	cmake --build --preset $(PRESET) --target probe ccd_probe soft_probe pcg_probe preconditioner_probe
 	$(PYTHON) -m bench --program $(PROGRAM) $(SCENES) $(if $(DATA),--data "$(DATA)") $(BENCH_FLAGS)
 
 # Everything that needs a GPU: tests, compute-sanitizer and benchmarks.

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import arm, ccd, fclib, gpu, pcg, races, report, rods, scaling, search, soft
+from bench import arm, ccd, fclib, gpu, pcg, races, report, rings, rods, scaling, search, soft
 from bench.report import Row
 from bench.session import ROOT, FailedError, NotRunError, Session, note
 
@@ -18,6 +18,7 @@ ROWS: dict[str, Callable[[Session], Row]] = {
     "million": scaling.million,
     "fclib": fclib.measure,
     "twisting_bar": soft.twisting_bar,
+    "rings": rings.measure,
     "soft_cube": soft.soft_cube,
     "arm": arm.measure,
     "soft_cube_exact": soft.soft_cube_exact,
