@@ -13,6 +13,7 @@ namespace stiction {
 namespace {
 
 using lagrangian::Attempt;
+using lagrangian::Hold;
 
 constexpr int most_parts = 8;
 
@@ -43,6 +44,12 @@ void add_part(const StepReport& part, StepReport& whole) {
   whole.contacts = part.contacts;
   whole.collision_seconds += part.collision_seconds;
   whole.solve_seconds += part.solve_seconds;
+}
+
+void add_waste(const StepReport& wasted, StepReport& report) {
+  report.iterations += wasted.iterations;
+  report.collision_seconds += wasted.collision_seconds;
+  report.solve_seconds += wasted.solve_seconds;
 }
 
 /// A kinematic body is not where its path has it.
@@ -83,9 +90,7 @@ StepReport LagrangianEngine::step(const StateData& now, StateData& next) {
       solver_.recall();
       const StepReport wasted = last.report;
       last = attempt_in_parts(parts, now, next);
-      last.report.iterations += wasted.iterations;
-      last.report.collision_seconds += wasted.collision_seconds;
-      last.report.solve_seconds += wasted.solve_seconds;
+      add_waste(wasted, last.report);
     }
   } catch (const Error&) {
     solver_.recall();
@@ -156,7 +161,8 @@ bool LagrangianEngine::hold_back(Attempt& last, const StateData& now, StateData&
   }
   const bool paused = std::any_of(pressed.begin(), pressed.end(),
                                   [&](const auto& pair) { return kind(pair[0]).animated; });
-  Attempt held = solver_.step(model_, now, next, paused);
+  Attempt held =
+      solver_.step(model_, now, next, paused ? Hold::bodies_and_animations : Hold::bodies);
   if (held.end != Attempt::End::finished) return false;
   for (const auto& pair : pressed) {
     const Pose& from = now.poses[pair[0]];
@@ -168,6 +174,7 @@ bool LagrangianEngine::hold_back(Attempt& last, const StateData& now, StateData&
     if (lag > 0 && !kind(pair[0]).animated) pinches_.add(model_, next, pair, lag);
   }
   held.report.converged = false;
+  add_waste(last.report, held.report);
   last = held;
   return true;
 }

@@ -173,30 +173,36 @@ def test_air_gives_a_sheet_its_terminal_speed_and_pins_its_drag(stiction):
     assert gale["bodies"]["sheet"]["pin_force"] == pytest.approx([0, 0, -drag], abs=1e-4)
 
 
-@pytest.mark.parametrize("kind", ["keyframed", "animated"])
+@pytest.mark.parametrize("kind", ["keyframed", "sliding", "animated", "animated_among_solids"])
 def test_plates_that_close_on_a_sheet_are_named_and_held_back(stiction, kind):
     gaps = [0.01, -0.002, 0.01, 0.01]
-    if kind == "animated":
+    if kind.startswith("animated"):
         press = animated(stiction, [np.add(SLAB, [0, 0, 0.1 + gap]) for gap in gaps])
     else:
-        keys = [{"time": k / 10, "position": [0, 0, 0.05 + gap]} for k, gap in enumerate(gaps)]
+        pace = 0.02 * (kind == "sliding")
+        keys = [{"time": k / 10, "position": [pace * k, 0, 0.05 + z]} for k, z in enumerate(gaps)]
         press = box("actor", [0.4, 0.4, 0.1], None, type="kinematic", motion={"keyframes": keys})
     base = box("base", [1, 1, 0.1], [0, 0, -0.05], type="fixed")
-    file = stiction.write(cloth_scene([base, press, sheet([0, 0, 0.0005])], 0.3, frame_rate=100))
+    props = [ball("prop", 0.01, [9, 0, 0])] * kind.endswith("solids")
+    bodies = [base, press, sheet([0, 0, 0.0005]), *props]
+    file = stiction.write(cloth_scene(bodies, 0.3, frame_rate=100))
     done = stiction("run", file, "--summary", "-")
     named = re.search(r'"actor" pinches "sheet" in frames (\d+) to (\d+)', done.stderr)
     assert 8 <= int(named[1]) <= 9 and 11 <= int(named[2]) <= 12
     stiction("verify", "scene.stiction")
     bodies = json.loads(done.stdout)["bodies"]
     x, y, z = bodies["sheet"]["center_of_mass"]
-    assert math.hypot(x, y) < 1e-3 and z == pytest.approx(0.0005, abs=1e-5)
+    assert math.hypot(x, y) < (0.06 if kind == "sliding" else 1e-3) and z == pytest.approx(
+        0.0005, abs=1e-5
+    )
     assert bodies["actor"]["bounds"]["min"][2] == pytest.approx(0.01, abs=1e-6)
 
 
-def test_sheets_that_start_crossed_make_no_new_crossing_on_two_overlapping_spheres(stiction):
+@pytest.mark.parametrize("z", [0.15, 0.153], ids=["along_edges", "through_faces"])
+def test_sheets_that_start_crossed_make_no_new_crossing_on_overlapping_spheres(stiction, z):
     parts = [{"shape": {"sphere": {"radius": 0.05}}, "position": [x, 0, 0]} for x in (-0.03, 0.03)]
     lump = {"name": "lump", "type": "fixed", "shape": {"compound": parts}, "position": [0, 0, 0.05]}
-    tilted = sheet([0, 0.01, 0.153], 0.2, 6, name="other", rotation={**UPRIGHT, "degrees": 20})
+    tilted = sheet([0, 0.01, z], 0.2, 6, name="other", rotation={**UPRIGHT, "degrees": 20})
     bodies = [GROUND, lump, sheet([0.01, 0, 0.15], 0.2, 6), tilted]
     warnings = stiction("run", stiction.write(cloth_scene(bodies, 0.4))).stderr
     assert '"sheet" and "other" cross at the start (faces ' in warnings

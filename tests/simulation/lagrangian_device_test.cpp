@@ -58,6 +58,28 @@ TEST_P(LagrangianKernels, EveryMaterialGetsTheCpusBits) {
   expect_as_on_the_cpu(scene, 3, GetParam());
 }
 
+TEST_P(LagrangianKernels, ClothOnAnAnimatedBodyGetsTheCpusBitsFromAnySavedState) {
+  const Triangles floor{{{-1, -1, 0}, {1, -1, 0}, {0, 1, 0}}, {{0, 1, 2}}};
+  const PointCache rising{
+      {{{-1, -1, 0}, {1, -1, 0}, {0, 1, 0}}, {{-1, -1, 0}, {1, -1, 0}, {0, 1, 1}}}};
+  Body actor =
+      body("actor",
+           shapes::Mesh{.triangles = std::make_shared<Triangles>(floor),
+                        .animation = Animation{std::make_shared<PointCache>(rising), "", 1}},
+           {});
+  actor.type = BodyType::kinematic;
+  Body cloth = sheet({0.1, 0.1}, 3, {0, 0, 0.001});
+  cloth.pins = {{.body = "actor", .vertices = {0}}};
+  Scene scene = barrier_free({actor, cloth}, 1e3, 0.3);
+  scene.materials["stuff"].strain_limit = 0.001;
+  scene.wind = {3, 0, -1};
+  expect_as_on_the_cpu(scene, 4, GetParam());
+  Simulation fresh(scene, {1});
+  fresh.restore_state(after(scene, 0.02).save_state());
+  advance(fresh, 2);
+  EXPECT_EQ(fresh.save_state().hash(), after(scene, 0.04, 3).save_state().hash());
+}
+
 struct Crossings {
   double bytes_per_download;
   std::size_t uploaded;

@@ -150,12 +150,15 @@ class FrameSearch {
       for (std::size_t i = 0; sheets && i < b.vertices.size(); ++i) {
         b.vertices[i] = bodies_[pair[1]].vertices[i] + shift * (attempt < 3 ? depth : -depth) / 2;
       }
-      crossed.clear();
+      const std::size_t before = crossed.size();
       std::copy_if(
           near.begin(), near.end(), std::back_inserter(crossed),
           [&](const FacePair& faces) { return faces_meet(a, b, faces) == Meeting::pierces; });
-      if (crossed.empty()) return;
+      if (crossed.size() == before) return;
     }
+    // Where a row of vertices lies in the other sheet, the faces on both sides of it cross.
+    std::sort(crossed.begin(), crossed.end());
+    crossed.erase(std::unique(crossed.begin(), crossed.end()), crossed.end());
     std::vector<FacePair>& all = found_[pair];
     all.insert(all.end(), crossed.begin(), crossed.end());
   }

@@ -35,7 +35,7 @@ struct PairSides {
   /// Features that begin a step too near part over many steps. Pushed apart in one, they would fly.
   [[nodiscard]] STICTION_INLINE double offset_from(double distance, const NodeView& nodes) const {
     const double eased = distance + larger(margin() / 16, (solid() - distance) / 16);
-    double offset = smaller(clearance(), eased);
+    double offset = smaller(clearance(), nodes.parting ? eased : distance);
     // Cloth may be thicker than its triangles are wide.
     if (a.body == b.body) {
       offset = smaller(offset, larger(a.offset, 0.5 * measure(nodes.rest).distance));

@@ -412,7 +412,7 @@ double Nodes::energy(const Vec3& gravity) {
 }
 
 NodeView Nodes::view() const {
-  return {soft_count, bodies_, held, shifts, firmness, rest_, start, safe, trial, driven};
+  return {soft_count, bodies_, held, shifts, firmness, rest_, start, safe, trial, driven, parting};
 }
 
 }  // namespace stiction::lagrangian

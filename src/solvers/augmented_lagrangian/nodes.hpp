@@ -45,6 +45,7 @@ struct NodeView {
   Reads<Vec3> safe;
   Reads<Vec3> trial;
   Reads<std::uint8_t> driven;
+  bool parting = true;
 
   [[nodiscard]] STICTION_INLINE std::uint32_t node_of(std::uint32_t body) const {
     return soft_count + 2 * body;
@@ -104,6 +105,7 @@ class Nodes {
   [[nodiscard]] double length_of(std::uint32_t body) const { return host_bodies_[body].length; }
 
   std::uint32_t soft_count = 0;
+  bool parting = true;     ///< Features that begin the step too near are moved apart.
   double span = 0;         ///< s
   Buffer<Vec3> positions;  ///< These two last from step to step.
   Buffer<Vec3> velocities;

@@ -68,12 +68,12 @@ Solver::Solver(Executor& executor, const Model& model, const StateData& initial)
       size_(largest_moving_size(model)) {}
 
 // `safe` never intersects. `trial` may, and `safe` follows it as far as it can (Algorithm 1).
-Attempt Solver::step(const Model& model, const StateData& now, StateData& next, bool paused) {
+Attempt Solver::step(const Model& model, const StateData& now, StateData& next, Hold hold) {
   const Stopwatch watch;
   set_bodies(model, now, problem_);
   JointRows joints(model);
   joints.build(now, problem_);
-  begin_step(model, now, next, paused);
+  begin_step(model, now, next, hold);
   const double least_motion =
       std::max(norm(gravity_of(model, now)) * nodes_.span * nodes_.span, 1e-7 * size_);
   Progress progress(model.solver, nodes_.has_affine_bodies());
@@ -118,9 +118,10 @@ Attempt Solver::step(const Model& model, const StateData& now, StateData& next, 
 }
 
 void Solver::begin_step(const Model& model, const StateData& now, const StateData& next,
-                        bool paused) {
+                        Hold hold) {
   nodes_.begin_step(model, now, next, problem_);
-  guides_.aim(model, now.steps, paused, nodes_);
+  nodes_.parting = hold == Hold::nothing;
+  guides_.aim(model, now.steps, hold == Hold::bodies_and_animations, nodes_);
   if (now.steps == 0) nodes_.safe.upload(surface_.parted_start());
   links_.begin_step(problem_, nodes_);
 
@@ -140,7 +141,7 @@ void Solver::begin_step(const Model& model, const StateData& now, const StateDat
   if (upright < 1) nodes_.shorten(upright);
 
   elements_.begin_step(nodes_.start, nodes_.span);
-  subproblem_.begin_step(model.solver.warm_start);
+  subproblem_.begin_step(model.solver.warm_start && hold == Hold::nothing);
   subproblem_.differentiate();
   // A stiff penalty needs few updates of its multiplier. But the diagonal of cloth is that of
   // stretching, while contact bends it, and a penalty far above that cuts every Newton step short.

@@ -24,6 +24,10 @@ struct Attempt {
   std::optional<std::array<std::uint32_t, 2>> blockers;
 };
 
+/// What waits for a step, because it pinches cloth. Such a step forgets the forces of the pinch,
+/// and parts no features further than they are, since there is no room.
+enum class Hold : std::uint8_t { nothing, bodies, bodies_and_animations };
+
 /// All that lasts from one step to the next in the executor's memory.
 struct Resident {
   explicit Resident(Executor& executor)
@@ -54,8 +58,9 @@ class Solver {
 
   /// `next` starts as a copy of `now` one step on, with its kinematic bodies in place. `model` may
   /// differ from the solver's own in its time step. Unless the attempt finishes, `recall` must
-  /// follow. Animated bodies that are `paused` stay where they are.
-  Attempt step(const Model& model, const StateData& now, StateData& next, bool paused = false);
+  /// follow.
+  Attempt step(const Model& model, const StateData& now, StateData& next,
+               Hold hold = Hold::nothing);
 
   // These two are of the last attempt.
   /// Sorted indices: a kinematic or animated body, and a cloth that it touches.
@@ -67,7 +72,7 @@ class Solver {
   [[nodiscard]] const SceneSurface& surface() const { return surface_; }
 
  private:
-  void begin_step(const Model& model, const StateData& now, const StateData& next, bool paused);
+  void begin_step(const Model& model, const StateData& now, const StateData& next, Hold hold);
   /// Tells whether the joints' rows changed by enough to need another iteration.
   bool follow_joints(const StateData& now, JointRows& joints);
   Overlaps linearise();
