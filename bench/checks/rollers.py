@@ -46,7 +46,8 @@ def roller(data: Path, number: int) -> dict[str, Any]:
 
 def scene(data: Path, time_step: float) -> dict[str, Any]:
     mesh = {"file": str(data / "meshes/codim-ipc/tet/Armadillo2.5K.vtk"), "scale": 0.005}
-    armadillo = {"name": "armadillo", "type": "soft", "shape": {"mesh": mesh}, "material": "rubber"}
+    armadillo: dict[str, Any] = {"name": "armadillo", "type": "soft", "material": "rubber"}
+    armadillo["shape"] = {"mesh": mesh}
     # Feet first, and edgeways to the upper slot.
     armadillo |= {"position": [0, 0, 1.47], "rotation": {"quaternion": [0.5, 0.5, 0.5, 0.5]}}
     return {
