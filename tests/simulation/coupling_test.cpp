@@ -97,6 +97,40 @@ TEST(Coupling, ABondedPadAndItsRigidCarrierLoadEachOther) {
   EXPECT_NEAR(0.005 - end.volume.value_or(0) / 4e-4, 50e-6, 1e-6);
 }
 
+TEST(Coupling, BothMethodsAgreeOnRestingForcesAndPositions) {
+  // A hinged lever lies on a soft block, and carries a crate.
+  Scene scene = barrier_free({ground(), block({0.1, 0.1, 0.1}, 4, {0.3, 0, 0.05}),
+                              box("lever", {0.4, 0.12, 0.02}, {0.2, 0, 0.111}),
+                              box("crate", {0.1, 0.1, 0.2}, {0.25, 0, 0.222})},
+                             5e4, 0.3);
+  scene.joints = {joint(JointType::hinge, "lever", "world", {0, 0, 0.111})};
+  const Simulation one = after(scene, 3);
+  scene.solver.method = Method::conjugate_residual;
+  const Simulation other = after(scene, 3);
+  double worst_force = 0;
+  const auto compare = [&](const Vector3& a, const Vector3& b) {
+    worst_force = std::max(worst_force, norm(to_vec3(a) - to_vec3(b)) / norm(to_vec3(a)));
+  };
+  double worst_position = 0;
+  for (const char* name : {"block", "lever", "crate"}) {
+    compare(one.body(name).contact_force, other.body(name).contact_force);
+    // Against the block's height.
+    worst_position =
+        std::max(worst_position, norm(position(one, name) - position(other, name)) / 0.1);
+  }
+  compare(one.body("ground").contact_force, other.body("ground").contact_force);
+  compare(one.contact_force("lever", "block").normal, other.contact_force("lever", "block").normal);
+  const auto squeeze = [](const Simulation& run) {
+    return 1e-3 - run.body("block").volume.value_or(0);
+  };
+  RecordProperty("force", testing::PrintToString(worst_force));
+  RecordProperty("position", testing::PrintToString(worst_position));
+  RecordProperty("squeeze", testing::PrintToString(squeeze(other) / squeeze(one)));
+  EXPECT_LT(worst_force, 0.02);
+  EXPECT_LT(worst_position, 0.02);
+  EXPECT_NEAR(squeeze(other), squeeze(one), 0.02 * squeeze(one));
+}
+
 TEST(Coupling, TheSlingsPinsCarryTheGrains) {
   Body sling = sheet({0.2, 0.2}, 8, {});
   for (const double side : {-1.0, 1.0}) {
