@@ -5,6 +5,7 @@ Run it as `PYTHONPATH=build/release/python python -m bench.checks.arch`.
 
 import argparse
 import math
+import re
 import runpy
 import sys
 import tempfile
@@ -21,13 +22,27 @@ MESHES = Path(__file__).parents[2] / "examples" / "meshes"
 Figure = tuple[str, float, float, float]  # What was measured, its value, the target, the leeway.
 
 
-def arch_stands(stones: int, thickness: float, method: str = "auto") -> bool:
-    """Under its own weight, from an OBJ file whose blocks touch to seven decimals."""
+def exported(text: str, decimals: int) -> str:
+    """An OBJ file turned in plan and rounded, so that no face is quite flat."""
+
+    def vertex(line: re.Match[str]) -> str:
+        x, y, z = map(float, line[1].split())
+        point = (x * math.cos(1) - y * math.sin(1), x * math.sin(1) + y * math.cos(1), z)
+        return "v " + " ".join(f"{value:.{decimals}f}" for value in point)
+
+    return re.sub("^v (.*)", vertex, text, flags=re.MULTILINE)
+
+
+def arch_stands(
+    stones: int, thickness: float, method: str = "auto", decimals: int = 6, convex: bool = False
+) -> bool:
+    """Under its own weight."""
+    text = runpy.run_path(str(MESHES / "make_meshes.py"))["arch"](stones, thickness)
     with tempfile.TemporaryDirectory() as folder:
         mesh, recording = Path(folder) / "arch.obj", Path(folder) / "arch.stiction"
-        mesh.write_text(runpy.run_path(str(MESHES / "make_meshes.py"))["arch"](stones, thickness))
+        mesh.write_text(exported(text, decimals))
         overrides = {
-            "bodies.arch.shape.mesh.file": mesh,
+            "bodies.arch.shape.mesh": {"file": mesh, "convex": convex},
             "extra_gravity": None,
             "frame_rate": 2,
             "solver.method": method,

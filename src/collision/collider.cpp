@@ -7,8 +7,11 @@
 
 #include "collision/convex_cover.hpp"
 #include "collision/pieces.hpp"
+#include "geometry/convex_hull.hpp"
+#include "geometry/flatten.hpp"
 #include "geometry/mass.hpp"
 #include "geometry/polygon.hpp"
+#include "geometry/tessellate.hpp"
 
 namespace stiction {
 namespace {
@@ -24,6 +27,25 @@ double half_thickness(const TriangleMesh& mesh) {
   const double half_width = -largest(-bounds_of(mesh.vertices).size()) / 2;
   const double estimate = 2 * mass_properties(mesh).volume / area;
   return estimate > 0 ? std::min(estimate, half_width) : half_width;
+}
+
+// The solid at that pose, if rounding has folded its faces and they can be made flat.
+std::optional<TriangleMesh> with_flat_faces(const TriangleMesh& solid, const Pose& pose) {
+  constexpr std::size_t most_triangles = 3000;
+  constexpr double most_move = 2e-3;  // Of half the thickness.
+  if (solid.triangles.size() > most_triangles) {
+    return std::nullopt;
+  }
+  TriangleMesh mesh = solid;
+  for (Vec3& vertex : mesh.vertices) {
+    vertex = pose * vertex;
+  }
+  std::optional<std::vector<Vec3>> flat = flatten_faces(mesh, most_move * half_thickness(mesh));
+  if (!flat) {
+    return std::nullopt;
+  }
+  mesh.vertices = std::move(*flat);
+  return mesh;
 }
 
 // Adds one part's pieces, and returns the part's feature size.
@@ -59,7 +81,22 @@ class PartBuilder {
     return add_box(box_round({-box.half_size, box.half_size}));
   }
 
-  double operator()(ConvexHull hull) const {
+  double operator()(const ConvexHull& hull) const {
+    const std::optional<TriangleMesh> flat =
+        with_flat_faces(tessellate(Shape{{Part{hull, {}}}}), pose_);
+    std::optional<ConvexHull> merged = flat ? convex_hull(flat->vertices) : std::nullopt;
+    return merged ? PartBuilder(pieces_, {}).add_hull(std::move(*merged)) : add_hull(hull);
+  }
+
+  double operator()(const Surface& surface) const {
+    std::optional<TriangleMesh> flat =
+        surface.solid ? with_flat_faces(surface.mesh, pose_) : std::nullopt;
+    return flat ? PartBuilder(pieces_, {}).add_surface({std::move(*flat), true})
+                : add_surface(surface);
+  }
+
+ private:
+  [[nodiscard]] double add_hull(ConvexHull hull) const {
     if (const std::optional<Convex> box = as_box(hull)) {
       return add_box(*box);
     }
@@ -80,7 +117,7 @@ class PartBuilder {
     return piece.polytope->width() / 2;
   }
 
-  double operator()(const Surface& surface) const {
+  [[nodiscard]] double add_surface(const Surface& surface) const {
     PolygonMesh mesh(surface, pose_);
     const std::vector<ConvexHull> cover = convex_cover(mesh);
     if (cover.empty()) {
@@ -89,12 +126,11 @@ class PartBuilder {
     }
     double size = infinity;
     for (const ConvexHull& hull : cover) {
-      size = std::min(size, PartBuilder(pieces_, {})(hull));
+      size = std::min(size, PartBuilder(pieces_, {}).add_hull(hull));
     }
     return size;
   }
 
- private:
   // Boxes have a faster routine.
   static std::optional<Convex> as_box(const ConvexHull& hull) {
     if (hull.vertices.size() != 8 || hull.faces.size() != 6) {

@@ -36,6 +36,7 @@ def test_every_method_takes_the_whole_impulse_of_extra_gravity(stiction, method)
         [box("box", [0.1] * 3, [0, 0, 0], material="gel", **soft)],
         0.2,
         materials={"gel": {"young": 1e5}},
+        solver={"tolerance": 1e-8},
         extra_gravity=keyframes(times, values) | {"scale": -2},
     )
     velocity = stiction.run(given, "--method", method)["bodies"]["box"]["velocity"]

@@ -32,6 +32,11 @@ def test_the_least_thickness_is_that_of_limit_analysis(stones, least):
     assert not arch.arch_stands(stones, 0.99 * least)
 
 
+@pytest.mark.parametrize(("decimals", "convex"), [(5, False), (6, True), (5, True)])
+def test_faces_that_rounding_has_folded_still_bear_on_their_whole_width(decimals, convex):
+    assert arch.arch_stands(18, 1.01 * arch.LEAST_THICKNESS[18], "auto", decimals, convex)
+
+
 def test_the_tilt_at_collapse_is_that_of_limit_analysis():
     assert arch.collapse_tilt("auto", 0.004) == pytest.approx(arch.COLLAPSE_TILT, abs=0.3)
 
