@@ -7,7 +7,7 @@ frame_rate: 25
 wind: [1.5, 0, 0]
 
 materials:
-  cotton: {fabric: cotton, friction: 0.3}
+  cotton: {fabric: cotton, young: 2e4, friction: 0.3}
   skin: {friction: 0.3}
 
 bodies:

@@ -9,7 +9,8 @@
 #include "simulation/internals.hpp"
 #include "simulation/observe.hpp"
 #include "simulation/soft_scenes.hpp"
-#include "simulation/soft_stepper.hpp"
+
+#include "simulation/engine.hpp"
 #include "stiction/error.hpp"
 
 namespace stiction::scenes {
@@ -21,13 +22,25 @@ std::pair<BodyState, double> recover(Scene scene, int steps, const Disturb& dist
   scene.gravity = {};
   World world = build_world(scene);
   disturb(world.state.vertex_positions);
-  SoftStepper stepper(world.model);
+  const std::unique_ptr<Engine> engine = make_engine(world.model, world.state, Device::cpu);
+  engine->adopt(world.state);
   for (StateData next; steps > 0; --steps) {
-    stepper.step(world.state, next);
+    engine->step(world.state, next);
     std::swap(world.state, next);
   }
-  return {observe_body(world.model, world.state, 0), stepper.energy(world.state)};
+  engine->fetch(world.state);
+  return {observe_body(world.model, world.state, 0), engine->energy(world.state)};
 }
+
+class EachMethod : public testing::TestWithParam<Method> {
+ protected:
+  static Scene by_method(Scene scene) {
+    scene.solver.method = GetParam();
+    return scene;
+  }
+};
+INSTANTIATE_TEST_SUITE_P(Soft, EachMethod,
+                         testing::Values(Method::quasi_newton, Method::automatic));
 
 TEST(Soft, ABodyWhoseVerticesStartAtRandomReturnsToItsRestShape) {
   for (const MaterialModel model :
@@ -49,15 +62,18 @@ TEST(Soft, ABodyWhoseVerticesStartAtRandomReturnsToItsRestShape) {
   }
 }
 
-TEST(Soft, AnInvertedTetrahedronRecoversInPlace) {
+TEST_P(EachMethod, AnInvertedTetrahedronRecoversInPlace) {
   const Tetrahedra one{{{0, 0, 0}, {0.1, 0, 0}, {0, 0.1, 0}, {0, 0, 0.1}}, {{0, 1, 2, 3}}};
   Body solid = body("block", shapes::Mesh{.tetrahedra = std::make_shared<Tetrahedra>(one)}, {});
   solid.type = BodyType::soft;
-  const BodyState end = recover(soft_scene({solid}, 1e5, 0.3), 100, [](std::vector<Vec3>& points) {
-                          for (Vec3& point : points) point.z *= -0.5;
-                        }).first;
+  const BodyState end =
+      recover(by_method(soft_scene({solid}, 1e5, 0.3)), 100, [](std::vector<Vec3>& points) {
+        for (Vec3& point : points) point.z *= -0.5;
+      }).first;
   EXPECT_NEAR(*end.volume, 1e-3 / 6, 1e-7);
-  EXPECT_LT(norm(to_vec3(end.center_of_mass) - Vec3{0.025, 0.025, -0.0125}), 1e-9);
+  // Iterative linear solves keep momentum only to their tolerance, a hundredth of the motion.
+  EXPECT_LT(norm(to_vec3(end.center_of_mass) - Vec3{0.025, 0.025, -0.0125}),
+            GetParam() == Method::automatic ? 1e-3 : 1e-9);
 }
 
 Scene hanging_bar(double time_step = 0.05) {
@@ -190,6 +206,20 @@ TEST(Soft, APadAndItsBaseBothReportTheForceThatSqueezesIt) {
   EXPECT_NEAR(simulation.body("block").pin_force.value_or(Vector3{})[2], 4, 0.04);
 }
 
+TEST(Soft, FourNewtonsSqueezeABondedPadByFiftyMicrometres) {
+  Body plate = box("plate", {0.03, 0.03, 0.01}, {0, 0, 0.01});
+  plate.force = {0, 0, -4};
+  Body pad = block({0.02, 0.02, 0.005}, 8, {0, 0, 0.0025});
+  pad.pins = {{.min = {-1, -1, -1}, .max = {1, 1, 1e-6}, .body = "ground"}};
+  Scene scene = soft_scene({ground(), plate, pad}, 1e6, 0);
+  scene.solver.method = Method::automatic;
+  scene.gravity = {};
+  const Simulation simulation = after(scene, 0.2);
+  EXPECT_NEAR(simulation.body("block").contact_force[2], -4, 0.04);
+  EXPECT_NEAR(simulation.body("ground").contact_force[2], -4, 0.04);
+  EXPECT_NEAR(simulation.body("block").bounds.value_or(Bounds{}).max[2], 0.005 - 50e-6, 1e-6);
+}
+
 TEST(Soft, PinsFollowAKinematicBody) {
   Body hand = ball("hand", 0.01, {0, 0, 0.5});
   hand.type = BodyType::kinematic;
@@ -242,21 +272,23 @@ Body strip(int cells, int pattern) {
   });
 }
 
-TEST(Cloth, AClampedStripBendsAsTheElasticaOnAnyMesh) {
-  for (const int pattern : {0, 1, 2}) {
-    Body cloth = strip(40, pattern);
+TEST_P(EachMethod, AClampedStripBendsAsTheElasticaOnAnyMesh) {
+  for (const auto& [cells, pattern] : {std::pair(40, 0), {40, 1}, {40, 2}, {20, 0}}) {
+    Body cloth = strip(cells, pattern);
     cloth.thickness = 0.005;
     cloth.pins = {{{-1, -1, -1}, {1e-6, 1, 1}}};
     // Weight for each area, times the length cubed, over the bending stiffness, is 8.
-    const Scene scene = soft_scene({cloth}, 1000 * g * 12 / (8 * 0.005 * 0.005), 0, 0.25);
-    const Simulation simulation = after(scene, 10);
+    const Scene scene = soft_scene({cloth}, 1000 * g * 12 / (8 * 0.005 * 0.005), 0, 0.05);
+    const Simulation simulation = after(by_method(scene), 10);
     const Bounds bounds = *simulation.body("cloth").bounds;
-    EXPECT_NEAR(bounds.max[0], 0.7244, 0.015) << pattern;
-    EXPECT_NEAR(bounds.min[2], -0.6406, 0.015) << pattern;
+    RecordProperty("tip_" + std::to_string(cells) + "_" + std::to_string(pattern),
+                   testing::PrintToString(std::pair(bounds.max[0], bounds.min[2])));
+    EXPECT_NEAR(bounds.max[0] / 0.7244, 1, 0.02) << cells << ' ' << pattern;
+    EXPECT_NEAR(bounds.min[2] / -0.6406, 1, 0.02) << cells << ' ' << pattern;
   }
 }
 
-TEST(Cloth, AStripOverACylinderHoldsUpToTheCapstanLimit) {
+TEST_P(EachMethod, AStripOverACylinderHoldsUpToTheCapstanLimit) {
   const double radius = 0.100005;
   const double side = std::numbers::pi * radius / 20;
   Body drum = body("drum", shapes::Cylinder{0.1, 1}, {});
@@ -273,7 +305,7 @@ TEST(Cloth, AStripOverACylinderHoldsUpToTheCapstanLimit) {
       return Vec3{-radius * std::cos(angle), 0.05 * j, radius * std::sin(angle) - drop};
     });
     cloth.thickness = 1e-5;
-    Scene scene = soft_scene({drum, cloth}, 1e11, 0);
+    Scene scene = by_method(soft_scene({drum, cloth}, 1e11, 0));
     scene.materials["stuff"].friction = 0.3;
     scene.materials["stuff"].model = MaterialModel::mass_spring;
     scene.solver.tolerance = 1e-3;

@@ -49,6 +49,7 @@ class StartExaminer {
 
   SceneStart run() {
     find_anchors();
+    exempt_inverted();
     examine_rest();
     PartedScene parted = part_scene(scene_, start_.exempt);
     start_.parted = std::move(parted.positions);
@@ -83,6 +84,17 @@ class StartExaminer {
           if (anchors_[vertex] == no_body) anchors_[vertex] = *body;
           ignore(vertex, *body);
         }
+      }
+    }
+  }
+
+  /// To turn the right way out, an element passes a corner through its own face.
+  void exempt_inverted() {
+    for (const SoftBody& soft : scene_.model.soft_bodies) {
+      for (const IndexTetrahedron& tet : soft.tetrahedra) {
+        if (tet_volume(soft.own(scene_.positions), tet) > 0) continue;
+        for (const std::uint32_t corner : tet)
+          ignore(soft.first_vertex + corner, body_of(soft.first_vertex));
       }
     }
   }
