@@ -112,15 +112,18 @@ def test_a_cloth_that_passes_through_itself_is_caught(stiction):
 
 
 def test_a_new_crossing_is_told_from_one_at_the_start(stiction):
-    stiction.run(still([cloth("a", [0, 0, 0]), cloth("b", [0, 0, 0], rotation=UPRIGHT)]))
+    # Fine enough to reach beyond the faces on both sides of the line where they cross.
+    fine = {"shape": {"grid": {"size": [1, 1], "cells": [8, 8]}}}
+    sheets = [cloth("a", [0, 0, 0], **fine), cloth("b", [0, 0, 0], rotation=UPRIGHT, **fine)]
+    stiction.run(still(sheets))
     plant(stiction, "vertex_positions", [1, 2, 3], shift(0, 0))
     report = verify(stiction, 1)
     assert report.startswith('"a" and "b" cross from the start, last in frame 3: faces ')
     assert report.endswith("0 new, 1 from the start.\n")
 
     def curl(points):
-        points[25:][points[25:, 2] < -0.2] += [0, 0.45, 0]
-        points[25:][points[25:, 2] < -0.4] += [0, 0, 0.6]
+        points[81:][points[81:, 2] < -0.2] += [0, 0.45, 0]
+        points[81:][points[81:, 2] < -0.4] += [0, 0, 0.6]
 
     plant(stiction, "vertex_positions", [2], curl)
     assert verify(stiction, 1).endswith("1 new, 1 from the start.\n")
