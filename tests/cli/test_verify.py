@@ -122,7 +122,7 @@ def test_a_new_crossing_is_told_from_one_at_the_start(stiction):
     assert report.endswith("0 new, 1 from the start.\n")
 
     def curl(points):
-        points[81:][points[81:, 2] < -0.2] += [0, 0.45, 0]
+        points[81:][points[81:, 2] < -0.3] += [0, 0.45, 0]
         points[81:][points[81:, 2] < -0.4] += [0, 0, 0.6]
 
     plant(stiction, "vertex_positions", [2], curl)
