@@ -122,7 +122,8 @@ def try_scene(scene: Scene, blocks: str) -> Trial:
     bodies = [simulation.body(name) for name in start.names]
     heights = [np.empty(0) if body.bounds is None else body.bounds[:, 2] for body in bodies]
     watch = Watch(start, [body.type for body in bodies], heights, blocks)
-    steps, calm, doubts = round(scene.duration / scene.time_step), True, []
+    steps, calm = round(scene.duration / scene.time_step), True
+    doubts: list[str] = []
     for taken in range(0, steps, STEPS_BETWEEN_LOOKS):
         converged = simulation.step(min(STEPS_BETWEEN_LOOKS, steps - taken)).converged
         if calm and not converged and not doubts:
