@@ -83,6 +83,7 @@ struct Material {
   std::vector<std::array<double, 2>> curve;  ///< spline: pairs of stretch and stress.
   std::optional<Fibre> fibre;
   std::optional<double> strain_limit;  ///< Cloth: the most that an edge grows, over its length.
+  double cohesion = 0;                 ///< J/m^2: the work that parts two surfaces.
   std::string origin;
 };
 
@@ -94,6 +95,7 @@ struct MaterialPair {
   std::optional<double> restitution;
   std::optional<double> rolling_friction;
   std::optional<double> spinning_friction;
+  std::optional<double> cohesion;
   std::string origin;
 };
 
@@ -175,6 +177,7 @@ struct Grid {
 struct Part;
 struct Compound {
   std::vector<Part> parts;
+  bool clump = false;  ///< The parts are spheres, and where they overlap the mass counts once.
 };
 
 using Any = std::variant<Sphere, Plane, Box, Capsule, Cylinder, Hull, Mesh, Compound, Grid>;
@@ -233,6 +236,10 @@ struct CopyList {
   std::vector<Vector3> positions;
   std::vector<double> radii;  ///< Empty, or one for each copy of a sphere.
   std::string file;           ///< Where the list came from, for messages.
+  /// Each of these is empty, or replaces the body's own value for each copy.
+  std::vector<Quaternion> rotations;
+  std::vector<Vector3> velocities;
+  std::vector<Vector3> angular_velocities;
 };
 
 /// Copies that appear over time, at free spots of a box centred on the body's position.
@@ -243,6 +250,25 @@ struct Emitter {
   double start = 0;
   bool random_rotation = false;
   std::uint64_t seed = 0;
+};
+
+/// Copies that fill a region from the bottom up, overlapping nothing. Without a `count` or a
+/// `mass`, they fill all of it.
+struct Fill {
+  shapes::Any region;  ///< A solid shape, at the body's position and in the world's axes.
+  std::optional<std::int64_t> count;
+  std::optional<double> mass;
+  bool random_rotation = false;
+  std::uint64_t seed = 0;
+};
+
+enum class ShareBy { mass, number };
+
+/// The diameters of a body's copies. One of the two lists is given.
+struct Sizes {
+  ShareBy by = ShareBy::mass;
+  std::vector<std::array<double, 2>> classes;  ///< Pairs of a diameter and its share.
+  std::vector<std::array<double, 2>> passing;  ///< Pairs of a sieve's size and the share under it.
 };
 
 /// Holds the vertices that start inside a box of the world, or those that it names.
@@ -277,7 +303,9 @@ struct Body {
   Vector3 surface_velocity{};            ///< Fixed bodies: the surface runs like a conveyor belt.
   std::optional<Vector3> friction_axis;  ///< In the shape's frame.
   std::optional<Motion> motion;
-  std::optional<std::variant<Lattice, CopyList, Emitter>> copies;
+  std::optional<std::variant<Lattice, CopyList, Emitter, Fill>> copies;
+  std::optional<Sizes> sizes;
+  std::optional<double> until;  ///< s: when a fixed or kinematic body is taken away.
   std::optional<double> thickness;  ///< Cloth.
   std::optional<int> resolution;    ///< Soft bodies that are meshed: cells along the longest side.
   std::vector<Pin> pins;
@@ -340,6 +368,12 @@ struct Sink {
   std::string origin;
 };
 
+/// For each axis: empty, or the low and the high side. What leaves by one enters by the other.
+struct Periodic {
+  std::array<std::optional<std::array<double, 2>>, 3> sides;
+  std::string origin;
+};
+
 struct Scene {
   Vector3 gravity{0, 0, -9.81};
   std::optional<Series> extra_gravity;  ///< Added to `gravity`.
@@ -349,6 +383,7 @@ struct Scene {
   bool record_contacts = false;
   std::optional<Vector3> wind;  ///< The velocity of the air round cloth. By default there is none.
   double pre_roll = 0;          ///< s: the part of `duration` before animations and caches begin.
+  Periodic periodic;
   SolverSettings solver;
   std::map<std::string, Material> materials;
   std::vector<MaterialPair> pairs;

@@ -9,6 +9,7 @@ struct ContactLaw {
   double restitution = 0;
   double rolling = 0;   ///< m
   double spinning = 0;  ///< m
+  double cohesion = 0;  ///< J/m^2
 
   /// Friction is bounded by an ellipsoid that is not a disc.
   [[nodiscard]] bool needs_ellipsoid() const { return spinning > 0 || friction_across != friction; }

@@ -69,6 +69,8 @@ struct CopyCheck {
     }
     return 0;
   }
+
+  double operator()(const Fill& /*fill*/) const { item.refuse("`fill` is not available."); }
 };
 
 Pose body_frame(const BodyKind& kind, const Vec3& offset, const Quat& rotation) {

@@ -23,6 +23,7 @@
 
 namespace stiction {
 
+class SizeLaw;
 class Timeline;
 
 /// Stands for the world where a body's id is expected.
@@ -52,6 +53,8 @@ struct BodyKind {
   /// A kinematic surface that deforms. Its `type` is cloth, with one pin and no elasticity.
   bool animated = false;
   std::optional<Emitter> emitter;
+  std::shared_ptr<const SizeLaw> sizes;  ///< Of an emitter's copies, if they differ.
+  std::optional<double> until;           ///< s: when it is taken away.
 };
 
 /// One end of a joint.
@@ -98,6 +101,8 @@ struct Model {
   double frame_rate = 0;  ///< For messages.
   double pre_roll = 0;
   std::optional<Vec3> wind;
+  Vec3 period;      ///< The length after which space repeats along each axis, or zero.
+  Vec3 period_low;  ///< Where a period starts.
   SolverSettings solver;
   std::vector<BodyKind> kinds;
   std::vector<Shape> shapes;  ///< In the body's frame.
