@@ -71,9 +71,7 @@ TEST_P(EachMethod, AnInvertedTetrahedronRecoversInPlace) {
         for (Vec3& point : points) point.z *= -0.5;
       }).first;
   EXPECT_NEAR(*end.volume, 1e-3 / 6, 1e-7);
-  // Iterative linear solves keep momentum only to their tolerance, a hundredth of the motion.
-  EXPECT_LT(norm(to_vec3(end.center_of_mass) - Vec3{0.025, 0.025, -0.0125}),
-            GetParam() == Method::automatic ? 1e-3 : 1e-9);
+  EXPECT_LT(norm(to_vec3(end.center_of_mass) - Vec3{0.025, 0.025, -0.0125}), 1e-9);
 }
 
 Scene hanging_bar(double time_step = 0.05) {
@@ -285,6 +283,19 @@ TEST_P(EachMethod, AClampedStripBendsAsTheElasticaOnAnyMesh) {
                    testing::PrintToString(std::pair(bounds.max[0], bounds.min[2])));
     EXPECT_NEAR(bounds.max[0] / 0.7244, 1, 0.02) << cells << ' ' << pattern;
     EXPECT_NEAR(bounds.min[2] / -0.6406, 1, 0.02) << cells << ' ' << pattern;
+  }
+}
+
+TEST(Soft, AThinStripEndsAtTheElasticaHoweverLongTheSteps) {
+  for (const auto& [thickness, time_step] : {std::pair(0.005, 0.25), {0.005, 1}, {0.001, 0.25}}) {
+    Body cloth = strip(20, 0);
+    cloth.thickness = thickness;
+    cloth.pins = {{{-1, -1, -1}, {1e-6, 1, 1}}};
+    Scene scene = soft_scene({cloth}, 1000 * g * 12 / (8 * thickness * thickness), 0, time_step);
+    scene.solver.method = Method::augmented_lagrangian;
+    const Bounds bounds = *after(scene, 10).body("cloth").bounds;
+    EXPECT_NEAR(bounds.max[0] / 0.7244, 1, 0.02) << thickness << ' ' << time_step;
+    EXPECT_NEAR(bounds.min[2] / -0.6406, 1, 0.02) << thickness << ' ' << time_step;
   }
 }
 

@@ -59,6 +59,9 @@ class NewtonSystem final : public linalg::LinearSystem {
   /// taken.
   void find_released(Reads<Vec3> gap_steps, double share, Writes<Vec3> released);
 
+  /// For each node and one more: how many engaged terms act on the nodes before it.
+  [[nodiscard]] Reads<std::uint32_t> term_starts() const { return node_starts_; }
+
   void multiply(Reads<Vec3> x, Writes<Vec3> y) override;
   void precondition(Reads<Vec3> r, Writes<Vec3> z) override;
 

@@ -33,7 +33,9 @@ void Progress::measured(const TermErrors& errors, bool solids_overlap) {
 bool Progress::descended(const NewtonStep& step) {
   ++iterations_;
   step_size_ = step.size;
-  released_ = step.released;
+  // Tension stiffens a thin body, so a step that only undoes a stretch is short however far the
+  // answer is. The strain energy that it frees tells the two apart.
+  released_ = worse(step.released, 0.05 * step.relaxed);
   constexpr int most_partial_steps = 10;
   const bool again = step.share < 1 && step.size > slack() && ++partial_steps_ < most_partial_steps;
   if (!again) partial_steps_ = 0;

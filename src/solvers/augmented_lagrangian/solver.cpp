@@ -45,7 +45,7 @@ double largest_moving_size(const Model& model) {
   for (const BodyKind& kind : model.kinds) {
     if (kind.type == BodyType::rigid) size = std::max(size, model.colliders[kind.shape].reach());
   }
-  return size;
+  return size > 0 ? size : 1;
 }
 
 }  // namespace
@@ -74,8 +74,9 @@ Attempt Solver::step(const Model& model, const StateData& now, StateData& next, 
   JointRows joints(model);
   joints.build(now, problem_);
   begin_step(model, now, next, hold);
-  const double least_motion =
-      std::max(norm(gravity_of(model, now)) * nodes_.span * nodes_.span, 1e-7 * size_);
+  // In a long step gravity alone would move a body by more than its size.
+  const double fall = norm(gravity_of(model, now)) * nodes_.span * nodes_.span;
+  const double least_motion = std::clamp(fall, 1e-7 * size_, 0.02 * size_);
   Progress progress(model.solver, nodes_.has_affine_bodies());
   progress.set_scale(std::max(least_motion, subproblem_.motion_scale()));
 

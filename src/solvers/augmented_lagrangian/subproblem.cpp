@@ -223,6 +223,20 @@ struct BodyTurn {
   }
 };
 
+/// The elastic forces' work over a step, as `squares`.
+struct ElasticWork {
+  static constexpr std::size_t grain = 8192;
+  Reads<Sym3> masses;
+  Reads<Vec3> gradient;
+  Reads<Vec3> step;
+  Reads<std::uint8_t> driven;
+
+  STICTION_INLINE Imbalance operator()(std::size_t at) const {
+    if (driven[at] != 0) return {};
+    return {dot(gradient[at], step[at]), masses[at].xx};
+  }
+};
+
 struct MotionScale {
   static constexpr std::size_t grain = 8192;
   Reads<Sym3> masses;
@@ -248,6 +262,7 @@ Subproblem::Subproblem(Executor& executor, ElementSet& elements, Nodes& nodes, T
       nodes_(nodes),
       terms_(terms),
       pcg_(executor),
+      momentum_(executor, nodes),
       step_(executor),
       gap_steps_(executor),
       probe_(executor),
@@ -279,6 +294,7 @@ NewtonStep Subproblem::descend(const LinearAccuracy& accuracy, double foresight)
   NewtonStep step;
   step.linear_iterations =
       pcg_.solve(system, system.force, step_, share, most_linear_iterations).iterations;
+  momentum_.correct(system, step_);
   step.size = step_size();
   if (!std::isfinite(step.size)) return step;
 
@@ -293,7 +309,8 @@ NewtonStep Subproblem::descend(const LinearAccuracy& accuracy, double foresight)
   const double turn = reduce(executor_, nodes.bodies.size(), 0.5, BodyTurn{nodes, step_}, Worst{});
   step.share = std::min(0.5 / turn, elements_.upright_fraction(nodes_.trial, probe_));
   if (step.share < 1) place_probe();
-  const double before = elastic_energy_ + merit_at(0);
+  const double elastic_before = elastic_energy_;
+  const double before = elastic_before + merit_at(0);
   // At a minimum only rounding error tells the two apart.
   const double rounding = 1e-14 * (elements_.energy_scale() + std::abs(before));
   for (;; step.share /= 2, place_probe()) {
@@ -304,6 +321,7 @@ NewtonStep Subproblem::descend(const LinearAccuracy& accuracy, double foresight)
          TakeStep{step.share, step_, gap_steps_, nodes_.shifts, terms_.terms});
   nodes_.place_trial();
   share_ = step.share;
+  step.relaxed = relaxed_motion(elastic_before - rounding);
   step.released = released_motion();
   return step;
 }
@@ -313,6 +331,14 @@ double Subproblem::merit_at(double share) {
                 Merit{share, 1 / (nodes_.span * nodes_.span), nodes_.masses, nodes_.free,
                       nodes_.shifts, step_, terms_.terms, terms_.duals, gap_steps_},
                 Sum{});
+}
+
+double Subproblem::relaxed_motion(double energy_before) {
+  const Imbalance work =
+      reduce(executor_, nodes_.soft_count, Imbalance{},
+             ElasticWork{nodes_.masses, elastic_gradient, step_, nodes_.driven}, Sum{});
+  const double energy = energy_before - elastic_energy_ + share_ * work.squares;
+  return work.mass > 0 && energy > 0 ? nodes_.span * std::sqrt(2 * energy / work.mass) : 0;
 }
 
 double Subproblem::released_motion() {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "elasticity/element_set.hpp"
+#include "solvers/augmented_lagrangian/momentum.hpp"
 #include "solvers/augmented_lagrangian/newton_system.hpp"
 
 namespace stiction::lagrangian {
@@ -13,6 +14,8 @@ struct NewtonStep {
   /// m: how far the forces that the step let go of would move a body. A contact that opens has held
   /// the step back, so `size` alone would say that all is well.
   double released = 0;
+  /// m: the motion whose kinetic energy is that of the strain which the step undid.
+  double relaxed = 0;
   int linear_iterations = 0;
 };
 
@@ -55,6 +58,7 @@ class Subproblem {
  private:
   [[nodiscard]] double merit_at(double share);
   [[nodiscard]] double step_size();
+  [[nodiscard]] double relaxed_motion(double energy_before);
   /// Overwrites the step.
   [[nodiscard]] double released_motion();
 
@@ -63,6 +67,7 @@ class Subproblem {
   Nodes& nodes_;
   Terms& terms_;
   linalg::Pcg pcg_;
+  MomentumKeeper momentum_;
   double elastic_energy_ = 0;
   double share_ = 1;  ///< What was taken of the last step.
   Buffer<Vec3> step_;
