@@ -1,4 +1,4 @@
-"""Writes the meshes of the examples beside this script. """
+"""Writes the meshes of the examples beside this script."""
 
 import math
 from pathlib import Path
@@ -24,6 +24,18 @@ def revolve(outline: Outline, sectors: int) -> str:
         for i in range(len(outline) - 1):
             lines.append(f"f {here + i} {there + i} {there + i + 1} {here + i + 1}")
     return "\n".join(lines) + "\n"
+
+
+def as_stl(obj: str) -> str:
+    """The quads of OBJ text as the triangles of an STL file."""
+    rows = [line.split() for line in obj.splitlines()]
+    points = [" ".join(f"{float(x):.3f}" for x in row[1:]) for row in rows if row[0] == "v"]
+    lines = ["solid written_by_make_meshes"]
+    for a, b, c, d in (row[1:] for row in rows if row[0] == "f"):
+        for triangle in ((a, b, c), (a, c, d)):
+            corners = [f"vertex {points[int(corner) - 1]}" for corner in triangle]
+            lines += ["facet normal 0 0 0", "outer loop", *corners, "endloop", "endfacet"]
+    return "\n".join([*lines, "endsolid", ""])
 
 
 def ring(radius: float, tube: float, sides: int) -> Outline:
@@ -79,6 +91,7 @@ def arch(stones: int, thickness: float) -> str:
 MESHES = {
     "arch.obj": arch(18, 0.2),
     "bag.obj": bag(0.2, 0.3, 10),
+    "bin.stl": as_stl(revolve([(25, 0), (55, 40), (55, 200)], 24)),  # In millimetres.
     "funnel.obj": revolve([(0.35, 0), (1.75, 1.4), (1.75, 2.7)], 48),
     "race.obj": revolve(ring(0.2225, 0.04, 16), 48),
     "rim.obj": revolve([(2.2, 0), (2.2, 0.3)], 48),

@@ -6,11 +6,13 @@
 #include "geometry/inertia.hpp"
 #include "model/animation.hpp"
 #include "model/copies.hpp"
+#include "model/fill/fill.hpp"
 #include "model/item.hpp"
 #include "model/materials.hpp"
 #include "model/motion.hpp"
 #include "model/population.hpp"
 #include "model/shape_library.hpp"
+#include "model/size_law.hpp"
 #include "model/soft_bodies.hpp"
 #include "model/spelling.hpp"
 #include "model/timeline.hpp"
@@ -47,6 +49,9 @@ void check_keys_fit_type(const Item& item, const Body& body) {
   }
   if (deforms(body.type) && (body.center_of_mass || body.inertia || !body.collide)) {
     item.refuse("`center_of_mass`, `inertia` and `collide` are not for soft bodies and cloth.");
+  }
+  if (body.until && (moves_freely(body.type) || is_animated(body))) {
+    item.refuse("`until` is for fixed and kinematic bodies that do not deform.");
   }
   if (body.inertia && !body.mass) item.refuse("`inertia` needs a `mass`.");
   if (body.motion && !body.motion->keyframes.empty() && moves) {
@@ -147,6 +152,8 @@ BodyKind build_kind(const Item& item, const Body& body, const BodyMaterial& mate
     kind.acceleration = make_timeline(item, "acceleration", body.motion->acceleration);
   }
   kind.copied = body.copies.has_value();
+  kind.sizes = make_size_law(item, body);
+  if (body.until) kind.until = item.positive("until", *body.until);
   kind.collide = body.collide;
   kind.animated = is_animated(body);
   if (kind.animated) {
@@ -222,6 +229,7 @@ void build_bodies(const Scene& scene, World& world) {
   for (std::uint32_t kind = 0; kind < model.kinds.size(); ++kind) {
     place_copies(model, kind, scene.bodies[kind], world.state);
   }
+  place_fills(scene, shapes, shaped, world);
   if (!shaped.empty()) place_soft_bodies(scene, shaped, world);
 }
 

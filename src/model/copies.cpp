@@ -4,19 +4,10 @@
 #include <numbers>
 
 #include "model/motion.hpp"
+#include "model/size_law.hpp"
 
 namespace stiction {
 namespace {
-
-/// Uniform over all rotations (Shoemake).
-Quat draw_rotation(Random& random) {
-  const double share = random.uniform();
-  const double first = random.uniform(0, 2 * std::numbers::pi);
-  const double second = random.uniform(0, 2 * std::numbers::pi);
-  const double a = std::sqrt(1 - share);
-  const double b = std::sqrt(share);
-  return {b * std::cos(second), {a * std::sin(first), a * std::cos(first), b * std::sin(second)}};
-}
 
 /// Counts in floating point, which cannot overflow.
 struct CopyCheck {
@@ -56,7 +47,28 @@ struct CopyCheck {
     }
     for (const Vector3& position : list.positions) item.vector("a position of copies", position);
     for (const double radius : list.radii) item.positive("a radius of copies", radius);
+    check_states(list, file);
     return static_cast<double>(list.positions.size());
+  }
+
+  void check_states(const CopyList& list, const std::string& file) const {
+    const auto check = [&](std::size_t count, std::string_view key, bool given) {
+      if (count == 0) return;
+      if (count != list.positions.size()) {
+        item.refuse("{} has {} of `{}` for {} positions.", file, count, key, list.positions.size());
+      }
+      if (given) item.refuse("{} gives each copy its `{}`. Remove the body's.", file, key);
+    };
+    check(list.rotations.size(), "rotation", body.rotation != Quaternion{1, 0, 0, 0});
+    check(list.velocities.size(), "velocity", body.velocity != Vector3{});
+    check(list.angular_velocities.size(), "angular_velocity", body.angular_velocity != Vector3{});
+    if (body.type == BodyType::fixed &&
+        list.velocities.size() + list.angular_velocities.size() > 0) {
+      item.refuse("{} gives velocities, but the body is fixed.", file);
+    }
+    for (const Quaternion& rotation : list.rotations) item.rotation("rotation", rotation);
+    for (const Vector3& velocity : list.velocities) item.vector("velocity", velocity);
+    for (const Vector3& spin : list.angular_velocities) item.vector("angular_velocity", spin);
   }
 
   double operator()(const Emitter& emitter) const {
@@ -70,7 +82,15 @@ struct CopyCheck {
     return 0;
   }
 
-  double operator()(const Fill& /*fill*/) const { item.refuse("`fill` is not available."); }
+  double operator()(const Fill& fill) const {
+    if (deforms(body.type)) item.refuse("`fill` makes rigid and fixed bodies. Use a `lattice`.");
+    if (fill.count && fill.mass) item.refuse("`fill` takes a `count` or a `mass`, not both.");
+    if (fill.mass) item.positive("mass", *fill.mass);
+    if (fill.count && *fill.count < 1) {
+      item.refuse("`count` must be 1 or more, not {}.", *fill.count);
+    }
+    return static_cast<double>(fill.count.value_or(0));
+  }
 };
 
 Pose body_frame(const BodyKind& kind, const Vec3& offset, const Quat& rotation) {
@@ -89,7 +109,24 @@ void place_lattice(const Model& model, std::uint32_t kind, const Lattice& lattic
     Random random(lattice.seed, static_cast<std::uint64_t>(copy));
     const Pose pose = scattered_pose(model.kinds[kind], scaled(cell, to_vec3(lattice.pitch)),
                                      spread, lattice.random_rotation, random);
-    append_body(model, kind, pose, 1, state);
+    append_body(model, kind, pose, copy_scale(model.kinds[kind], state.emitted[kind]), state);
+  }
+}
+
+void place_list(const Model& model, std::uint32_t kind, const Body& body, const CopyList& list,
+                StateData& state) {
+  const BodyKind& shared = model.kinds[kind];
+  for (std::size_t i = 0; i < list.positions.size(); ++i) {
+    const Quat rotation =
+        list.rotations.empty() ? shared.placement.rotation : normalized(to_quat(list.rotations[i]));
+    const double scale = list.radii.empty()
+                             ? copy_scale(shared, i)
+                             : list.radii[i] / std::get<shapes::Sphere>(body.shape).radius;
+    append_body(model, kind, body_frame(shared, to_vec3(list.positions[i]), rotation), scale,
+                state);
+    Twist& velocity = state.velocities.back();
+    if (!list.velocities.empty()) velocity.linear = to_vec3(list.velocities[i]);
+    if (!list.angular_velocities.empty()) velocity.angular = to_vec3(list.angular_velocities[i]);
   }
 }
 
@@ -118,13 +155,21 @@ void place_copies(const Model& model, std::uint32_t kind, const Body& body, Stat
   } else if (const auto* lattice = std::get_if<Lattice>(&*body.copies)) {
     place_lattice(model, kind, *lattice, state);
   } else if (const auto* list = std::get_if<CopyList>(&*body.copies)) {
-    for (std::size_t i = 0; i < list->positions.size(); ++i) {
-      const Pose pose = body_frame(shared, to_vec3(list->positions[i]), shared.placement.rotation);
-      const double scale =
-          list->radii.empty() ? 1 : list->radii[i] / std::get<shapes::Sphere>(body.shape).radius;
-      append_body(model, kind, pose, scale, state);
-    }
+    place_list(model, kind, body, *list, state);
   }
+}
+
+Quat draw_rotation(Random& random) {
+  const double share = random.uniform();
+  const double first = random.uniform(0, 2 * std::numbers::pi);
+  const double second = random.uniform(0, 2 * std::numbers::pi);
+  const double a = std::sqrt(1 - share);
+  const double b = std::sqrt(share);
+  return {b * std::cos(second), {a * std::sin(first), a * std::cos(first), b * std::sin(second)}};
+}
+
+double copy_scale(const BodyKind& kind, std::uint64_t copy) {
+  return kind.sizes ? kind.sizes->scale(copy) : 1;
 }
 
 Pose scattered_pose(const BodyKind& kind, const Vec3& offset, const Vec3& spread,

@@ -8,11 +8,16 @@
 #include "collision/narrow_phase.hpp"
 #include "model/copies.hpp"
 #include "model/population.hpp"
+#include "model/size_law.hpp"
 
 namespace stiction {
 namespace {
 
 constexpr int most_misses = 32;
+
+double largest_reach(const Model& model, const BodyKind& kind) {
+  return model.colliders[kind.shape].reach() * (kind.sizes ? kind.sizes->largest() : 1);
+}
 
 /// The bodies that a new copy might touch. Those of about its size are kept in a grid.
 class Surroundings {
@@ -22,7 +27,8 @@ class Surroundings {
         state_(state),
         collider_(model.colliders[kind.shape]),
         origin_(kind.placement.position),
-        cell_size_(3 * collider_.reach()) {
+        largest_reach_(largest_reach(model, kind)),
+        cell_size_(3 * largest_reach_) {
     for (std::uint32_t body = 0; body < state.body_count(); ++body) {
       const Vec3& center = state.poses[body].position;
       if (region.grown(reach(shape_of(body))).contains(center)) add(body);
@@ -41,29 +47,30 @@ class Surroundings {
   }
 
   void add(std::uint32_t body) {
-    if (reach(shape_of(body)) > 2 * collider_.reach()) {
+    if (reach(shape_of(body)) > 2 * largest_reach_) {
       large_.push_back(body);
     } else {
       grid_.emplace(cell_key(state_.poses[body].position, {}), body);
     }
   }
 
-  bool has_room(const Pose& pose) {
-    const Aabb bounds = Aabb{pose.position, pose.position}.grown(collider_.reach());
+  bool has_room(const Pose& pose, double scale) {
+    const MovingShape copy{&collider_, pose, {}, scale};
+    const Aabb bounds = Aabb{pose.position, pose.position}.grown(reach(copy));
     const auto is_near = [&](const Aabb& element) { return element.overlaps(bounds); };
     if (std::any_of(elements_.begin(), elements_.end(), is_near)) return false;
     for (const std::int64_t x : {-1, 0, 1}) {
       for (const std::int64_t y : {-1, 0, 1}) {
         for (const std::int64_t z : {-1, 0, 1}) {
           const auto [begin, end] = grid_.equal_range(cell_key(pose.position, {x, y, z}));
-          if (std::any_of(begin, end, [&](const auto& e) { return hits(pose, e.second); })) {
+          if (std::any_of(begin, end, [&](const auto& e) { return hits(copy, e.second); })) {
             return false;
           }
         }
       }
     }
     return std::none_of(large_.begin(), large_.end(),
-                        [&](std::uint32_t body) { return hits(pose, body); });
+                        [&](std::uint32_t body) { return hits(copy, body); });
   }
 
  private:
@@ -85,12 +92,12 @@ class Surroundings {
     return key;
   }
 
-  bool hits(const Pose& pose, std::uint32_t body) {
+  bool hits(const MovingShape& copy, std::uint32_t body) {
     const MovingShape other = shape_of(body);
-    if (norm(pose.position - other.pose.position) >= collider_.reach() + reach(other)) return false;
+    if (norm(copy.pose.position - other.pose.position) >= reach(copy) + reach(other)) return false;
     if (collider_.sphere_radius() > 0 && other.collider->sphere_radius() > 0) return true;
     points_.clear();
-    narrow_phase_.collide({&collider_, pose, {}}, other, 0, points_);
+    narrow_phase_.collide(copy, other, 0, points_);
     return std::any_of(points_.begin(), points_.end(),
                        [](const ContactPoint& point) { return point.gap < 0; });
   }
@@ -99,6 +106,7 @@ class Surroundings {
   const StateData& state_;
   const Collider& collider_;
   Vec3 origin_;
+  double largest_reach_;
   double cell_size_;
   std::unordered_multimap<std::uint64_t, std::uint32_t> grid_;
   std::vector<std::uint32_t> large_;
@@ -126,7 +134,7 @@ Aabb emitter_region(const Model& model, const BodyKind& kind, const Emitter& emi
   const Vec3 spread = to_vec3(emitter.size) * 0.5;
   const Vec3& origin = kind.placement.position;
   return Aabb{origin - spread, origin + spread}.grown(norm(kind.center) +
-                                                      model.colliders[kind.shape].reach());
+                                                      largest_reach(model, kind));
 }
 
 void run_emitters(const Model& model, StateData& state, std::size_t unseen) {
@@ -143,7 +151,8 @@ void run_emitters(const Model& model, StateData& state, std::size_t unseen) {
     Random random(mix_bits(emitter.seed) ^ number, static_cast<std::uint64_t>(state.steps));
     for (int misses = 0; state.emitted[number] < due && misses < most_misses;) {
       const Pose pose = scattered_pose(kind, {}, spread, emitter.random_rotation, random);
-      if (!surroundings.has_room(pose)) {
+      const double scale = copy_scale(kind, state.emitted[number]);
+      if (!surroundings.has_room(pose, scale)) {
         ++misses;
         continue;
       }
@@ -151,7 +160,7 @@ void run_emitters(const Model& model, StateData& state, std::size_t unseen) {
         fail("the emitter of \"{}\" has filled the scene with {} bodies. Give it a `count`.",
              kind.name, most_bodies);
       }
-      append_body(model, number, pose, 1, state);
+      append_body(model, number, pose, scale, state);
       surroundings.add(static_cast<std::uint32_t>(state.body_count() - 1));
       misses = 0;
     }

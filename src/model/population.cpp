@@ -4,25 +4,21 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "base/errors.hpp"
 #include "model/spelling.hpp"
 
 namespace stiction {
 
-void drain_sinks(const Model& model, StateData& state) {
-  if (model.sinks.empty()) return;
+namespace {
+
+/// The others keep their order.
+template <class Test>
+void remove_bodies(StateData& state, const Test& goes) {
   std::size_t kept = 0;
   for (std::size_t body = 0; body < state.body_count(); ++body) {
-    const auto sink = std::find_if(model.sinks.begin(), model.sinks.end(), [&](const SinkModel& s) {
-      return s.box.contains(state.poses[body].position);
-    });
-    if (sink != model.sinks.end() && model.kinds[state.tags[body].kind].type == BodyType::rigid) {
-      SinkTally& tally = state.sinks[static_cast<std::size_t>(sink - model.sinks.begin())];
-      ++tally.count;
-      tally.mass += body_mass(model, state.tags[body]);
-      continue;
-    }
+    if (goes(body)) continue;
     if (kept != body) {
       for_each_body_field(state,
                           [&](const char* /*name*/, auto& field) { field[kept] = field[body]; });
@@ -30,6 +26,45 @@ void drain_sinks(const Model& model, StateData& state) {
     ++kept;
   }
   for_each_body_field(state, [&](const char* /*name*/, auto& field) { field.resize(kept); });
+}
+
+/// The steps that start before `until`. Rounding must not add one.
+double steps_of_life(const Model& model, double until) {
+  return std::max(1.0, std::ceil(until / model.time_step - 1e-6));
+}
+
+}  // namespace
+
+void drain_sinks(const Model& model, StateData& state) {
+  if (model.sinks.empty()) return;
+  remove_bodies(state, [&](std::size_t body) {
+    const auto sink = std::find_if(model.sinks.begin(), model.sinks.end(), [&](const SinkModel& s) {
+      return s.box.contains(state.poses[body].position);
+    });
+    if (sink == model.sinks.end() || model.kinds[state.tags[body].kind].type != BodyType::rigid) {
+      return false;
+    }
+    SinkTally& tally = state.sinks[static_cast<std::size_t>(sink - model.sinks.begin())];
+    ++tally.count;
+    tally.mass += body_mass(model, state.tags[body]);
+    return true;
+  });
+}
+
+std::vector<double> expiry_steps(const Model& model) {
+  std::vector<double> steps;
+  for (const BodyKind& kind : model.kinds) {
+    if (kind.until) steps.push_back(steps_of_life(model, *kind.until));
+  }
+  std::sort(steps.begin(), steps.end());
+  return steps;
+}
+
+void remove_expired(const Model& model, StateData& state) {
+  remove_bodies(state, [&](std::size_t body) {
+    const std::optional<double>& until = model.kinds[state.tags[body].kind].until;
+    return until && static_cast<double>(state.steps) >= steps_of_life(model, *until);
+  });
 }
 
 bool population_may_change(const Model& model, const StateData& state) {
@@ -85,6 +120,9 @@ std::uint32_t body_index(const Model& model, const StateData& state, std::string
       refuse("body {} has copies. Name one, as in \"{}[0]\".", quoted_text(name), name);
     }
     if (kind.name == (kind.copied ? stem : name)) {
+      if (kind.until && static_cast<double>(state.steps) >= steps_of_life(model, *kind.until)) {
+        refuse("body {} was taken away at {:g} s, by `until`.", quoted_text(name), *kind.until);
+      }
       refuse("there is no body {} now: it has not been made, or a sink took it.",
              quoted_text(name));
     }

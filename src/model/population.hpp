@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "model/model.hpp"
 #include "model/state.hpp"
@@ -13,6 +14,12 @@ namespace stiction {
 
 /// Removes and counts each rigid body whose centre lies in a sink. The others keep their order.
 void drain_sinks(const Model& model, StateData& state);
+
+/// Sorted: the counts of steps after which some body's `until` has come.
+[[nodiscard]] std::vector<double> expiry_steps(const Model& model);
+
+/// Removes each body whose `until` has come by the state's time.
+void remove_expired(const Model& model, StateData& state);
 
 /// Whether the emitter of this kind, if it has one, owes copies by the state's time.
 [[nodiscard]] bool emitter_is_due(const Model& model, const StateData& state, std::uint32_t kind);

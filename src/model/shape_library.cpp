@@ -4,12 +4,15 @@
 #include <functional>
 #include <span>
 
+#include "geometry/clump.hpp"
 #include "geometry/convex_hull.hpp"
 #include "geometry/regular_grids.hpp"
 #include "model/meshing/mesher.hpp"
 
 namespace stiction {
 namespace {
+
+constexpr std::size_t most_in_a_clump = 1000;
 
 template <class Value>
 void append_bytes(std::string& key, const Value& value) {
@@ -146,7 +149,9 @@ class ShapeLibrary::Flattener {
   }
 
   void operator()(const shapes::Compound& compound) {  // NOLINT(misc-no-recursion)
-    if (compound.parts.empty()) body_.refuse("`compound` needs at least one part.");
+    if (compound.parts.empty())
+      body_.refuse("`{}` needs at least one part.", compound.clump ? "clump" : "compound");
+    if (compound.clump) begin_clump(compound.parts);
     const Pose outer = pose_;
     for (const shapes::Part& part : compound.parts) {
       pose_ = outer * Pose{body_.vector("position", part.position),
@@ -164,8 +169,30 @@ class ShapeLibrary::Flattener {
     return shape;
   }
 
+  /// Of the shape that `make` gave.
+  [[nodiscard]] std::optional<MassProperties> mass_of(const Shape& shape) const {
+    std::optional<MassProperties> mass = mass_properties(shape);
+    for (const auto& [first, count] : clumps_) {
+      if (mass) mass = without_overlaps(*mass, std::span(shape.parts).subspan(first, count));
+    }
+    return mass;
+  }
+
  private:
   using MakeGeometry = std::function<decltype(Part::geometry)()>;
+
+  void begin_clump(const std::vector<shapes::Part>& parts) {
+    if (parts.size() > most_in_a_clump) {
+      body_.refuse("a `clump` has at most {} spheres, not {}.", most_in_a_clump, parts.size());
+    }
+    for (const shapes::Part& part : parts) {
+      if (!std::holds_alternative<shapes::Sphere>(part.shape)) {
+        body_.refuse("a `clump` is made of spheres. Use a `compound` for other shapes.");
+      }
+    }
+    clumps_.push_back({parts_.size(), parts.size()});
+    append_bytes(key_ += 'u', parts.size());
+  }
 
   template <class Primitive>
   void add(char tag, const Primitive& primitive) {
@@ -189,6 +216,7 @@ class ShapeLibrary::Flattener {
   ShapeLibrary& library_;
   const Item& body_;
   BodyType type_;
+  std::vector<std::array<std::size_t, 2>> clumps_;  ///< The first part of each, and its count.
   Pose pose_;
   std::string key_;
   std::vector<std::pair<Pose, MakeGeometry>> parts_;
@@ -278,7 +306,7 @@ ShapeLibrary::Entry ShapeLibrary::add(const Item& body, const shapes::Any& shape
   if (const auto known = entries_.find(key); known != entries_.end()) return known->second;
 
   Shape made = flat.make();
-  const Entry entry{static_cast<std::uint32_t>(model_.shapes.size()), mass_properties(made)};
+  const Entry entry{static_cast<std::uint32_t>(model_.shapes.size()), flat.mass_of(made)};
   if (entry.mass) {
     const Mat3 proportions = entry.mass->inertia * (1 / trace(entry.mass->inertia));
     if (!(entry.mass->volume > 0 && determinant(proportions) > 0)) {

@@ -73,6 +73,9 @@ void follow_body(const Item& item, const Pin& pin, const World& world, PinModel&
   if (deforms(leader.type) && !leader.animated) {
     item.refuse("a pin cannot follow {}, which deforms.", quoted_text(pin.body));
   }
+  if (leader.until) {
+    item.refuse("a pin cannot follow {}, which is taken away by `until`.", quoted_text(pin.body));
+  }
   if (pin.velocity != Vector3{} || pin.angular_velocity != Vector3{}) {
     item.refuse("a pin that follows a `body` has no `velocity` or `angular_velocity` of its own.");
   }

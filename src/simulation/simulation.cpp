@@ -1,5 +1,6 @@
 #include "stiction/simulation.hpp"
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -47,6 +48,14 @@ struct Simulation::Implementation {
     });
   }
 
+  /// No engine need know of `until`: each adopts the state that is left.
+  void take_away_expired() {
+    if (!std::binary_search(expiries.begin(), expiries.end(), static_cast<double>(state.steps)))
+      return;
+    remove_expired(model, whole_state());
+    engine_is_ready = false;
+  }
+
   Stepper& rigid_stepper() const {
     auto* const stepper = dynamic_cast<Stepper*>(engine.get());
     if (stepper == nullptr)
@@ -57,6 +66,7 @@ struct Simulation::Implementation {
   Model model;
   StateData state;
   std::uint64_t layout = layout_of(model, state);
+  std::vector<double> expiries = expiry_steps(model);
   StateData next;  ///< A step writes here, so that one that fails leaves `state` as it was.
   Threads threads;
   std::unique_ptr<Engine> engine;
@@ -92,6 +102,7 @@ StepReport Simulation::step() {
   self.engine_is_ready = true;
   self.state_is_whole = false;
   self.engine->warn_of_steps(self.model.warnings);
+  self.take_away_expired();
   return report;
 }
 

@@ -22,6 +22,11 @@ std::span<const VertexContact> contacts_of(const SoftBody& body, const StateData
   return {from(body.first_vertex), from(body.first_vertex + body.rest.size())};
 }
 
+/// The index of a body that is there.
+std::uint32_t place_of(const StateData& state, std::uint32_t id) {
+  return state.index_of(id).value_or(0);
+}
+
 }  // namespace
 
 SoftBodyStepper::SoftBodyStepper(const Model& model, const SoftBody& body)
@@ -149,10 +154,10 @@ void SoftBodyStepper::solve(std::span<const Vec3> start, std::span<const Obstacl
 /// The change of velocity that errors are measured against when the step itself makes less.
 double SoftBodyStepper::least_speed(const StateData& now) const {
   const std::span<const Vec3> velocities = body_.own(now.vertex_velocities);
+  const Vec3 mean = now.velocities[place_of(now, body_.id)].linear;
   double squares = 0;
   for (std::size_t vertex = 0; vertex < velocities.size(); ++vertex) {
-    squares +=
-        norm_squared(velocities[vertex] - now.velocities[body_.id].linear) * body_.masses[vertex];
+    squares += norm_squared(velocities[vertex] - mean) * body_.masses[vertex];
   }
   const Vec3 load = applied_load(model_, now, body_).linear / objective_.total_mass;
   return std::max({norm(gravity_of(model_, now) + load) * objective_.span,
@@ -163,10 +168,12 @@ double SoftBodyStepper::least_speed(const StateData& now) const {
 void SoftBodyStepper::share_forces(StateData& next) const {
   // A vertex between bodies that close on it has no solution, and its multipliers only grow.
   if (!(outcome_.residual < 1 || model_.solver.iterations)) next.wedged.push_back(body_.id);
+  const std::uint32_t own = place_of(next, body_.id);
   for (const HalfSpace& contact : objective_.contacts) {
     if (contact.force == Vec3{}) continue;
-    log_contact({body_.id, contact.body, x_[contact.vertex], contact.normal, contact.force},
-                model_.time_step, next);
+    log_contact(
+        {own, place_of(next, contact.body), x_[contact.vertex], contact.normal, contact.force},
+        model_.time_step, next);
     next.vertex_contacts.push_back(
         {contact.vertex + body_.first_vertex, contact.body, contact.normal, contact.force});
   }
@@ -174,12 +181,12 @@ void SoftBodyStepper::share_forces(StateData& next) const {
   const double stiffness = objective_.total_mass / (objective_.span * objective_.span);
   next.pin_forces.push_back(body_.pins.empty()
                                 ? Vec3{}
-                                : (next.poses[body_.id].position - free_center_) * stiffness -
-                                      next.contact_forces[body_.id]);
+                                : (next.poses[own].position - free_center_) * stiffness -
+                                      next.contact_forces[own]);
   for (const PinModel& pin : body_.pins) {
     if (!pin.body) continue;
     for (const std::uint32_t vertex : pin.vertices) {
-      next.contact_forces[*pin.body] -= reactions_[vertex];
+      next.contact_forces[place_of(next, *pin.body)] -= reactions_[vertex];
     }
   }
 }

@@ -104,7 +104,7 @@ void SoftStepper::check(std::size_t index, const StateData& next) const {
   if (outcome.factored && std::isfinite(outcome.residual + outcome.last_energy)) return;
   fail(
       R"(body "{}" {} in step {}, at {:g} s. Check its density, young, loads and velocity, or shorten time_step.)",
-      body_name(model_, next.tags[model_.soft_bodies[index].id]),
+      body_name(model_, next.tags[next.index_of(model_.soft_bodies[index].id).value_or(0)]),
       outcome.factored ? "blew up" : "is too stiff for its mass to solve", next.steps,
       static_cast<double>(next.steps) * model_.time_step);
 }

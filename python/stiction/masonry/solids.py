@@ -1,13 +1,11 @@
 """The surfaces of a recording's bodies, read from its documented tables."""
 
-import sqlite3
-import zlib
 from contextlib import closing
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from stiction.errors import SceneError
+from stiction._tables import Tables
 from stiction.recording import Recording
 from stiction.results import Floats, Indices
 
@@ -45,34 +43,25 @@ def axes_of(orientations: Floats) -> Floats:
 def solids_at(recording: Recording, frame: int) -> list[Solid]:
     """In the world, in the order of `recording.bodies(frame)`."""
     bodies = recording.bodies(frame)
-    with closing(sqlite3.connect(f"{recording.file.as_uri()}?mode=ro", uri=True)) as tables:
-
-        def array(name: str, key: int) -> Floats:
-            query = "SELECT type, crc, data FROM arrays WHERE name = ? AND key = ?"
-            kind, crc, data = tables.execute(query, [name, key]).fetchone() or ("f8", 0, b"")
-            if zlib.crc32(data) != crc:
-                raise SceneError(f"{recording.file}: its {name} are damaged. Run the scene again.")
-            return np.frombuffer(data, kind)
-
+    with closing(Tables(recording)) as tables:
         query = "SELECT type, shape, solid FROM kinds JOIN shapes USING (shape) ORDER BY kind"
         kinds = [
             Solid(
                 body_type,
-                array("vertices", shape).reshape(-1, 3),
-                array("triangles", shape).reshape(-1, 3).astype(int),
-                array("planes", shape).reshape(-1, 2, 3),
+                tables.array("vertices", shape).reshape(-1, 3),
+                tables.array("triangles", shape).reshape(-1, 3).astype(int),
+                tables.array("planes", shape).reshape(-1, 2, 3),
                 bool(closed),
             )
-            for body_type, shape, closed in tables.execute(query).fetchall()
+            for body_type, shape, closed in tables.rows(query)
         ]
-        query = "SELECT roster FROM frames WHERE frame = ?"
-        scales = array("scales", tables.execute(query, [frame % len(recording)]).fetchone()[0])
+        scales = tables.scales(frame)
     return [
         kinds[entry].placed(center, axes, scale)
         for entry, center, axes, scale in zip(
             bodies.entry,
             bodies.center_of_mass,
             axes_of(bodies.orientation),
-            scales if len(scales) else np.ones(len(bodies)),
+            scales,
         )
     ]

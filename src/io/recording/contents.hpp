@@ -63,6 +63,7 @@ struct RecordingHeader {
   std::vector<std::string> joints;
   std::vector<std::string> sinks;
   std::vector<std::string> warnings;
+  std::vector<Aabb> sink_boxes;  ///< Written for scripts, and not read back.
 };
 
 /// `killed` is never stored: it is a run marked `running` that no process writes.

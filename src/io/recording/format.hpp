@@ -41,6 +41,8 @@ struct Array {
   std::string_view type;
 };
 
+// Keyed by zero.
+constexpr Array sink_boxes{"sink_boxes", "float64"};
 // Keyed by shape.
 constexpr Array vertices{"vertices", "float64"};
 constexpr Array triangles{"triangles", "uint32"};

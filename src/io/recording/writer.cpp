@@ -118,6 +118,7 @@ void RecordingWriter::write_header(const RecordingHeader& header) {
   for (const std::string& name : header.joints) item.with("joints", name).next();
   for (const std::string& name : header.sinks) item.with("sinks", name).next();
   for (const std::string& text : header.warnings) item.with("warnings", text).next();
+  write(layout::sink_boxes, 0, header.sink_boxes);
 
   sql::Statement shape_row(connection_->database, "INSERT INTO shapes VALUES(?, ?, ?)");
   std::int64_t key = 0;

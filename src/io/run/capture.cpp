@@ -56,7 +56,7 @@ RecordedShape capture_soft_shape(const SoftBody& soft) {
 void capture_deformed(const SoftBody& soft, const StateData& state, DeformedBody& body) {
   const std::span positions = soft.own(state.vertex_positions);
   const std::span velocities = soft.own(state.vertex_velocities);
-  body.body = soft.id;
+  body.body = state.index_of(soft.id).value_or(0);
   body.positions.assign(positions.begin(), positions.end());
   body.velocities.resize(velocities.size());
   std::transform(velocities.begin(), velocities.end(), body.velocities.begin(), narrowed);
@@ -84,7 +84,10 @@ RecordingHeader capture_header(const Model& model) {
     header.kinds.push_back({kind.name, kind.type, kind.shape, kind.mass, kind.copied});
   }
   for (const JointModel& joint : model.joints) header.joints.push_back(joint.name);
-  for (const SinkModel& sink : model.sinks) header.sinks.push_back(sink.name);
+  for (const SinkModel& sink : model.sinks) {
+    header.sinks.push_back(sink.name);
+    header.sink_boxes.push_back(sink.box);
+  }
   return header;
 }
 

@@ -102,6 +102,16 @@ class Writer {
   }
 
   std::string write(const shapes::Any& shape) {
+    if (const auto* compound = std::get_if<shapes::Compound>(&shape);
+        compound != nullptr && compound->clump) {
+      std::vector<ClumpKeys> spheres;
+      for (const shapes::Part& part : compound->parts) {
+        const auto* sphere = std::get_if<shapes::Sphere>(&part.shape);
+        if (sphere == nullptr) refuse("a clump of the scene has a part that is no sphere.");
+        spheres.push_back({sphere->radius, part.position});
+      }
+      return "{clump: " + write(spheres) + "}";
+    }
     const std::string sizes = std::visit([this](const auto& kind) { return write(kind); }, shape);
     return fmt::format("{{{}: {}}}", words<shapes::Any>.at(shape.index()), sizes);
   }
@@ -132,8 +142,11 @@ class Writer {
   std::string write(const Copies& copies) {
     if (const auto* lattice = std::get_if<Lattice>(&copies)) return write(*lattice);
     if (const auto* emitter = std::get_if<Emitter>(&copies)) return write(EmitterKeys{*emitter});
-    const std::string bytes = write_copy_list(std::get<CopyList>(copies));
-    return write(CopyList{{}, {}, attach("copies", ".csv", bytes)});
+    if (const auto* fill = std::get_if<Fill>(&copies)) return write(FillKeys{*fill});
+    const auto& list = std::get<CopyList>(copies);
+    const bool state =
+        list.rotations.size() + list.velocities.size() + list.angular_velocities.size() > 0;
+    return write(CopyFileKeys{attach("copies", ".csv", write_copy_list(list)), state});
   }
 
   std::string attach(std::string_view stem, std::string_view extension, std::string bytes) {

@@ -51,6 +51,47 @@ LengthColumns assign_columns(const CsvTable& table) {
   return columns;
 }
 
+/// The places of the columns that make up one quantity. Empty if the table has none of them.
+template <std::size_t count>
+std::vector<std::size_t> state_columns(const CsvTable& table,
+                                       const std::array<std::string_view, count>& names,
+                                       std::string_view unit) {
+  std::vector<std::size_t> places;
+  const std::vector<CsvHeading> headings = table.headings();
+  for (const std::string_view name : names) {
+    const auto is_named = [&](const CsvHeading& heading) { return heading.name == name; };
+    const auto found = std::find_if(headings.begin(), headings.end(), is_named);
+    if (found == headings.end()) continue;
+    if (std::any_of(found + 1, headings.end(), is_named)) {
+      refuse("{}: two columns are named {}.", table.place(), name);
+    }
+    if (!found->unit.empty() && found->unit != unit) {
+      refuse("{}: {} cannot be in {}. Give it in SI units.", table.place(), name,
+             quoted_text(found->unit));
+    }
+    places.push_back(static_cast<std::size_t>(found - headings.begin()));
+  }
+  if (!places.empty() && places.size() != count) {
+    refuse("{}: the columns {} to {} come together, and one is missing.", table.place(),
+           names.front(), names.back());
+  }
+  return places;
+}
+
+template <class Value>
+void read_state(CsvTable& table, const std::vector<std::size_t>& places,
+                std::vector<Value>& values) {
+  if (places.empty()) return;
+  Value& value = values.emplace_back();
+  for (std::size_t i = 0; i < value.size(); ++i) value[i] = table.number(places[i]);
+}
+
+template <class Value>
+void write_state(const std::vector<Value>& values, std::size_t row, std::string& text) {
+  if (row >= values.size()) return;
+  for (const double part : values[row]) fmt::format_to(std::back_inserter(text), ",{}", part);
+}
+
 void check_is_not_a_total(const CsvTable& table) {
   const std::string label = lower_case(table.cell(0));
   for (const std::string_view word : {"total", "grand total", "sum", "average", "mean"}) {
@@ -62,7 +103,7 @@ void check_is_not_a_total(const CsvTable& table) {
 
 }  // namespace
 
-CopyList read_copy_list(std::string_view bytes, const std::string& name) {
+CopyList read_copy_list(std::string_view bytes, const std::string& name, bool state) {
   CsvTable table(bytes, name);
   if (!table.find_header([&] { return table.has("x") && table.has("y") && table.has("z"); })) {
     refuse("{}:1: no header names the columns x, y and z. Start the file with the line x,y,z.",
@@ -73,6 +114,15 @@ CopyList read_copy_list(std::string_view bytes, const std::string& name) {
     const LengthColumn column = columns[which].value_or(LengthColumn{});
     return table.number(column.index) / column.per_metre;
   };
+  std::array<std::vector<std::size_t>, 3> places;
+  if (state) {
+    places = {state_columns<4>(table, {"qw", "qx", "qy", "qz"}, ""),
+              state_columns<3>(table, {"vx", "vy", "vz"}, "m/s"),
+              state_columns<3>(table, {"wx", "wy", "wz"}, "rad/s")};
+    if (places[0].size() + places[1].size() + places[2].size() == 0) {
+      refuse("{}: `state` needs the columns qw to qz, vx to vz or wx to wz.", table.place());
+    }
+  }
   CopyList list{{}, {}, name};
   while (table.next_row()) {
     check_is_not_a_total(table);
@@ -80,16 +130,26 @@ CopyList read_copy_list(std::string_view bytes, const std::string& name) {
     if (columns[radius_column] && list.radii.emplace_back(length(radius_column)) <= 0) {
       refuse("{}: the radius must be above zero.", table.place());
     }
+    read_state(table, places[0], list.rotations);
+    read_state(table, places[1], list.velocities);
+    read_state(table, places[2], list.angular_velocities);
   }
   return list;
 }
 
 std::string write_copy_list(const CopyList& list) {
-  std::string text = list.radii.empty() ? "x,y,z\n" : "x,y,z,radius\n";
+  std::string text = list.radii.empty() ? "x,y,z" : "x,y,z,radius";
+  if (!list.rotations.empty()) text += ",qw,qx,qy,qz";
+  if (!list.velocities.empty()) text += ",vx,vy,vz";
+  if (!list.angular_velocities.empty()) text += ",wx,wy,wz";
+  text += '\n';
   for (std::size_t i = 0; i < list.positions.size(); ++i) {
     const auto [x, y, z] = list.positions[i];
     fmt::format_to(std::back_inserter(text), "{},{},{}", x, y, z);
     if (i < list.radii.size()) fmt::format_to(std::back_inserter(text), ",{}", list.radii[i]);
+    write_state(list.rotations, i, text);
+    write_state(list.velocities, i, text);
+    write_state(list.angular_velocities, i, text);
     text += '\n';
   }
   return text;

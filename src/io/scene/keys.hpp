@@ -66,6 +66,30 @@ struct EmitterKeys {
   Emitter emitter;
 };
 
+/// Likewise.
+struct FillKeys {
+  Fill fill;
+};
+
+/// A list of copies in a file. With `state`, it also gives rotations and velocities.
+struct CopyFileKeys {
+  std::string file;
+  bool state = false;
+};
+
+/// Copies from a frame of an earlier run.
+struct RecordedCopies {
+  std::string recording;
+  std::string body;  ///< By default the name of the body that takes them.
+  std::int64_t frame = -1;
+};
+
+/// One sphere of a clump.
+struct ClumpKeys {
+  double radius = 0;
+  Vector3 position{};
+};
+
 /// The ways to write a Series. `x`, `y` and `z` name columns of the file.
 struct SeriesKeys {
   std::vector<SeriesKeyframe> keyframes;
@@ -178,6 +202,8 @@ template <> inline constexpr auto keys<Body> = std::tuple{
     Key{"friction_axis", &Body::friction_axis},
     Key{"motion", &Body::motion},
     Key{"copies", &Body::copies},
+    Key{"sizes", &Body::sizes},
+    Key{"until", &Body::until},
     Key{"thickness", &Body::thickness},
     Key{"resolution", &Body::resolution},
     Key{"pins", &Body::pins}};
@@ -199,7 +225,11 @@ template <> inline constexpr auto keys<RotationKeys> = std::tuple{
     Key{"quaternion", &RotationKeys::quaternion}};
 
 template <> inline constexpr auto words<shapes::Any> =
-    word_list("sphere", "plane", "box", "capsule", "cylinder", "hull", "mesh", "compound", "grid");
+    word_list("sphere", "plane", "box", "capsule", "cylinder", "hull", "mesh", "compound", "grid",
+              "clump");  // The last is a form of Compound.
+template <> inline constexpr auto keys<ClumpKeys> = std::tuple{
+    Key{"radius", &ClumpKeys::radius, KeyRule::required},
+    Key{"position", &ClumpKeys::position}};
 template <> inline constexpr auto keys<shapes::Grid> = std::tuple{
     Key{"size", &shapes::Grid::size, KeyRule::required},
     Key{"cells", &shapes::Grid::cells, KeyRule::required}};
@@ -261,15 +291,32 @@ template <> inline constexpr auto keys<Oscillation> = std::tuple{
     Key{"frequency", &Oscillation::frequency, KeyRule::required},
     Key{"phase", &Oscillation::phase}};
 
-template <> inline constexpr auto words<Copies> = word_list("lattice", "file", "emitter");
 template <> inline constexpr auto keys<Lattice> = std::tuple{
     Key{"lattice", &Lattice::counts, KeyRule::required},
     Key{"pitch", &Lattice::pitch, KeyRule::one_or_three},
     Key{"jitter", &Lattice::jitter},
     Key{"random_rotation", &Lattice::random_rotation},
     Key{"seed", &Lattice::seed}};
-template <> inline constexpr auto keys<CopyList> = std::tuple{
-    Key{"file", &CopyList::file, KeyRule::required}};
+template <> inline constexpr auto keys<CopyFileKeys> = std::tuple{
+    Key{"file", &CopyFileKeys::file, KeyRule::required},
+    Key{"state", &CopyFileKeys::state}};
+template <> inline constexpr auto keys<RecordedCopies> = std::tuple{
+    Key{"recording", &RecordedCopies::recording, KeyRule::required},
+    Key{"body", &RecordedCopies::body},
+    Key{"frame", &RecordedCopies::frame}};
+template <> inline constexpr auto keys<FillKeys> = std::tuple{
+    Key{"fill", &FillKeys::fill, KeyRule::required}};
+template <> inline constexpr auto keys<Fill> = std::tuple{
+    Key{"region", &Fill::region, KeyRule::required},
+    Key{"count", &Fill::count},
+    Key{"mass", &Fill::mass},
+    Key{"random_rotation", &Fill::random_rotation},
+    Key{"seed", &Fill::seed}};
+template <> inline constexpr auto keys<Sizes> = std::tuple{
+    Key{"by", &Sizes::by},
+    Key{"classes", &Sizes::classes},
+    Key{"passing", &Sizes::passing}};
+template <> inline constexpr auto words<ShareBy> = word_list("mass", "number");
 template <> inline constexpr auto keys<EmitterKeys> = std::tuple{
     Key{"emitter", &EmitterKeys::emitter, KeyRule::required}};
 template <> inline constexpr auto keys<Emitter> = std::tuple{

@@ -8,6 +8,7 @@
 #include "io/scene/copy_list.hpp"
 #include "io/scene/fabrics.hpp"
 #include "io/scene/field.hpp"
+#include "io/scene/recorded_copies.hpp"
 #include "io/scene/robot_keys.hpp"
 #include "io/scene/series_file.hpp"
 #include "io/scene/split.hpp"
@@ -109,6 +110,7 @@ class Reader {
       }
       read({item, field.key, owner}, values.emplace_back());
       if constexpr (std::is_same_v<Value, Body>) {
+        take_recorded_copies({item, field.key, owner}, values.back());
         if (const Node* split = item.find("split"))
           read_split({*split, "split", owner}, values.back());
       }
@@ -150,6 +152,7 @@ class Reader {
       if (field.node.find(key.name) != nullptr) piece.*key.member = defaults.*key.member;
       read_key(field, key.name, KeyRule::optional, piece.*key.member);
     });
+    take_recorded_copies(field, piece);
     piece.origin = field.node.place();
   }
 
@@ -265,19 +268,50 @@ class Reader {
               "`compound`.",
               quoted_text(entries[2].text), quoted_text(entries[0].text));
     }
-    read_alternative({entries[1], entries[0].text, field.owner}, kind, shape);
+    const Field sizes{entries[1], entries[0].text, field.owner};
+    if (sizes.key != "clump") return read_alternative(sizes, kind, shape);
+    std::vector<ClumpKeys> spheres;
+    read(sizes, spheres);
+    shapes::Compound clump{.clump = true};
+    for (const ClumpKeys& one : spheres)
+      clump.parts.push_back({shapes::Sphere{one.radius}, one.position});
+    shape = std::move(clump);
   }
 
   void read(const Field& field, Copies& copies) {
-    for (std::size_t kind = 0; kind < words<Copies>.size(); ++kind) {
-      if (field.node.find(words<Copies>[kind]) == nullptr) continue;
-      if (words<Copies>[kind] != "emitter") return read_alternative(field, kind, copies);
-      EmitterKeys nested;
-      read_keys(field, nested);
-      copies = nested.emitter;
-      return;
+    const auto has = [&](std::string_view key) { return field.node.find(key) != nullptr; };
+    if (has("lattice")) {
+      copies = keys_of<Lattice>(field);
+    } else if (has("file")) {
+      auto given = keys_of<CopyFileKeys>(field);
+      load(field, given.file,
+           [&] { copies = read_copy_list(files_.read(given.file), given.file, given.state); });
+    } else if (has("emitter")) {
+      copies = keys_of<EmitterKeys>(field).emitter;
+    } else if (has("fill")) {
+      copies = keys_of<FillKeys>(field).fill;
+    } else if (has("recording")) {
+      recorded_ = keys_of<RecordedCopies>(field);
+    } else {
+      field.item().refuse(
+          "`copies` needs one of the keys `lattice`, `file`, `emitter`, `fill` and `recording`.");
     }
-    field.item().refuse("`copies` needs one of the keys `lattice`, `file` and `emitter`.");
+  }
+
+  /// Copies from a recording depend on their body's name and shape, so they come after its keys.
+  void take_recorded_copies(const Field& field, Body& body) {
+    if (!recorded_) return;
+    RecordedCopies source = *recorded_;
+    recorded_.reset();
+    load(field, source.recording,
+         [&] { body.copies = read_recorded_copies(field.item(), source, body, files_); });
+  }
+
+  template <class Owner>
+  Owner keys_of(const Field& field) {
+    Owner owner;
+    read_keys(field, owner);
+    return owner;
   }
 
   void read(const Field& field, shapes::Compound& compound) { read(field, compound.parts); }
@@ -291,11 +325,6 @@ class Reader {
       mesh.tetrahedra = known->second.tetrahedra;
       mesh.notes = known->second.notes;
     });
-  }
-
-  void read(const Field& field, CopyList& list) {
-    read_keys(field, list);
-    load(field, list.file, [&] { list = read_copy_list(files_.read(list.file), list.file); });
   }
 
   void read(const Field& field, Series& series) {
@@ -380,6 +409,7 @@ class Reader {
   std::map<std::string, shapes::Mesh> meshes_;
   std::vector<ReadRobot> robots_;
   std::vector<Body> later_pieces_;
+  std::optional<RecordedCopies> recorded_;     ///< Of the body that is being read.
   std::map<std::string, double> thicknesses_;  ///< Of the materials that have a `fabric`.
 };
 

@@ -53,13 +53,16 @@ Scene parse_scene(SceneSource& source, const std::vector<std::string>& overrides
       return name;
     return source.paths[name] = locate_on_disk(*source.folder, name);
   };
-  const auto read = [&](const std::string& path) {
+  const auto derive = [&](const std::string& path, const std::function<std::string()>& make) {
     if (const auto known = source.files.find(path); known != source.files.end())
       return known->second;
     if (!source.folder) refuse("{}: this file is not among those that came with the scene.", path);
-    return source.files.emplace(path, read_file(path)).first->second;
+    return source.files.emplace(path, make()).first->second;
   };
-  return read_scene(overridden_document(source, overrides), {locate, read});
+  const auto read = [&](const std::string& path) {
+    return derive(path, [&] { return read_file(path); });
+  };
+  return read_scene(overridden_document(source, overrides), {locate, read, derive});
 }
 
 Scene load_scene(const std::filesystem::path& file, const std::vector<std::string>& overrides) {

@@ -1,0 +1,39 @@
+"""What a recording's documented tables hold beyond the calls of `Recording`."""
+
+import sqlite3
+import zlib
+from typing import Any
+
+import numpy as np
+
+from stiction.errors import SceneError
+from stiction.recording import Recording
+from stiction.results import Floats
+
+
+class Tables:
+    def __init__(self, recording: Recording) -> None:
+        self._recording = recording
+        self._database = sqlite3.connect(f"{recording.file.as_uri()}?mode=ro", uri=True)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        return self._database.execute(query, values).fetchall()
+
+    def array(self, name: str, key: int) -> Floats:
+        """Flat, and empty if there is none."""
+        query = "SELECT type, crc, data FROM arrays WHERE name = ? AND key = ?"
+        kind, crc, data = (self.rows(query, name, key) or [("f8", 0, b"")])[0]
+        if zlib.crc32(data) != crc:
+            file = self._recording.file
+            raise SceneError(f"{file}: its {name} are damaged. Run the scene again.")
+        return np.frombuffer(data, kind)
+
+    def scales(self, frame: int) -> Floats:
+        """For each body, the factor on its shape's size."""
+        query = "SELECT roster, bodies FROM frames WHERE frame = ?"
+        roster, count = self.rows(query, frame % len(self._recording))[0]
+        scales = self.array("scales", roster)
+        return scales if len(scales) else np.ones(count)
