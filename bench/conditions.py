@@ -20,7 +20,8 @@ class Condition:
     limit: float  # m
 
     def error(self, world: World, poses: Array) -> float:
-        complete = poses.shape == world.poses.shape and np.isfinite(poses).all()
+        complete = poses.shape == world.poses.shape
+        complete &= world.sink is not None or bool(np.isfinite(poses).all())
         return self.measure(world, poses) if complete else math.inf
 
     def describe(self, error: float) -> str:
@@ -87,6 +88,29 @@ def deepest_overlap(world: World, poses: Array) -> float:
         for a, b in itertools.product(pieces, repeat=2):
             depths.append(box_overlaps(offsets, a[first], b[second]))
     return max(float(depth.max(initial=0)) for depth in depths)
+
+
+def outlet_height(world: World) -> float:
+    meshes = (o for o in world.obstacles if o.shape.kind == "triangles")
+    return min(float(o.shape.points[:, 2].min() + o.pose[2]) for o in meshes)
+
+
+def hopper_overlap(world: World, poses: Array) -> float:
+    """Among the spheres that are left. One that is level with the outlet has passed the walls."""
+    poses = poses[np.isfinite(poses).all(axis=1)]
+    reach = world.shape.reach()
+    inside = poses[:, 2] > outlet_height(world) + reach
+    if not inside.any():
+        return math.inf
+    first, second = close_pairs(poses[:, :3], 2 * reach)
+    depths = 2 * reach - np.linalg.norm(poses[first, :3] - poses[second, :3], axis=1)
+    return max(float(depths.max(initial=0)), deepest_overlap(world, poses[inside]))
+
+
+def discharge_rate(world: World, poses: Array) -> float:
+    """kg/s through the outlet, over the whole run."""
+    left = poses[:, 2] >= outlet_height(world)
+    return float(world.masses[~left].sum()) / (world.steps * world.time_step)
 
 
 def largest_move(world: World, poses: Array) -> float:

@@ -7,7 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench import ours, peers
-from bench.conditions import Condition, deepest_overlap, largest_move, top_move
+from bench.conditions import (
+    Condition,
+    deepest_overlap,
+    discharge_rate,
+    hopper_overlap,
+    largest_move,
+    top_move,
+)
 from bench.ours import Outcome
 from bench.peers import Settings
 from bench.report import Detail, Row
@@ -25,6 +32,8 @@ class Race:
     peers: tuple[str, ...]
     # The baseline is this peer at its defaults, however far it misses the condition.
     untuned: str | None = None
+    # The share of the baseline's discharge rate by which ours may differ.
+    rates_within: float | None = None
 
     @property
     def scene(self) -> Path:
@@ -51,6 +60,13 @@ RACES = {
         ),
         Race("heavy_top", 5, Condition("top moves", top_move, 1e-4), ("MuJoCo", "Jolt", "Chrono")),
         Race("jacks", 2, overlap(0.005 * 0.05), ("Jolt", "Bullet")),
+        Race(
+            "hopper",
+            5,
+            Condition("overlap", hopper_overlap, 0.01 * 0.06),
+            ("LIGGGHTS",),
+            rates_within=0.1,
+        ),
     ]
 }
 
@@ -112,6 +128,8 @@ def measure(race: Race, session: Session) -> Row:
 
     def detail(engine: str, settings: Settings, run: Outcome, condition: Condition) -> Detail:
         result = condition.describe(condition.error(world, run.poses))
+        if race.rates_within:
+            result += f", discharges {discharge_rate(world, run.poses):.0f} kg/s"
         return Detail(engine, peers.describe(settings), run.seconds, result)
 
     contenders = {peer: contender(peer, settings) for peer, settings in rivals.items()}
@@ -134,6 +152,11 @@ def measure(race: Race, session: Session) -> Row:
     best = min(runs, key=lambda peer: rank(race.condition, errors[peer], runs[peer].seconds))
     accurate = our_condition.error(world, our_run.poses) <= our_condition.limit
     notes = [] if accurate else ["we miss the condition"]
+    if race.rates_within:
+        rate, their_rate = (discharge_rate(world, run.poses) for run in (our_run, runs[best]))
+        if not abs(rate - their_rate) < race.rates_within * their_rate:
+            accurate = False
+            notes.append("the discharge rates disagree")
     if errors[best] > race.condition.limit and not race.untuned:
         notes.append("no peer meets the condition, so this is the closest")
     return Row(

@@ -13,7 +13,7 @@ import yaml
 Array = npt.NDArray[np.float64]
 
 # Anything else in a scene would reach us and not the peers.
-SCENE_KEYS = {"version", "time_step", "duration", "materials", "bodies"}
+SCENE_KEYS = {"version", "time_step", "duration", "materials", "bodies", "sinks"}
 MATERIAL_KEYS = {"density", "friction"}
 BODY_KEYS = {"name", "type", "shape", "material", "position", "copies", "mass"}
 GRAVITY = 9.81
@@ -61,6 +61,7 @@ class World:
     shape: Shape
     masses: Array
     poses: Array
+    sink: float | None = None  # The height below which bodies are taken away. Their poses are NaN.
 
     def keeping(self, chosen: npt.NDArray[np.bool_]) -> "World":
         return replace(self, masses=self.masses[chosen], poses=self.poses[chosen])
@@ -139,7 +140,8 @@ def moving_names(scene: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, A
 
 def in_order(file: Path, poses: Mapping[str, Array]) -> Array:
     """The poses of a scene's moving bodies, in the order of its World."""
-    return np.array([poses[name] for name, _ in moving_names(yaml.safe_load(file.read_text()))])
+    names = moving_names(yaml.safe_load(file.read_text()))
+    return np.array([poses.get(name, np.full(7, np.nan)) for name, _ in names])
 
 
 def load(file: Path, start: Array) -> World:
@@ -164,4 +166,5 @@ def load(file: Path, start: Array) -> World:
         shape=shape,
         masses=np.array([body.get("mass", mass) for body in moving], dtype=float),
         poses=start,
+        sink=max((sink["max"][2] for sink in scene.get("sinks", [])), default=None),
     )

@@ -1,4 +1,4 @@
-"""Drives LIGGGHTS, which takes spheres between walls that face along the axes."""
+"""Drives LIGGGHTS, which takes spheres among meshes, and planes that face along the axes."""
 
 import re
 import tempfile
@@ -9,16 +9,32 @@ import numpy as np
 
 from bench.ours import Outcome
 from bench.session import FailedError, execute
-from bench.world import GRAVITY, World, numbers, rotations
+from bench.world import GRAVITY, Array, World, numbers, rotations
 
 # Open MPI otherwise starts a daemon and probes the network, for one process.
 ALONE = {"OMPI_MCA_ess_singleton_isolated": "1", "OMPI_MCA_btl": "self"}
 
 
+def mesh_corners(world: World) -> Array:
+    meshes = [o.shape.points + o.pose[:3] for o in world.obstacles if o.shape.kind == "triangles"]
+    return np.concatenate([np.empty((0, 3)), *meshes])
+
+
+def stl_file(corners: Array) -> str:
+    lines = ["solid walls"]
+    for triangle in corners.reshape(-1, 3, 3):
+        vertices = [f"vertex {numbers(*corner)}" for corner in triangle]
+        lines += ["facet normal 0 0 0", "outer loop", *vertices, "endloop", "endfacet"]
+    return "\n".join([*lines, "endsolid walls\n"])
+
+
 def data_file(world: World) -> str:
     centres, radius = world.poses[:, :3], world.shape.reach()
     densities = world.masses / world.shape.moments()[0]
-    low, high = centres.min(axis=0) - 4 * radius, centres.max(axis=0) + 4 * radius
+    points = np.concatenate([centres, mesh_corners(world)])
+    low, high = points.min(axis=0) - 4 * radius, points.max(axis=0) + 4 * radius
+    if world.sink is not None:
+        low[2] = world.sink
     lines = ["spheres", "", f"{len(centres)} atoms", "1 atom types"]
     lines += [f"{numbers(a, b)} {axis}lo {axis}hi" for a, b, axis in zip(low, high, "xyz")]
     lines += ["", "Atoms", ""]
@@ -31,9 +47,14 @@ def script(world: World, settings: Mapping[str, float | str], folder: Path) -> s
     substeps = int(settings["substeps"])
     walls = []
     for index, obstacle in enumerate(world.obstacles):
+        if obstacle.shape.kind != "plane":
+            continue
         axis = np.abs(rotations(obstacle.pose[None])[0, 2]).argmax()
         plane = f"{'xyz'[axis]}plane {obstacle.pose[axis]}"
         walls.append(f"fix wall{index} all wall/gran {model} primitive type 1 {plane}\n")
+    if len(mesh_corners(world)):
+        walls.append(f"fix mesh all mesh/surface file {folder}/walls.stl type 1\n")
+        walls.append(f"fix meshes all wall/gran {model} mesh n_meshes 1 meshes mesh\n")
     # A spring and dashpot cannot have a restitution of zero.
     return f"""
         units si
@@ -56,6 +77,7 @@ def script(world: World, settings: Mapping[str, float | str], folder: Path) -> s
         fix gravity all gravity {GRAVITY} vector 0 0 -1
         {"".join(walls)}
         fix move all nve/sphere
+        thermo_modify lost ignore
         timestep {world.time_step / substeps}
         run {world.steps * substeps}
         dump final all custom 1 {folder}/final id x y z
@@ -68,6 +90,7 @@ def run(world: World, settings: Mapping[str, float | str], cpu_limit: int | None
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "spheres").write_text(data_file(world))
+        (folder / "walls.stl").write_text(stl_file(mesh_corners(world)))
         process = execute(
             ["liggghts", "-log", "none"],
             text=script(world, settings, folder),

@@ -11,7 +11,7 @@
 namespace stiction {
 
 std::span<const BodyPair> BroadPhase::find(std::span<const Proxy> proxies,
-                                           std::span<const std::uint8_t> wanted) {
+                                           std::span<const std::uint8_t> wanted, std::span<const std::uint32_t> originals) {
   const double cell_size = assign_homes(proxies);
   grid_.build(proxies, in_grid_, cell_size);
   tree_.build(tree_boxes_);
@@ -32,6 +32,7 @@ std::span<const BodyPair> BroadPhase::find(std::span<const Proxy> proxies,
         std::erase_if(pairs,
                       [&](const BodyPair& pair) { return (wanted[pair.a] | wanted[pair.b]) == 0; });
       });
+  if (!originals.empty()) name_originals(proxies.size() - originals.size(), originals);
   sort_pairs(proxies.size());
   return pairs_;
 }
@@ -93,6 +94,17 @@ void BroadPhase::find_outside_grid(std::span<const Proxy> proxies, std::uint32_t
   for (const std::uint32_t other : unbounded_) {
     if (proxies[other].box.overlaps(proxy.box)) pairs.push_back(BodyPair::ordered(body, other));
   }
+}
+
+void BroadPhase::name_originals(std::size_t first_image, std::span<const std::uint32_t> originals) {
+  const auto original = [&](std::uint32_t proxy) {
+    return proxy < first_image ? proxy : originals[proxy - first_image];
+  };
+  for_each_task(found_.size(), [&](std::size_t chunk) {
+    for (BodyPair& pair : found_[chunk])
+      pair = BodyPair::ordered(original(pair.a), original(pair.b));
+    std::erase_if(found_[chunk], [](const BodyPair& pair) { return pair.a == pair.b; });
+  });
 }
 
 void BroadPhase::sort_pairs(std::size_t body_count) {

@@ -16,9 +16,11 @@ namespace stiction {
 class BroadPhase {
  public:
   /// Sorted, each once, and valid until the next call. Unless `wanted` is empty, it has a flag for
-  /// each body, and only the pairs of flagged bodies are found.
+  /// each body, and only the pairs of flagged bodies are found. The last proxies may be images
+  /// of others, one for each entry of `originals`, and their pairs are given as those others'.
   [[nodiscard]] std::span<const BodyPair> find(std::span<const Proxy> proxies,
-                                               std::span<const std::uint8_t> wanted = {});
+                                               std::span<const std::uint8_t> wanted = {},
+ std::span<const std::uint32_t> originals = {});
 
  private:
   enum class Home : std::uint8_t { grid, tree, unbounded };
@@ -27,6 +29,7 @@ class BroadPhase {
   double assign_homes(std::span<const Proxy> proxies);
   void find_outside_grid(std::span<const Proxy> proxies, std::uint32_t body,
                          std::vector<BodyPair>& pairs) const;
+  void name_originals(std::size_t first_image, std::span<const std::uint32_t> originals);
   void sort_pairs(std::size_t body_count);
 
   std::vector<Home> homes_;

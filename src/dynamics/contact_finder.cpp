@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "collision/images.hpp"
 #include "collision/sphere_pair.hpp"
 #include "dynamics/contact_rules.hpp"
 #include "exec/memory.hpp"
 #include "exec/parallel.hpp"
 #include "exec/reduce.hpp"
+#include "model/periodic.hpp"
 
 namespace stiction {
 namespace {
@@ -28,7 +30,8 @@ ContactFinder::ContactFinder(const Model& model)
     : model_(model),
       has_exceptions_(!model.apart.empty() ||
                       std::any_of(model.kinds.begin(), model.kinds.end(),
-                                  [](const BodyKind& kind) { return !kind.collide; })) {}
+                                  [](const BodyKind& kind) { return !kind.collide; })),
+ periodic_(is_periodic(model)) {}
 
 std::span<const BodyPair> ContactFinder::candidates(const StateData& state,
                                                     std::span<const Twist> travel) {
@@ -56,7 +59,23 @@ std::span<const BodyPair> ContactFinder::candidates(const StateData& state,
                        kind.type == BodyType::rigid};
     sizes_[index] = size;
   });
-  return broad_phase_.find(proxies_, strayed_);
+  if (periodic_) add_images(state);
+  return broad_phase_.find(proxies_, strayed_, originals_);
+}
+
+void ContactFinder::add_images(const StateData& state) {
+  const Aabb cell{model_.period_low, model_.period_low + model_.period};
+  originals_.clear();
+  for (std::uint32_t body = 0; body < state.body_count(); ++body) {
+    const Proxy proxy = proxies_[body];
+    for_each_image(proxy.box, cell, period_of(model_, state.tags[body]), [&](const Vec3& shift) {
+      if (shift == Vec3{}) return;
+      proxies_.push_back(proxy);
+      proxies_.back().box = {proxy.box.low + shift, proxy.box.high + shift};
+      originals_.push_back(body);
+      if (!strayed_.empty()) strayed_.push_back(strayed_[body]);
+    });
+  }
 }
 
 double ContactFinder::margin(const BodyPair& pair) const {
@@ -70,9 +89,19 @@ void ContactFinder::collide(const StateData& state, std::span<const Twist> trave
                                              model_.kinds[state.tags[b].kind], state.tags[b].id)) {
     return;
   }
+  if (!periodic_) return collide_image(state, travel, pair, {}, points);
+  const Vec3 period = min(period_of(model_, state.tags[a]), period_of(model_, state.tags[b]));
+  for_each_image(proxies_[b].box, proxies_[a].box, period,
+                 [&](const Vec3& shift) { collide_image(state, travel, pair, shift, points); });
+}
+
+void ContactFinder::collide_image(const StateData& state, std::span<const Twist> travel,
+                                  const BodyPair& pair, const Vec3& shift,
+                                  std::vector<ContactPoint>& points) {
+  const auto [a, b] = pair;
   if (sizes_[a].radius > 0 && sizes_[b].radius > 0) {
     if (ContactPoint point;
-        collide_spheres(state.poses[a].position - state.poses[b].position,
+        collide_spheres(state.poses[a].position - state.poses[b].position - shift,
                         travel[a].linear - travel[b].linear, sizes_[a].radius, sizes_[b].radius,
                         margin(pair) + (sizes_[a].braking + sizes_[b].braking) / 2, point)) {
       points.push_back(point);
@@ -84,7 +113,9 @@ void ContactFinder::collide(const StateData& state, std::span<const Twist> trave
     return MovingShape{&model_.colliders[model_.kinds[tag.kind].shape], state.poses[body],
                        travel[body], tag.scale};
   };
-  narrow_phases_[thread_index()].collide(shape(a), shape(b), margin(pair), points);
+  MovingShape image = shape(b);
+  image.pose.position += shift;
+  narrow_phases_[thread_index()].collide(shape(a), image, margin(pair), points);
 }
 
 void ContactFinder::close_pair(const StateData& state, const BodyPair& pair, std::size_t first,

@@ -58,9 +58,14 @@ class ContactFinder {
 
   [[nodiscard]] std::span<const BodyPair> candidates(const StateData& state,
                                                      std::span<const Twist> travel);
+  /// Appends a proxy for each further place where a body lies between the periodic sides.
+  void add_images(const StateData& state);
   [[nodiscard]] double margin(const BodyPair& pair) const;
   void collide(const StateData& state, std::span<const Twist> travel, const BodyPair& pair,
                std::vector<ContactPoint>& points);
+  /// With the second body moved by `shift`.
+  void collide_image(const StateData& state, std::span<const Twist> travel, const BodyPair& pair,
+                     const Vec3& shift, std::vector<ContactPoint>& points);
   /// Makes a pair of the points from `first` on, if there are any.
   void close_pair(const StateData& state, const BodyPair& pair, std::size_t first,
                   Found& found) const;
@@ -81,10 +86,12 @@ class ContactFinder {
 
   const Model& model_;
   bool has_exceptions_;  ///< Some bodies may not collide.
+  bool periodic_;
   BroadPhase broad_phase_;
   Workspaces<NarrowPhase> narrow_phases_;  ///< One for each thread.
   Workspaces<Found> found_;
   std::vector<Proxy> proxies_;
+  std::vector<std::uint32_t> originals_;  ///< For each proxy that is an image.
   std::vector<BodySize> sizes_;
   std::vector<Twist> predicted_;
   std::vector<std::uint8_t> strayed_;  ///< The bodies that left their predicted path.

@@ -6,7 +6,9 @@
 #include "model/bodies.hpp"
 #include "model/item.hpp"
 #include "model/joints.hpp"
+#include "model/materials.hpp"
 #include "model/method_choice.hpp"
+#include "model/periodic.hpp"
 #include "model/timeline.hpp"
 #include "model/units.hpp"
 
@@ -130,6 +132,8 @@ World build_world(const Scene& scene) {
   build_bodies(scene, world);
   build_joints(scene, world);
   build_sinks(scene, world);
+  build_periodic(scene, world.model, world.state);
+  check_cohesion(scene, world.model);
   warn_of_units(scene, world.model);
   return world;
 }

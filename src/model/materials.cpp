@@ -28,6 +28,7 @@ void check_coefficients(const Item& item, const Coefficients& given, const Scene
   item.fraction("restitution", or_zero(given.restitution));
   item.not_negative("rolling_friction", or_zero(given.rolling_friction));
   item.not_negative("spinning_friction", or_zero(given.spinning_friction));
+  item.not_negative("cohesion", or_zero(given.cohesion));
   if (given.friction_across && std::none_of(scene.bodies.begin(), scene.bodies.end(),
                                             [](const Body& b) { return b.friction_axis; })) {
     item.refuse("`friction_across` acts across a body's `friction_axis`, and no body has one.");
@@ -67,6 +68,7 @@ ContactLaw meet(const Material& a, const Material& b, const MaterialPair& pair) 
   law.restitution = pair.restitution.value_or(std::min(a.restitution, b.restitution));
   law.rolling = pair.rolling_friction.value_or(mean(a.rolling_friction, b.rolling_friction));
   law.spinning = pair.spinning_friction.value_or(mean(a.spinning_friction, b.spinning_friction));
+  law.cohesion = pair.cohesion.value_or(mean(a.cohesion, b.cohesion));
   return law;
 }
 
@@ -143,6 +145,42 @@ std::vector<BodyMaterial> build_materials(const Scene& scene, Model& model) {
     }
   }
   return of_bodies;
+}
+
+void check_cohesion(const Scene& scene, const Model& model) {
+  // For each material, up to two kinds that are not spheres: a rigid one first, if there is one.
+  std::vector<std::vector<std::size_t>> angular(model.material_count);
+  const auto moves = [&](std::size_t kind) { return model.kinds[kind].type == BodyType::rigid; };
+  const auto item = [&](std::size_t kind) {
+    return Item(scene.bodies[kind].origin, "bodies", kind, scene.bodies[kind].name);
+  };
+  const Method method = model.solver.method;
+  const bool sweeps =
+      method == Method::automatic || method == Method::cone || method == Method::prox;
+  for (std::size_t index = 0; index < model.kinds.size(); ++index) {
+    const BodyKind& kind = model.kinds[index];
+    if (!kind.collide || (sweeps && model.colliders[kind.shape].sphere_radius() > 0)) continue;
+    std::vector<std::size_t>& kinds = angular[kind.material];
+    kinds.insert(moves(index) ? kinds.begin() : kinds.end(), index);
+    if (kinds.size() > 2) kinds.pop_back();
+  }
+  for (std::size_t law = 0; law < model.laws.size(); ++law) {
+    if (model.laws[law].cohesion == 0) continue;
+    for (const std::size_t a : angular[law / model.material_count]) {
+      if (!sweeps) {
+        item(a).refuse(
+            "`cohesion` is for scenes of rigid bodies alone, under `method: auto`, `cone` or "
+            "`prox`. Remove it.");
+      }
+      for (const std::size_t b : angular[law % model.material_count]) {
+        if (!moves(a) || (a == b && !model.kinds[a].copied)) continue;
+        item(a).refuse(
+            "`cohesion` needs a sphere on one side of a contact, and neither this body nor {} is "
+            "one. Set `cohesion: 0` for their materials under `pairs`.",
+            a == b ? "its copy" : quoted_text(model.kinds[b].name));
+      }
+    }
+  }
 }
 
 }  // namespace stiction

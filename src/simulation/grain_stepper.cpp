@@ -7,6 +7,7 @@
 #include "dynamics/contact_rules.hpp"
 #include "dynamics/grains/residual.hpp"
 #include "model/controls.hpp"
+#include "model/periodic.hpp"
 #include "model/population.hpp"
 #include "simulation/effort.hpp"
 #include "simulation/observe.hpp"
@@ -34,7 +35,11 @@ std::optional<std::string> beyond_grains(const Model& model) {
                   [](const ContactLaw& law) { return law.needs_ellipsoid(); })) {
     return "it has spinning or anisotropic friction";
   }
-
+  if (std::any_of(model.laws.begin(), model.laws.end(),
+                  [](const ContactLaw& law) { return law.cohesion > 0; })) {
+    return "it has cohesion";
+  }
+  if (is_periodic(model)) return "it has periodic sides";
   if (model.solver.sweep == SweepOrder::jacobi) return "it asks for `sweep: jacobi`";
   return std::nullopt;
 }

@@ -9,6 +9,7 @@
 #include "exec/memory.hpp"
 #include "exec/reduce.hpp"
 #include "model/controls.hpp"
+#include "model/periodic.hpp"
 #include "model/population.hpp"
 #include "simulation/observe.hpp"
 
@@ -30,6 +31,7 @@ Stepper::Stepper(const Model& model)
     : model_(model),
       midpoint_(model.solver.method == Method::prox),
       finder_(model),
+      cohesion_(model),
       joints_(model),
       solver_(model),
       bias_(model, solver_.bulk()) {}
@@ -52,6 +54,7 @@ StepReport Stepper::step(const StateData& now, StateData& next) {
   if (overlapping) part_overlaps(next);
   ++next.steps;
   check_finite(next);
+  wrap_bodies(model_, next);
   drain_sinks(model_, next);
   run_emitters(model_, next);
   report_.solve_seconds += stopwatch_.lap();
@@ -101,6 +104,7 @@ void Stepper::pose_problem(const StateData& now, StateData& next) {
   problem_.torques.assign(has_turning_friction(model_.laws) ? problem_.contacts.size() : 0, {});
   set_bodies(model_, next, problem_);
   if (model_.solver.warm_start) recall_impulses(now, problem_);
+  cohesion_.pull(next, problem_);
   joints_.build(next, problem_);
   joints_.carry_contacts(next, problem_);
   solver_.find_islands(problem_, fall_speed(model_, next));
@@ -182,6 +186,7 @@ void Stepper::move_bodies(std::span<const Twist> velocities, StateData& state) c
 }
 
 void Stepper::remember(StateData& state) {
+  cohesion_.net_impulses(problem_);
   remember_impulses(problem_, model_.time_step, scratch_, state);
   joints_.remember(problem_, state);
   const std::span<const Outcome> outcomes = solver_.outcomes();

@@ -7,6 +7,7 @@
 
 #include "base/stopwatch.hpp"
 #include "dynamics/bounce_limiter.hpp"
+#include "dynamics/cohesion.hpp"
 #include "dynamics/contact_bias.hpp"
 #include "dynamics/contact_finder.hpp"
 #include "dynamics/joint_rows.hpp"
@@ -50,6 +51,7 @@ class Stepper : public Engine {
   bool midpoint_;  ///< Moreau's rule: contacts are solved half a step ahead of the stored poses.
   Problem problem_;
   ContactFinder finder_;
+  Cohesion cohesion_;
   JointRows joints_;
   IslandSolver solver_;
   ContactBias bias_;

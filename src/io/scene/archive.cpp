@@ -97,6 +97,10 @@ class Writer {
     return "{" + join(items, ",") + "}";
   }
 
+  std::string write(const Periodic& periodic) {
+    return write(PeriodicKeys{periodic.sides[0], periodic.sides[1], periodic.sides[2]});
+  }
+
   std::string write(const Quaternion& rotation) {
     return "{quaternion: " + write_list(rotation) + "}";
   }

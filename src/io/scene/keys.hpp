@@ -100,6 +100,13 @@ struct SeriesKeys {
   double scale = 1;
 };
 
+/// The axes of a Periodic.
+struct PeriodicKeys {
+  std::optional<std::array<double, 2>> x;
+  std::optional<std::array<double, 2>> y;
+  std::optional<std::array<double, 2>> z;
+};
+
 using Copies = decltype(Body::copies)::value_type;
 
 // clang-format off
@@ -112,6 +119,7 @@ template <> inline constexpr auto keys<Scene> = std::tuple{
     Key{"record_contacts", &Scene::record_contacts},
     Key{"wind", &Scene::wind},
     Key{"pre_roll", &Scene::pre_roll},
+    Key{"periodic", &Scene::periodic},
     Key{"solver", &Scene::solver},
     Key{"materials", &Scene::materials},
     Key{"pairs", &Scene::pairs},
@@ -119,6 +127,11 @@ template <> inline constexpr auto keys<Scene> = std::tuple{
     Key{"joints", &Scene::joints},
     Key{"exclusions", &Scene::exclusions},
     Key{"sinks", &Scene::sinks}};
+
+template <> inline constexpr auto keys<PeriodicKeys> = std::tuple{
+    Key{"x", &PeriodicKeys::x},
+    Key{"y", &PeriodicKeys::y},
+    Key{"z", &PeriodicKeys::z}};
 
 template <> inline constexpr auto keys<SolverSettings> = std::tuple{
     Key{"method", &SolverSettings::method},
@@ -159,6 +172,7 @@ template <> inline constexpr auto keys<Material> = std::tuple{
     Key{"restitution", &Material::restitution},
     Key{"rolling_friction", &Material::rolling_friction},
     Key{"spinning_friction", &Material::spinning_friction},
+    Key{"cohesion", &Material::cohesion},
     Key{"young", &Material::young},
     Key{"poisson", &Material::poisson},
     Key{"model", &Material::model},
@@ -181,7 +195,8 @@ template <> inline constexpr auto keys<MaterialPair> = std::tuple{
     Key{"friction_across", &MaterialPair::friction_across},
     Key{"restitution", &MaterialPair::restitution},
     Key{"rolling_friction", &MaterialPair::rolling_friction},
-    Key{"spinning_friction", &MaterialPair::spinning_friction}};
+    Key{"spinning_friction", &MaterialPair::spinning_friction},
+    Key{"cohesion", &MaterialPair::cohesion}};
 
 template <> inline constexpr auto keys<Body> = std::tuple{
     Key{"name", &Body::name},

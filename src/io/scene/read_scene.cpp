@@ -229,6 +229,12 @@ class Reader {
     read_keys(field, material);
   }
 
+  void read(const Field& field, Periodic& periodic) {
+    PeriodicKeys given;
+    read_keys(field, given);
+    periodic = {{given.x, given.y, given.z}, field.node.place()};
+  }
+
   void read(const Field& field, Animation& animation) {
     read_keys(field, animation);
     load(field, animation.file, [&] {

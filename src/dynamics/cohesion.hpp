@@ -1,0 +1,39 @@
+// Cohesion after Derjaguin, Muller and Toporov: a touching sphere is pulled on by 2 pi w R*.
+//
+// The pull goes into the free velocities, so the solvers see an ordinary contact that bears the
+// load plus the pull, and bound its friction by that sum.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "collision/proxy.hpp"
+#include "dynamics/problem.hpp"
+#include "model/model.hpp"
+#include "model/state.hpp"
+
+namespace stiction {
+
+class Cohesion {
+ public:
+  explicit Cohesion(const Model& model);
+
+  /// Pulls touching bodies together, and adds to each contact's impulse what balances its pull.
+  void pull(const StateData& state, Problem& problem);
+  /// Takes the pulls out of the solved impulses, which are then all that passes between two bodies.
+  /// Contacts may have been added since `pull`.
+  void net_impulses(Problem& problem) const;
+
+ private:
+  struct Bond {
+    BodyPair bodies;
+    std::uint32_t offset = 0;  ///< Among the pair's contacts.
+    double impulse = 0;
+  };
+
+  const Model& model_;
+  bool any_;
+  std::vector<Bond> bonds_;
+};
+
+}  // namespace stiction
