@@ -26,8 +26,9 @@ add_dependencies(stiction_python stiction_program)
 file(MAKE_DIRECTORY ${package}/bin)
 file(GLOB entries CONFIGURE_DEPENDS stiction/*.py stiction/*.pyi stiction/*.typed)
 foreach(entry ${entries} ${CMAKE_CURRENT_SOURCE_DIR}/stiction/sweeps
-              ${CMAKE_CURRENT_SOURCE_DIR}/stiction/masonry
-              ${CMAKE_CURRENT_SOURCE_DIR}/stiction/granular ${PROJECT_SOURCE_DIR}/examples)
+              ${CMAKE_CURRENT_SOURCE_DIR}/stiction/granular
+              ${CMAKE_CURRENT_SOURCE_DIR}/stiction/grip
+              ${CMAKE_CURRENT_SOURCE_DIR}/stiction/masonry ${PROJECT_SOURCE_DIR}/examples)
   cmake_path(GET entry FILENAME name)
   file(CREATE_LINK ${entry} ${package}/${name} SYMBOLIC)
 endforeach()

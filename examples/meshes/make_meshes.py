@@ -88,10 +88,12 @@ def arch(stones: int, thickness: float) -> str:
     return prisms(outlines, 0.5)
 
 
+CUP = [(0, 0), (0.03, 0), (0.03, 0.07), (0.027, 0.07), (0.027, 0.004), (0, 0.004)]
 MESHES = {
     "arch.obj": arch(18, 0.2),
     "bag.obj": bag(0.2, 0.3, 10),
     "bin.stl": as_stl(revolve([(25, 0), (55, 40), (55, 200)], 24)),  # In millimetres.
+    "cup.obj": revolve(CUP, 64),
     "funnel.obj": revolve([(0.35, 0), (1.75, 1.4), (1.75, 2.7)], 48),
     "race.obj": revolve(ring(0.2225, 0.04, 16), 48),
     "rim.obj": revolve([(2.2, 0), (2.2, 0.3)], 48),

@@ -32,6 +32,7 @@ struct ContactArrays {
   std::vector<Vector3> normal;  ///< From the second body to the first.
   std::vector<double> normal_force;
   std::vector<Vector3> friction_force;  ///< On the first body.
+  std::vector<double> slip_speed;       ///< m/s; zero where friction is below its limit.
 };
 
 /// Of one soft body or cloth.

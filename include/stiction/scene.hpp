@@ -280,6 +280,8 @@ struct Pin {
   std::string body;                     ///< Empty, or a body that they follow.
   std::string group;                    ///< Cloth: one of its mesh's groups, in place of the box.
   std::vector<std::uint32_t> vertices;  ///< Cloth: the same by number, from 0.
+  /// m, in place of the box: the vertices that start inside `body`, or this near to it.
+  std::optional<double> within;
 };
 
 enum class BodyType { rigid, fixed, kinematic, soft, cloth };
@@ -305,10 +307,12 @@ struct Body {
   std::optional<Motion> motion;
   std::optional<std::variant<Lattice, CopyList, Emitter, Fill>> copies;
   std::optional<Sizes> sizes;
-  std::optional<double> until;  ///< s: when a fixed or kinematic body is taken away.
+  std::optional<double> until;      ///< s: when a fixed or kinematic body is taken away.
   std::optional<double> thickness;  ///< Cloth.
   std::optional<int> resolution;    ///< Soft bodies that are meshed: cells along the longest side.
   std::vector<Pin> pins;
+  /// Empty, or a body in whose frame at the start `position` and `rotation` are given.
+  std::string relative_to;
   std::string origin;
 };
 

@@ -78,6 +78,7 @@ nb::dict to_dict(ContactArrays contacts) {
       {"normal", to_numpy(std::move(contacts.normal))},
       {"normal_force", to_numpy(std::move(contacts.normal_force))},
       {"friction_force", to_numpy(std::move(contacts.friction_force))},
+      {"slip_speed", to_numpy(std::move(contacts.slip_speed))},
   });
 }
 

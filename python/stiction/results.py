@@ -166,6 +166,8 @@ class Contacts:
     normal_force: Floats
     friction_force: Floats
     """On the first body."""
+    slip_speed: Floats
+    """m/s; zero where friction is below its limit."""
 
     def __len__(self) -> int:
         return len(self.point)

@@ -61,10 +61,32 @@ STICTION_INLINE Term<T> logarithmic_volume(double pressure, double bulk, const T
   return {value + below * (slope + 0.5 * curvature * below), slope + curvature * below, curvature};
 }
 
-/// `stretch` is I1 - 3.
+/// The measure of a solid's swelling that lambda resists, with its derivative as the stress.
+STICTION_INLINE Stressed<double> swelling_of(MaterialModel model, const Columns<double>& f) {
+  if (model == MaterialModel::stvk) {
+    return {0.5 * (norm_squared(f.x) + norm_squared(f.y) + norm_squared(f.z) - 3), f};
+  }
+  if (LawView{model}.of_invariants()) {
+    const Columns<double> cofactor{cross(f.y, f.z), cross(f.z, f.x), cross(f.x, f.y)};
+    return {dot(f.x, cofactor.x) - 1, cofactor};
+  }
+  const Svd<double> svd = decompose(f);
+  return {svd.sigma.x + svd.sigma.y + svd.sigma.z - 3, svd.u * svd.v.transposed()};
+}
+
+/// What `lambda` adds to a solid's density, as a function of that measure.
+STICTION_INLINE Term<double> bulk_term(MaterialModel model, double lambda, double swelling) {
+  if (model == MaterialModel::neo_hookean || model == MaterialModel::mooney_rivlin) {
+    return logarithmic_volume(0, lambda, 1 + swelling);
+  }
+  return {0.5 * lambda * swelling * swelling, lambda * swelling, lambda};
+}
+
+/// `stretch` is I1 - 3. Here and below, a `tension` from the element's volume patches adds to the
+/// derivatives as a dead load on its swelling would, and the patches count its energy.
 template <class T>
-STICTION_INLINE InInvariants<T> in_invariants(const LawView& law, const T& stretch,
-                                              const T& volume) {
+STICTION_INLINE InInvariants<T> in_invariants(const LawView& law, const T& stretch, const T& volume,
+                                              const T& tension) {
   const double mu = law.mu;
   if (law.model == MaterialModel::stable_neo_hookean) {
     // Smith, de Goes and Kim, with their change of the Lame parameters.
@@ -75,18 +97,20 @@ STICTION_INLINE InInvariants<T> in_invariants(const LawView& law, const T& stret
     return {{shear * (stretch - logarithm<T>(1.0 + 0.25 * stretch)), shear * (1.0 - inverse),
              shear * inverse * inverse},
             0,
-            {swell * (0.5 * bulk * swell - mu), bulk * swell - mu, splat<T>(bulk)}};
+            {swell * (0.5 * bulk * swell - mu), bulk * swell - mu + tension, splat<T>(bulk)}};
   }
   if (law.model == MaterialModel::stvk) {
     const double square = mu / 2 + law.lambda / 4;
-    return {{stretch * (mu + 0.5 * square * stretch), mu + square * stretch, splat<T>(square)},
+    return {{stretch * (mu + 0.5 * square * stretch), mu + square * stretch + 0.5 * tension,
+             splat<T>(square)},
             -mu / 2,
             {}};
   }
   const double c10 = mu / 2 - law.c01;
+  const Term<T> bulk = logarithmic_volume(mu + 2 * law.c01, law.lambda - 4 * law.c01, volume);
   return {{c10 * stretch, splat<T>(c10), T{}},
           law.c01,
-          logarithmic_volume(mu + 2 * law.c01, law.lambda - 4 * law.c01, volume)};
+          {bulk.value, bulk.slope + tension, bulk.curvature}};
 }
 
 template <class T>
@@ -116,7 +140,8 @@ STICTION_INLINE Term<T> stretch_term(const LawView& law, const T& stretch) {
 
 /// A shell's third stretch is ignored.
 template <class T>
-STICTION_INLINE InStretches<T> sum_of_stretches(const LawView& law, const Vec3Of<T>& s) {
+STICTION_INLINE InStretches<T> sum_of_stretches(const LawView& law, const Vec3Of<T>& s,
+                                                const T& tension) {
   const bool flat = law.model == MaterialModel::shell;
   const Term<T> a = stretch_term(law, s.x);
   const Term<T> b = stretch_term(law, s.y);
@@ -124,17 +149,18 @@ STICTION_INLINE InStretches<T> sum_of_stretches(const LawView& law, const Vec3Of
   const Vec3Of<T> ones{splat<T>(1), splat<T>(1), splat<T>(flat ? 0 : 1)};
   const T swell = dot(s - ones, ones);
   return {a.value + b.value + c.value + 0.5 * law.lambda * swell * swell,
-          Vec3Of<T>{a.slope, b.slope, c.slope} + ones * (law.lambda * swell),
+          Vec3Of<T>{a.slope, b.slope, c.slope} + ones * (law.lambda * swell + tension),
           Columns<T>::identity(splat<T>(1)).scaled({a.curvature, b.curvature, c.curvature}) +
               Columns<T>::outer(ones, ones) * splat<T>(law.lambda)};
 }
 
 template <class T>
-STICTION_INLINE InStretches<T> in_stretches(const LawView& law, const Vec3Of<T>& s) {
-  if (!law.of_invariants()) return sum_of_stretches(law, s);
+STICTION_INLINE InStretches<T> in_stretches(const LawView& law, const Vec3Of<T>& s,
+                                            const T& tension = {}) {
+  if (!law.of_invariants()) return sum_of_stretches(law, s, tension);
   const Vec3Of<T> areas{s.y * s.z, s.z * s.x, s.x * s.y};
   const T i1 = norm_squared(s);
-  const InInvariants<T> w = in_invariants<T>(law, i1 - 3.0, s.x * areas.x);
+  const InInvariants<T> w = in_invariants<T>(law, i1 - 3.0, s.x * areas.x, tension);
   const T base = 2.0 * (w.first.slope + w.second * i1);
   const Vec3Of<T> own{base - 2 * w.second * s.x * s.x, base - 2 * w.second * s.y * s.y,
                       base - 2 * w.second * s.z * s.z};
@@ -148,15 +174,16 @@ STICTION_INLINE InStretches<T> in_stretches(const LawView& law, const Vec3Of<T>&
 }
 
 template <class T>
-STICTION_INLINE Stressed<T> solid_stress(const LawView& law, const Columns<T>& f) {
+STICTION_INLINE Stressed<T> solid_stress(const LawView& law, const Columns<T>& f,
+                                         const T& tension) {
   if (!law.of_invariants()) {
     const Svd<T> svd = decompose(f);
-    const InStretches<T> w = sum_of_stretches(law, svd.sigma);
+    const InStretches<T> w = sum_of_stretches(law, svd.sigma, tension);
     return {w.energy, svd.u.scaled(w.stress) * svd.v.transposed()};
   }
   const Columns<T> cofactor{cross(f.y, f.z), cross(f.z, f.x), cross(f.x, f.y)};
   const T i1 = norm_squared(f.x) + norm_squared(f.y) + norm_squared(f.z);
-  const InInvariants<T> w = in_invariants<T>(law, i1 - 3.0, dot(f.x, cofactor.x));
+  const InInvariants<T> w = in_invariants<T>(law, i1 - 3.0, dot(f.x, cofactor.x), tension);
   Stressed<T> result{w.first.value + w.volume.value,
                      f * (2.0 * w.first.slope) + cofactor * w.volume.slope};
   if (w.second != 0) {

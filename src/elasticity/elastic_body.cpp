@@ -4,13 +4,15 @@
 #include <utility>
 
 #include "elasticity/cloth_elements.hpp"
+#include "elasticity/simplex.hpp"
 #include "exec/parallel.hpp"
 #include "math/aabb.hpp"
 
 namespace stiction {
 
 ElasticBody::ElasticBody(const ElasticMesh& mesh, const Material& material, SimdTarget target)
-    : law_(elastic_law(material)) {
+    : law_(element_law(material)) {
+  if (law_.patch_lambda > 0) bulk_ = std::make_unique<HostPatches>(mesh, law_);
   for (const ElementList& list : list_elements(mesh, law_, couplings_)) {
     add_energy_scale(list, law_, energy_scale_);
     for (ElementBatch& layout : batch_elements(list, mesh.rest)) {
@@ -60,6 +62,33 @@ double ElasticBody::bend(std::span<const Vec3> positions) {
   return work / 2;
 }
 
+void ElasticBody::pass_tensions() {
+  const Reads<double> tensions = bulk_->patches.tensions();
+  for_each_task(batches_.size(), [&](std::size_t index) {
+    Batch& batch = batches_[index];
+    for (std::size_t slot = 0; slot < batch.elements.size(); ++slot) {
+      batch.values[lane_entry(batch.place_of(slot), SolidElement::values, SolidElement::tension)] =
+          tensions[batch.elements[slot]];
+    }
+  });
+}
+
+double ElasticBody::press_patches(std::span<const Vec3> positions) {
+  if (!bulk_) return 0;
+  bulk_->positions.upload(positions);
+  const double energy = bulk_->patches.press(bulk_->positions);
+  pass_tensions();
+  return energy;
+}
+
+Reads<Vec3> ElasticBody::differentiate_patches(std::span<const Vec3> positions) {
+  if (!bulk_) return {};
+  bulk_->positions.upload(positions);
+  const Reads<Vec3> entries = bulk_->patches.differentiate(bulk_->positions).entries();
+  pass_tensions();
+  return entries;
+}
+
 ElementTask ElasticBody::task_at(Batch& batch, std::span<const Vec3> positions) const {
   for (std::size_t index = 0; index < batch.vertices.size(); ++index) {
     batch.positions[index] = positions[batch.vertices[index]];
@@ -75,6 +104,11 @@ ElementTask ElasticBody::task_at(Batch& batch, std::span<const Vec3> positions) 
 
 void ElasticBody::begin_step(std::span<const Vec3> now, std::span<const Vec3> before, double span) {
   viscosity_ = law_.damping / span;
+  if (bulk_) {
+    bulk_->positions.upload(now);
+    bulk_->before.upload(before);
+    bulk_->patches.begin_step(bulk_->positions, bulk_->before, span);
+  }
   for_each_task(batches_.size(), [&](std::size_t index) {
     Batch& batch = batches_[index];
     if (viscosity_ == 0 && !batch.bends) return;
@@ -93,7 +127,7 @@ double ElasticBody::stored_energy(std::span<const Vec3> positions) {
 }
 
 double ElasticBody::evaluate(std::span<const Vec3> positions, std::span<Vec3> gradient) {
-  double energy = folds_.empty() ? 0 : bend(positions);
+  double energy = folds_.empty() ? press_patches(positions) : bend(positions);
   for_each_task(batches_.size(), [&](std::size_t index) {
     Batch& batch = batches_[index];
     std::fill(batch.gradient.begin(), batch.gradient.end(), Vec3{});

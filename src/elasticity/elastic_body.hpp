@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "elasticity/element_batch.hpp"
+#include "elasticity/volume_patches.hpp"
 #include "linalg/cholesky.hpp"
 
 namespace stiction {
@@ -24,7 +26,8 @@ class ElasticBody {
   /// Returns the energy, and adds its gradient.
   double evaluate(std::span<const Vec3> positions, std::span<Vec3> gradient);
 
-  /// Calls visit(a, b) for the vertices of each pair of each element's corners.
+  /// Calls visit(a, b) for the vertices of each pair of each element's corners, and of each volume
+  /// patch's nodes.
   template <class Visit>
   void for_each_pair(const Visit& visit) const {
     for (const Batch& batch : batches_) {
@@ -32,6 +35,8 @@ class ElasticBody {
         visit_pairs(batch, block, [&](const Pair& pair) { visit(pair.a, pair.b); });
       }
     }
+    visit_patch_pairs([&](std::uint32_t a, std::uint32_t b, std::size_t /*first*/,
+                          std::size_t /*second*/) { visit(a, b); });
   }
 
   /// Calls visit(a, b, block) in the same order. The Hessian has the sum of those blocks at (a, b)
@@ -40,6 +45,7 @@ class ElasticBody {
   template <class Visit>
   void for_each_hessian_block(std::span<const Vec3> positions, bool project, const Visit& visit) {
     std::array<double, 9 * corner_pair(4, 0) * element_lanes> rows{};
+    const Reads<Vec3> bulk = differentiate_patches(positions);
     for (Batch& batch : batches_) {
       const ElementTask task = task_at(batch, positions);
       for (std::size_t block = 0; block < batch.blocks; ++block) {
@@ -52,6 +58,9 @@ class ElasticBody {
         });
       }
     }
+    visit_patch_pairs([&](std::uint32_t a, std::uint32_t b, std::size_t first, std::size_t second) {
+      visit(a, b, outer(bulk[first], bulk[second]));
+    });
   }
 
   [[nodiscard]] const ElasticLaw& law() const { return law_; }
@@ -94,12 +103,33 @@ class ElasticBody {
     }
   }
 
+  /// Calls visit(a, b, first, second) with two nodes of a patch, and their entries of its
+  /// stiffness.
+  template <class Visit>
+  void visit_patch_pairs(const Visit& visit) const {
+    if (!bulk_) return;
+    const Reads<std::uint32_t> starts = bulk_->patches.stiffness().starts();
+    const Reads<std::uint32_t> nodes = bulk_->patches.stiffness().nodes();
+    for (std::size_t patch = 0; patch + 1 < starts.size(); ++patch) {
+      for (std::size_t a = starts[patch]; a < starts[patch + 1]; ++a) {
+        for (std::size_t b = starts[patch]; b <= a; ++b) visit(nodes[a], nodes[b], a, b);
+      }
+    }
+  }
+
+  /// Each gives the tetrahedra their tensions. This returns the patches' energy.
+  double press_patches(std::span<const Vec3> positions);
+  /// This returns the entries of their stiffness.
+  Reads<Vec3> differentiate_patches(std::span<const Vec3> positions);
+  void pass_tensions();
+
   ElementTask task_at(Batch& batch, std::span<const Vec3> positions) const;
 
   /// Gives each hinge its moment, and returns the energy of bending.
   double bend(std::span<const Vec3> positions);
 
   ElasticLaw law_;
+  std::unique_ptr<HostPatches> bulk_;
   linalg::Cholesky<double> compliance_;
   std::vector<Vec3> folds_;  ///< Each hinge's, from rest as x and from the start of the step as y.
   std::vector<Vec3> moments_;

@@ -16,6 +16,11 @@ struct ElementBatch {
   std::vector<std::uint32_t> vertices;
   std::vector<std::uint32_t> corners;  ///< Into `vertices`.
   std::vector<double> values;
+
+  /// Where the element at `slot` of `elements` lies, counted block after block.
+  [[nodiscard]] std::size_t place_of(std::size_t slot) const {
+    return slot % blocks * element_lanes + slot / blocks;
+  }
 };
 
 [[nodiscard]] std::vector<ElementBatch> batch_elements(const ElementList& list,

@@ -43,7 +43,7 @@ ElementLayout::ElementLayout(std::span<const ElasticPart> parts, std::size_t nod
 
 void ElementLayout::add(const ElasticPart& part) {
   const auto law_index = static_cast<std::uint32_t>(laws.size());
-  const ElasticLaw& law = laws.emplace_back(elastic_law(*part.material));
+  const ElasticLaw& law = laws.emplace_back(element_law(*part.material));
   std::vector<Coupling> unused;
   for (const ElementList& list : list_elements(part.mesh, law, unused)) {
     add_energy_scale(list, law, energy_scale);
@@ -53,7 +53,14 @@ void ElementLayout::add(const ElasticPart& part) {
     group.strain_count = list.strain_count;
     const std::vector<ElementBatch> batches = batch_elements(list, part.mesh.rest);
     if (!list.compliance.empty()) hinges.add(list, batches, group.blocks, law.damping);
+    const std::size_t first_patched = patched.size();
+    if (law.patch_lambda > 0) patches.add(part.mesh, law, part.first_node);
+    patched.resize(patches.tetrahedra.size());
     for (const ElementBatch& batch : batches) {
+      for (std::size_t slot = 0; law.patch_lambda > 0 && slot < batch.elements.size(); ++slot) {
+        patched[first_patched + batch.elements[slot]] =
+            static_cast<std::uint32_t>(group.blocks * element_lanes + batch.place_of(slot));
+      }
       group.batches.push_back({law_index, static_cast<std::uint32_t>(group.blocks),
                                static_cast<std::uint32_t>(batch.blocks),
                                static_cast<std::uint32_t>(node_of_copy.size())});

@@ -8,6 +8,7 @@
 
 #include "elasticity/element_group.hpp"
 #include "elasticity/shell_moments.hpp"
+#include "elasticity/volume_patches.hpp"
 #include "linalg/block_pattern.hpp"
 
 namespace stiction {
@@ -26,6 +27,8 @@ struct ElementLayout {
   std::array<GroupLayout, 4> groups;  ///< By kind.
   std::vector<std::uint32_t> node_of_copy;
   HingeLayout hinges;
+  PatchLayout patches;
+  std::vector<std::uint32_t> patched;  ///< The place of each of their tetrahedra in its group.
   std::vector<std::array<std::uint32_t, 4>> guarded;  ///< Tetrahedra whose energy has ln J.
   double energy_scale = 0;
   linalg::BlockPattern pattern{0, {}};

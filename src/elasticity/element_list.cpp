@@ -22,7 +22,8 @@ ElementList list_simplices(const ElasticMesh& mesh, const ElasticLaw& law,
   ElementList list = ElementList::of<SimplexElement<Corners>>(Corners == 4 ? ElementKind::solid
                                                                            : ElementKind::membrane);
   // A material that softens could fit a slope far below its stiffness at rest.
-  const double stiffness = std::max(fitted_stiffness(law), law.mu + law.lambda / 2);
+  const double stiffness =
+      std::max(fitted_stiffness(law), law.mu + (law.lambda + law.patch_lambda) / 2);
   for (const auto& cell : cells) {
     const auto [volume, g] = simplex_shape(mesh, cell);
     list.corners.insert(list.corners.end(), cell.begin(), cell.end());
@@ -34,6 +35,7 @@ ElementList list_simplices(const ElasticMesh& mesh, const ElasticLaw& law,
         couplings.push_back({cell[a], cell[b], volume * (stiffness * dot(g[a], g[b]) + fibres)});
       }
     }
+    if (Corners == 4) list.values.push_back(0);
   }
   return list;
 }
@@ -194,7 +196,7 @@ void add_energy_scale(const ElementList& list, const LawView& law, double& scale
     if (list.kind == ElementKind::spring) {
       scale += values[0] * values[1] * values[1];
     } else if (list.kind != ElementKind::bending) {
-      scale += values[0] * (3 * law.mu + std::abs(law.lambda) + law.fibre_young);
+      scale += values[0] * (3 * law.mu + std::abs(law.lambda) + law.patch_lambda + law.fibre_young);
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "elasticity/simplex.hpp"
 #include "elasticity/upright.hpp"
 #include "exec/launch.hpp"
 
@@ -16,6 +17,18 @@ struct CopyNodes {
 
   STICTION_INLINE void operator()(std::size_t copy) const {
     copies[copy] = positions[node_of_copy[copy]];
+  }
+};
+
+struct PassTension {
+  static constexpr std::size_t grain = 8192;
+  Reads<std::uint32_t> places;
+  Reads<double> tensions;
+  Writes<double> values;
+
+  STICTION_INLINE void operator()(std::size_t index) const {
+    values[lane_entry(places[index], SolidElement::values, SolidElement::tension)] =
+        tensions[index];
   }
 };
 
@@ -61,6 +74,8 @@ ElementSet::ElementSet(Executor& executor, std::span<const ElasticPart> parts,
     moments_.emplace(executor, layout.hinges);
     folds_.resize(group.blocks * element_lanes);
   }
+  if (!layout.patched.empty()) patches_.emplace(executor, layout.patches);
+  patched_.upload(layout.patched);
   energies_.assign_zeros(1 + batches);
   node_of_copy_.upload(layout.node_of_copy);
   copy_positions_.resize(node_of_copy_.size());
@@ -91,8 +106,16 @@ ElementScene ElementSet::scene_at(Reads<Vec3> positions) {
   return {laws_, span_, copy_positions_};
 }
 
+void ElementSet::pass_tensions() {
+  if (!patches_) return;
+  // Solids are the first group.
+  launch(executor_, patched_.size(),
+         PassTension{patched_, patches_->tensions(), groups_.front().values()});
+}
+
 void ElementSet::begin_step(Reads<Vec3> positions, double span) {
   span_ = span;
+  if (patches_) patches_->begin_step(positions, {}, span);
   if (!damped_ && !moments_) return;
   const ElementScene scene = scene_at(positions);
   for (ElementGroup& group : groups_) {
@@ -110,6 +133,8 @@ double ElementSet::stored_energy(Reads<Vec3> positions) {
 double ElementSet::evaluate(Reads<Vec3> positions, Writes<Vec3> gradient) {
   const ElementScene scene = scene_at(positions);
   copy_gradients_.assign_zeros(node_of_copy_.size());
+  const double bulk_energy = patches_ ? patches_->press(positions) : 0;
+  pass_tensions();
   std::size_t first = 1;
   for (ElementGroup& group : groups_) {
     if (moments_ && group.kind() == ElementKind::bending) {
@@ -123,17 +148,20 @@ double ElementSet::evaluate(Reads<Vec3> positions, Writes<Vec3> gradient) {
     clear(executor_, gradient.part(0, hessian_.rows()));
     copies_to_nodes_.add(copy_gradients_, gradient);
   }
-  return reduce(executor_, energies_.size(), 0.0, EnergyTerm{energies_}, Sum{});
+  return bulk_energy + reduce(executor_, energies_.size(), 0.0, EnergyTerm{energies_}, Sum{});
 }
 
 linalg::BlockMatrix& ElementSet::differentiate(Reads<Vec3> positions) {
   const ElementScene scene = scene_at(positions);
   const Writes<Mat3> sums = hessian_.blocks();
   clear(executor_, sums);
+  linalg::OuterProducts* const bulk = patches_ ? &patches_->differentiate(positions) : nullptr;
+  pass_tensions();
   for (ElementGroup& group : groups_) group.assemble(scene, sums);
   spares_to_blocks_.add(sums.part(first_spare_, sums.size() - first_spare_),
                         sums.part(0, first_spare_));
   hessian_.balance_diagonal();
+  if (bulk != nullptr) hessian_.include(*bulk);
   return hessian_;
 }
 

@@ -39,6 +39,8 @@ class ElementSet {
   void upload_laws(std::span<const ElasticLaw> laws);
   /// Fills the batches' copies of the nodes.
   ElementScene scene_at(Reads<Vec3> positions);
+  /// Gives the tetrahedra the tensions that their patches last found.
+  void pass_tensions();
 
   Executor& executor_;
   double energy_scale_ = 0;
@@ -48,6 +50,8 @@ class ElementSet {
   Buffer<LawView> laws_{executor_};
   std::deque<ElementGroup> groups_;
   std::optional<ShellMoments> moments_;
+  std::optional<VolumePatches> patches_;
+  Buffer<std::uint32_t> patched_{executor_};
   Buffer<double> folds_{executor_};
   Buffer<std::uint32_t> node_of_copy_{executor_};
   Buffer<Vec3> copy_positions_{executor_};

@@ -1,5 +1,6 @@
 #include "elasticity/law.hpp"
 
+#include <algorithm>
 #include <array>
 #include <span>
 
@@ -76,13 +77,28 @@ ElasticLaw elastic_law(const Material& material) {
   return law;
 }
 
+ElasticLaw element_law(const Material& material) {
+  ElasticLaw law = elastic_law(material);
+  const bool cloth = law.model == MaterialModel::shell || law.model == MaterialModel::mass_spring;
+  if (cloth || law.poisson <= 0.4) return law;
+  // What elements keep falls from 4 mu, which is all of it at 0.4, to 2 mu. So the answer does not
+  // jump with the ratio, and one element cannot collapse into its neighbours.
+  const double kept = std::min(law.lambda, std::max(8 * law.mu - law.lambda, 2 * law.mu));
+  law.patch_lambda = law.lambda - kept;
+  law.lambda = kept;
+  return law;
+}
+
 double fitted_stiffness(const ElasticLaw& law) {
   constexpr int samples = 200;
   double moment = 0;
   double spread = 0;
   for (int sample = 0; sample < samples; ++sample) {
     const double strain = (sample + 0.5) / samples - 0.5;
-    moment += strain * in_stretches(law, Vec3{1 + strain, 1, 1}).stress.x;
+    const double swelling =
+        swelling_of(law.model, Columns<double>::identity(1).scaled({1 + strain, 1, 1})).energy;
+    const double tension = bulk_term(law.model, law.patch_lambda, swelling).slope;
+    moment += strain * in_stretches(law, Vec3{1 + strain, 1, 1}, tension).stress.x;
     spread += strain * strain;
   }
   return moment / spread;

@@ -26,10 +26,11 @@ struct LawView {
   MaterialModel model = MaterialModel::stable_neo_hookean;
   double young = 0;  ///< Pa
   double poisson = 0;
-  double mu = 0;       ///< Pa
-  double lambda = 0;   ///< Pa. For a shell, that of plane stress.
-  double quartic = 0;  ///< Pa: polynomial.
-  double c01 = 0;      ///< Pa: Mooney-Rivlin.
+  double mu = 0;            ///< Pa
+  double lambda = 0;        ///< Pa. For a shell, that of plane stress.
+  double patch_lambda = 0;  ///< Pa: the rest of lambda, which acts on volume patches.
+  double quartic = 0;       ///< Pa: polynomial.
+  double c01 = 0;           ///< Pa: Mooney-Rivlin.
   std::span<const SplinePiece> spline;
   Vec3 fibre;
   double fibre_young = 0;  ///< Pa
@@ -48,6 +49,9 @@ struct ElasticLaw : LawView {
 
 /// The material must be validated, with its model, its moduli and its model's own parameter set.
 [[nodiscard]] ElasticLaw elastic_law(const Material& material);
+
+/// The same, but above a Poisson's ratio of 0.4 most of a solid's lambda is `patch_lambda`.
+[[nodiscard]] ElasticLaw element_law(const Material& material);
 
 /// Pa: the least-squares slope of stress against one stretch, from 0.5 to 1.5, while the other two
 /// stay at 1 (Liu, Bouaziz and Kavan, section 4.1).

@@ -1,5 +1,8 @@
 #include "elasticity/measures.hpp"
 
+#include <optional>
+
+#include "elasticity/volume_patches.hpp"
 #include "exec/parallel.hpp"
 
 namespace stiction {
@@ -22,7 +25,13 @@ void measure_elements(const ElasticMesh& mesh, const Material& material,
   const bool cloth = mesh.tetrahedra.empty();
   Material continuum = material;
   if (cloth) continuum.model = MaterialModel::shell;
-  const ElasticLaw law = elastic_law(continuum);
+  continuum.damping = 0;
+  const ElasticLaw law = element_law(continuum);
+  std::optional<HostPatches> bulk;
+  if (law.patch_lambda > 0) {
+    bulk.emplace(mesh, law).positions.upload(positions);
+    bulk->patches.press(bulk->positions);
+  }
   const SimdTarget target = chosen_simd_target();
   measures.resize(cloth ? mesh.triangles.size() : mesh.tetrahedra.size());
   for_each_index(chunk_count(measures.size(), element_lanes), [&](std::size_t index) {
@@ -34,6 +43,7 @@ void measure_elements(const ElasticMesh& mesh, const Material& material,
       put_deformation(mesh,
                       cloth ? Corners(mesh.triangles[first + lane]) : mesh.tetrahedra[first + lane],
                       positions, &block.deformations[lane]);
+      if (bulk) block.tensions[lane] = bulk->patches.tensions()[first + lane];
     }
     STICTION_FOR_TARGET(target, measure_block)(law, block);
     for (std::size_t lane = 0; lane < count; ++lane) {

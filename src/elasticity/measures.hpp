@@ -17,6 +17,7 @@ struct ElementMeasures {
 /// Rows of `element_lanes` entries.
 struct MeasuredBlock {
   std::array<double, 9 * element_lanes> deformations{};  ///< The gradient's, by columns.
+  std::array<double, element_lanes> tensions{};          ///< Of volume patches.
   std::array<double, element_lanes> stresses{};
   std::array<double, element_lanes> strains{};
 };

@@ -24,7 +24,8 @@ void measure_block(const LawView& law, MeasuredBlock& block) {
                             law.model == MaterialModel::shell ? splat<Doubles>(1) : svd.sigma.z};
     const Vec3Of<Doubles> fibre = f * fibre_of<Doubles>(law);
     const Doubles length = safe_length(fibre);
-    const Vec3Of<Doubles> slope = in_stretches(law, s).stress;
+    const Vec3Of<Doubles> slope =
+        in_stretches(law, s, LaneRows<Doubles>{&block.tensions[lane]}[0]).stress;
     const Matrix kirchhoff =
         svd.u.scaled({slope.x * s.x, slope.y * s.y, slope.z * s.z}) * svd.u.transposed() +
         Matrix::outer(fibre, fibre) * (law.fibre_young * (length - 1.0) / length);

@@ -125,8 +125,8 @@ void HingeLayout::add(const ElementList& list, std::span<const ElementBatch> bat
   const std::span<ShellHinge> own = std::span(hinges).subspan(first);
   for (const ElementBatch& batch : batches) {
     for (std::size_t slot = 0; slot < batch.elements.size(); ++slot) {
-      own[batch.elements[slot]].element = static_cast<std::uint32_t>(
-          (first_block + slot % batch.blocks) * element_lanes + slot / batch.blocks);
+      own[batch.elements[slot]].element =
+          static_cast<std::uint32_t>(first_block * element_lanes + batch.place_of(slot));
     }
     first_block += batch.blocks;
   }

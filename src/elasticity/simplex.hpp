@@ -30,9 +30,10 @@ struct IsotropicHessian {
   Vec3Of<T> mean;  ///< Of the flip and the twist, for the pair that leaves out each axis.
   Vec3Of<T> half_difference;
 
-  STICTION_INLINE IsotropicHessian(const LawView& law, const Columns<T>& f, bool project)
+  STICTION_INLINE IsotropicHessian(const LawView& law, const Columns<T>& f, const T& tension,
+                                   bool project)
       : svd(decompose(f)) {
-    const InStretches<T> w = in_stretches(law, svd.sigma);
+    const InStretches<T> w = in_stretches(law, svd.sigma, tension);
     const T least = splat<T>(project ? 0 : -std::numeric_limits<double>::max());
     stretching = project ? positive_part(w.stiffness) : w.stiffness;
     const Vec3Of<T> diagonal{w.stiffness.x.x, w.stiffness.y.y, w.stiffness.z.z};
@@ -69,11 +70,13 @@ struct IsotropicHessian {
 };
 
 /// Values: the volume, then the gradient of the shape function of each corner but the first. A
-/// triangle's gradients are in a frame of its own, whose z is its normal.
+/// triangle's gradients are in a frame of its own, whose z is its normal. A tetrahedron's last
+/// value is the tension of its volume patches.
 template <std::size_t Corners>
 struct SimplexElement {
   static constexpr std::size_t corners = Corners;
-  static constexpr std::size_t values = 1 + 3 * (Corners - 1);
+  static constexpr std::size_t tension = 1 + 3 * (Corners - 1);
+  static constexpr std::size_t values = tension + (Corners == 4 ? 1 : 0);
   static constexpr std::size_t weights = 1;
   static constexpr std::size_t strains = 6;
   template <class T>
@@ -122,16 +125,16 @@ struct SimplexElement {
   STICTION_INLINE static Stressed<T> density(const Input<T>& in, const Columns<T>& f) {
     Stressed<T> w;
     if constexpr (Corners == 4) {
-      w = solid_stress(in.law, f);
+      w = solid_stress(in.law, f, in.values[tension]);
     } else {
       w = membrane_stress(in.law, f);
     }
     if (in.law.fibre_young > 0) {
       const Vec3Of<T> along = f * fibre_of<T>(in.law);
       const T length = safe_length(along);
-      const T tension = in.law.fibre_young * (length - 1.0);
-      w = {w.energy + 0.5 * tension * (length - 1.0),
-           w.stress + Columns<T>::outer(along * (tension / length), fibre_of<T>(in.law))};
+      const T pull = in.law.fibre_young * (length - 1.0);
+      w = {w.energy + 0.5 * pull * (length - 1.0),
+           w.stress + Columns<T>::outer(along * (pull / length), fibre_of<T>(in.law))};
     }
     if (in.viscosity > 0) {
       const Stressed<T> drag = viscous(in, f);
@@ -178,7 +181,8 @@ struct SimplexElement {
   STICTION_INLINE static void differentiate(const Input<T>& in, bool project, bool diagonal,
                                             Columns<T>* blocks) {
     const Columns<T> f = deformation(in);
-    const IsotropicHessian<T> isotropic(in.law, f, project);
+    const IsotropicHessian<T> isotropic(in.law, f, Corners == 4 ? in.values[tension] : T{},
+                                        project);
     std::array<Vec3Of<T>, Corners> g;
     for (std::size_t corner = 1; corner < Corners; ++corner) {
       g[corner] = shape_gradient(in, corner);

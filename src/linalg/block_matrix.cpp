@@ -115,6 +115,7 @@ BlockMatrix::BlockMatrix(Executor& executor, SimdTarget target)
 }
 
 void BlockMatrix::set_pattern(const BlockPattern& pattern, std::size_t spare) {
+  included_ = nullptr;
   row_of_node_.upload(pattern.row_of_node);
   std::vector<std::uint32_t> node_of_row(rows());
   for (std::uint32_t node = 0; node < rows(); ++node) node_of_row[pattern.row_of_node[node]] = node;
@@ -140,6 +141,12 @@ void BlockMatrix::balance_diagonal() {
   launch(executor_, rows(),
          BalanceDiagonal{{row_of_node_, starts_, columns_, mirror_starts_, mirrors_, blocks_},
                          diagonal_});
+  included_ = nullptr;
+}
+
+void BlockMatrix::include(OuterProducts& products) {
+  products.add_diagonal(diagonal_);
+  included_ = &products;
 }
 
 void BlockMatrix::multiply(Reads<Vec3> x, Writes<Vec3> y) const {
@@ -148,6 +155,7 @@ void BlockMatrix::multiply(Reads<Vec3> x, Writes<Vec3> y) const {
   } else {
     multiply_by_kernel(x, y, executor_.backend() == Backend::cuda);
   }
+  if (included_ != nullptr) included_->add_product(x, y);
 }
 
 void BlockMatrix::multiply_by_kernel(Reads<Vec3> x, Writes<Vec3> y, bool in_teams) const {

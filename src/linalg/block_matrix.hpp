@@ -5,6 +5,7 @@
 #include "exec/buffer.hpp"
 #include "linalg/block_pattern.hpp"
 #include "linalg/block_product.hpp"
+#include "linalg/outer_products.hpp"
 
 namespace stiction::linalg {
 
@@ -25,6 +26,8 @@ class BlockMatrix {
   /// Sets the diagonal so that each row sums to zero, as in the Hessian of an energy that ignores
   /// translation.
   void balance_diagonal();
+  /// Follows that. The products join the diagonal and `multiply`, and must outlive their use.
+  void include(OuterProducts& products);
 
   /// Touches only the first `rows()` entries of either. They must not overlap.
   void multiply(Reads<Vec3> x, Writes<Vec3> y) const;
@@ -36,6 +39,7 @@ class BlockMatrix {
 
   Executor& executor_;
   BlockProductKernels kernels_;
+  const OuterProducts* included_ = nullptr;
   Buffer<std::uint32_t> row_of_node_{executor_};
   Buffer<std::uint32_t> node_of_row_{executor_};
   Buffer<std::uint32_t> starts_{executor_};

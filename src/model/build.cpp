@@ -9,6 +9,7 @@
 #include "model/materials.hpp"
 #include "model/method_choice.hpp"
 #include "model/periodic.hpp"
+#include "model/relative_bodies.hpp"
 #include "model/timeline.hpp"
 #include "model/units.hpp"
 
@@ -126,7 +127,9 @@ void check_top_level(const Scene& scene,
   if (scene.bodies.empty()) at("bodies").refuse("`bodies` is empty: there is nothing to simulate.");
 }
 
-World build_world(const Scene& scene) {
+World build_world(const Scene& given) {
+  const std::optional<Scene> placed = with_world_poses(given);
+  const Scene& scene = placed ? *placed : given;
   World world;
   build_settings(scene, world.model);
   build_bodies(scene, world);

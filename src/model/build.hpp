@@ -16,7 +16,7 @@ struct World {
 };
 
 /// Validates a scene, from a file or from a program alike. Throws Error if it is wrong.
-[[nodiscard]] World build_world(const Scene& scene);
+[[nodiscard]] World build_world(const Scene& given);
 
 /// The part of that which a reader can run sooner, while it knows where each key was written.
 void check_top_level(const Scene& scene,

@@ -7,6 +7,7 @@
 #include "geometry/tessellate.hpp"
 #include "model/animation.hpp"
 #include "model/meshing/mesher.hpp"
+#include "model/near_vertices.hpp"
 #include "model/population.hpp"
 #include "model/soft_materials.hpp"
 #include "model/spelling.hpp"
@@ -99,8 +100,9 @@ void pin_vertices(const Item& item, const Body& body, const World& world, SoftBo
     // A box that ends on a face holds it, whichever way placing it was rounded.
     const Aabb box = Aabb{item.vector("min", pin.min), item.vector("max", pin.max)}.grown(
         1e-9 * largest(extent.size()));
-    const std::vector<bool> named =
-        names_vertices(pin) ? named_vertices(item, body, pin, soft) : std::vector<bool>{};
+    const std::vector<bool> named = pin.within ? near_vertices(item, pin, model.body, world, soft)
+                                    : names_vertices(pin) ? named_vertices(item, body, pin, soft)
+                                                          : std::vector<bool>{};
     std::size_t inside = 0;
     for (std::uint32_t vertex = 0; vertex < soft.rest.size(); ++vertex) {
       if (named.empty() ? !box.contains(soft.rest[vertex]) : !named[vertex]) continue;

@@ -16,6 +16,8 @@ int checked_threads(int threads);
 struct SimulationInternals {
   [[nodiscard]] static const Model& model(const Simulation& simulation);
   [[nodiscard]] static const StateData& state(const Simulation& simulation);
+  /// m/s: of the step that led to the state, or zero if that was restored.
+  [[nodiscard]] static double velocity_error(const Simulation& simulation);
   [[nodiscard]] static Threads& threads(const Simulation& simulation);
   /// The problem that the next step would solve first, with its warm start.
   [[nodiscard]] static Problem next_problem(Simulation& simulation);

@@ -70,6 +70,7 @@ struct Simulation::Implementation {
   StateData next;  ///< A step writes here, so that one that fails leaves `state` as it was.
   Threads threads;
   std::unique_ptr<Engine> engine;
+  double velocity_error = 0;
   bool engine_is_ready = false;
   bool state_is_whole = true;
 };
@@ -101,6 +102,7 @@ StepReport Simulation::step() {
   std::swap(self.state, self.next);
   self.engine_is_ready = true;
   self.state_is_whole = false;
+  self.velocity_error = report.velocity_error;
   self.engine->warn_of_steps(self.model.warnings);
   self.take_away_expired();
   return report;
@@ -202,6 +204,7 @@ void Simulation::restore_state(const State& state) {
   self.next = *state.data_;
   if (!has_turning_friction(self.model.laws)) self.next.contact_torques.clear();
   self.state_is_whole = true;
+  self.velocity_error = 0;
   std::swap(self.state, self.next);
   self.engine_is_ready = false;
 }
@@ -212,6 +215,10 @@ const Model& SimulationInternals::model(const Simulation& simulation) {
 
 const StateData& SimulationInternals::state(const Simulation& simulation) {
   return simulation.implementation_->whole_state();
+}
+
+double SimulationInternals::velocity_error(const Simulation& simulation) {
+  return simulation.implementation_->velocity_error;
 }
 
 Threads& SimulationInternals::threads(const Simulation& simulation) {

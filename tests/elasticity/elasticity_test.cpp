@@ -6,6 +6,7 @@
 #include "elasticity/densities.hpp"
 #include "elasticity/measures.hpp"
 #include "elasticity/samples.hpp"
+#include "geometry/regular_grids.hpp"
 #include "math/quat.hpp"
 
 namespace stiction {
@@ -161,6 +162,50 @@ TEST(Elements, EveryTargetGivesTheSameBits) {
       EXPECT_TRUE(results(SimdTarget(target)) == results(SimdTarget::scalar));
     }
   }
+}
+
+/// A box with inner vertices and a surface.
+struct Brick {
+  TetMesh box = box_grid({1, 2, 1}, {3, 3, 2});
+  std::vector<IndexTriangle> surface = corners_of(survey_faces(box.tetrahedra).boundary);
+
+  [[nodiscard]] ElasticMesh mesh() const { return {box.vertices, box.tetrahedra, surface}; }
+};
+
+TEST(VolumePatches, LeaveEachModelItsEnergyAndStressInAUniformStrain) {
+  Random random(9);
+  const Brick brick;
+  for (const MaterialModel model : solids) {
+    for (const double poisson : {0.41, 0.45, 0.499}) {
+      const Material material = material_of(model, poisson);
+      const Vec3 stretch = Vec3{1, 1, 1} + random_vector(random, 0.3);
+      Points x = brick.box.vertices;
+      for (Vec3& point : x) point = from_rotation_vector({1, 2, -0.5}) * scaled(point, stretch);
+      const InStretches<double> whole = in_stretches(elastic_law(material), stretch);
+      EXPECT_NEAR(ElasticBody(brick.mesh(), material).stored_energy(x), 2 * whole.energy,
+                  1e-9 * whole.energy);
+      const Vec3 cauchy = scaled(whole.stress, stretch) / (stretch.x * stretch.y * stretch.z);
+      const double mises = norm(cauchy - Vec3{cauchy.y, cauchy.z, cauchy.x}) / std::sqrt(2);
+      std::vector<ElementMeasures> measures;
+      measure_elements(brick.mesh(), material, x, measures);
+      EXPECT_NEAR(measures.back().stress, mises, 1e-7 * mises);
+    }
+  }
+}
+
+TEST(VolumePatches, ComeInWithNoJumpAndKeepDampingInProportion) {
+  Random random(10);
+  const Brick brick;
+  const Points x = shaken(brick.box.vertices, random, 1e-5);
+  const auto energy = [&](double poisson, double damping) {
+    Material material = material_of(stable_neo_hookean, poisson);
+    material.damping = damping;
+    ElasticBody body(brick.mesh(), material);
+    body.begin_step(brick.box.vertices, {}, 0.01);
+    return body.evaluate(x, {});
+  };
+  EXPECT_NEAR(energy(0.400001, 0) / energy(0.4, 0), 1, 1e-4);
+  EXPECT_NEAR(energy(0.49, 0.02) / energy(0.49, 0), 3, 1e-3);
 }
 
 TEST(Measures, GiveThePullOfABar) {

@@ -77,8 +77,9 @@ Results results_of_each_body(const Bodies& bodies, const Points& start, const Po
 }
 
 /// Large enough for several batches, with the vertices numbered at random.
-Sample large(MaterialModel model) {
+Sample large(MaterialModel model, double poisson = 0.3) {
   Sample sample(model);
+  sample.material.poisson = poisson;
   sample.material.damping = 0.003;
   if (sample.triangles.empty()) {
     const TetMesh box = box_grid({9, 8, 6}, {9, 8, 6});
@@ -126,6 +127,7 @@ TEST(ElementSet, AgreesWithEachBodyAlone) {
   for (const Sample& sample : samples()) expect_agreement(Bodies({sample}), random);
   expect_agreement(Bodies({large(spline), large(mass_spring), Sample(spline)}), random);
   expect_agreement(Bodies({branching(shell), large(shell), large(stvk), Sample(shell)}), random);
+  expect_agreement(Bodies({large(stvk), large(neo_hookean, 0.49), large(corotated, 0.45)}), random);
 }
 
 TEST(ElementSet, GradientsMatchFiniteDifferences) {
@@ -149,7 +151,7 @@ TEST(ElementSet, GradientsMatchFiniteDifferences) {
 
 TEST(ElementSet, TheHessianAtRestMatchesFiniteDifferences) {
   Random random(3);
-  const Bodies bodies({large(neo_hookean), large(mass_spring)});
+  const Bodies bodies({large(neo_hookean), large(mass_spring), large(stable_neo_hookean, 0.49)});
   const Points way = shaken(Points(bodies.rest.size()), random, 1);
   const auto at = [&](double length) {
     return results_of(bodies, bodies.rest, along(bodies.rest, length, way), way);
@@ -162,7 +164,8 @@ TEST(ElementSet, TheHessianAtRestMatchesFiniteDifferences) {
 TEST(ElementSet, EveryBackEndTargetAndThreadCountGivesTheSameBits) {
   Random random(4);
   std::vector<Sample> all = samples();
-  all.insert(all.end(), {large(neo_hookean), large(shell), branching(shell)});
+  all.insert(all.end(),
+             {large(neo_hookean), large(neo_hookean, 0.49), large(shell), branching(shell)});
   const Bodies bodies(all);
   const Points start = shaken(bodies.rest, random, 0.1);
   const Points x = shaken(bodies.rest, random, 0.3);

@@ -48,7 +48,7 @@ struct Sample {
   [[nodiscard]] ElasticMesh mesh() const { return {rest, tetrahedra, triangles, 0.5}; }
 };
 
-/// Each model alone, and with damping and fibres.
+/// Each model alone, with damping and fibres, and each of those solids with volume patches.
 inline std::vector<Sample> samples() {
   std::vector<Sample> all(solids.begin(), solids.end());
   all.insert(all.end(), {Sample(shell), Sample(mass_spring)});
@@ -56,6 +56,10 @@ inline std::vector<Sample> samples() {
     sample.material.damping = 0.02;
     if (sample.triangles.empty()) sample.material.fibre = Fibre{{0.6, 0, 0.8}, 3000};
     all.push_back(sample);
+  }
+  for (Sample sample : std::vector(all)) {
+    sample.material.poisson = 0.48;
+    if (sample.triangles.empty()) all.push_back(sample);
   }
   return all;
 }

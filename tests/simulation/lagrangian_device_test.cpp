@@ -52,7 +52,8 @@ TEST_P(LagrangianKernels, EveryMaterialGetsTheCpusBits) {
     body.angular_velocity = {3, 0, 0};
     body.material = name;
     scene.materials[name] = {.young = 1e5, .model = model, .damping = 1e-3};
-    if (model != mass_spring) scene.materials[name].poisson = 0.3;
+    if (model != mass_spring)
+      scene.materials[name].poisson = static_cast<int>(model) % 2 == 0 ? 0.3 : 0.48;
     scene.bodies.push_back(named(name, body));
   }
   expect_as_on_the_cpu(scene, 3, GetParam());

@@ -49,6 +49,7 @@ ContactArrays arrays_of_contacts(const RecordedFrame& frame) {
     arrays.normal.push_back(to_array(widened(contact.normal)));
     arrays.normal_force.push_back(contact.normal_force);
     arrays.friction_force.push_back(to_array(widened(contact.friction_force)));
+    arrays.slip_speed.push_back(contact.slip_speed);
   }
   return arrays;
 }
@@ -65,7 +66,8 @@ ContactArrays contact_arrays(const Simulation& simulation) {
   const StateData& state = SimulationInternals::state(simulation);
   RecordedFrame frame;
   capture_bodies(state, frame);
-  capture_contacts(SimulationInternals::model(simulation), state, 0, frame);
+  capture_contacts(SimulationInternals::model(simulation), state,
+                   SimulationInternals::velocity_error(simulation), frame);
   return arrays_of_contacts(frame);
 }
 
@@ -127,8 +129,8 @@ std::vector<SinkState> Recording::sinks(std::int64_t frame) const {
   const RecordedFrame read = reader_->frame(frame, {.poses = false, .mechanism = true});
   std::vector<SinkState> sinks;
   for (const RecordedSink& sink : read.sinks) {
-    sinks.push_back({reader_->header().sinks[sinks.size()], static_cast<std::uint64_t>(sink.count),
-                     sink.mass});
+    sinks.push_back(
+        {reader_->header().sinks[sinks.size()], static_cast<std::uint64_t>(sink.count), sink.mass});
   }
   return sinks;
 }

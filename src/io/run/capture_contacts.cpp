@@ -61,8 +61,10 @@ class SlipGauge {
     const BodyKind& kind_a = model_.kinds[state_.tags[a].kind];
     const BodyKind& kind_b = model_.kinds[state_.tags[b].kind];
     const ContactLaw& law = model_.laws[model_.law_index(kind_a, kind_b)];
-    const double limit = law.friction * contact.normal_force;
-    if (!law.needs_ellipsoid() && norm(widened(contact.friction_force)) < 0.999 * limit) return 0;
+    // The methods for bodies that deform bound friction by the normal force of the update before.
+    const double nearly = model_.soft_bodies.empty() ? 0.999 : 0.9;
+    const double limit = nearly * law.friction * contact.normal_force;
+    if (!law.needs_ellipsoid() && norm(widened(contact.friction_force)) < limit) return 0;
 
     const Vec3 arm_a = widened(contact.arm);
     const Vec3 point = state_.poses[a].position + arm_a;

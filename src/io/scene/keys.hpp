@@ -205,6 +205,7 @@ template <> inline constexpr auto keys<Body> = std::tuple{
     Key{"material", &Body::material},
     Key{"position", &Body::position},
     Key{"rotation", &Body::rotation},
+    Key{"relative_to", &Body::relative_to},
     Key{"velocity", &Body::velocity},
     Key{"angular_velocity", &Body::angular_velocity},
     Key{"mass", &Body::mass},
@@ -229,6 +230,7 @@ template <> inline constexpr auto keys<Pin> = std::tuple{
     Key{"max", &Pin::max, KeyRule::required},
     Key{"group", &Pin::group},
     Key{"vertices", &Pin::vertices},
+    Key{"within", &Pin::within},
     Key{"velocity", &Pin::velocity},
     Key{"angular_velocity", &Pin::angular_velocity},
     Key{"body", &Pin::body}};

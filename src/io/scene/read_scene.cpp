@@ -385,7 +385,8 @@ class Reader {
     }
     // A pin that names its vertices needs no box.
     const bool named = std::is_same_v<Owner, Pin> && (field.node.find("group") != nullptr ||
-                                                      field.node.find("vertices") != nullptr);
+                                                      field.node.find("vertices") != nullptr ||
+                                                      field.node.find("within") != nullptr);
     for_each_key<Owner>([&](const auto& key) {
       read_key(field, key.name, named ? KeyRule::optional : key.rule, owner.*key.member);
     });
