@@ -12,6 +12,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
+#include <utility>
 
 #include "stiction/error.hpp"
 
@@ -95,7 +96,9 @@ double ProgressBar::seconds_left(const Mark& now) {
 void ProgressBar::show(double share, std::string_view detail) {
   const double seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  if (seconds < next_seconds_ || share <= 0) return;
+  // Work that is resumed does not start from nothing.
+  if (!std::exchange(started_, true)) older_ = newer_ = {seconds, share};
+  if (seconds < next_seconds_ || share <= older_.share) return;
   next_seconds_ = seconds + (on_terminal_ ? 0.1 : std::clamp(seconds / 2, 5.0, 300.0));
   const std::string line = fmt::format("{:3.0f}%  {} left{}{}", std::floor(100 * share),
                                        duration_text(std::ceil(seconds_left({seconds, share}))),

@@ -45,6 +45,7 @@ class ProgressBar {
   bool on_terminal_;
   bool drawn_ = false;
   double next_seconds_;
+  bool started_ = false;
   Mark older_;
   Mark newer_;
 };

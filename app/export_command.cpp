@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "console.hpp"
+#include "read_recording.hpp"
 #include "stiction/error.hpp"
 #include "stiction/recording.hpp"
 
@@ -54,14 +55,15 @@ int export_recording(const ExportArguments& given) {
   options.table = chosen<Table>(tables(), given.table);
   options.picture.colouring = chosen<Colouring>(colourings(), given.colouring);
   if (!given.size.empty()) read_size(given.size, options.picture);
-  Recording recording(given.recording);
   ProgressBar bar;
   options.on_progress = [&](double share) {
     bar.show(share);
     return !interrupted();
   };
   catch_interrupts();
-  const std::string report = recording.export_to(given.file, options);
+  const std::string report = read_recording(given.recording, bar, [&](Recording recording) {
+    return recording.export_to(given.file, options);
+  });
   bar.clear();
   print_note(report);
   return exit_done;

@@ -17,7 +17,7 @@ int main(int argc, char** argv) {
   try {
     hand_over_to_python(argc, argv);
     std::vector<Command> commands{
-        run_command(),  //
+        run_command(), resume_command(),
         check_command(),  view_command(),  export_command(),
         verify_command(), solve_command(), extract_command(),
     };

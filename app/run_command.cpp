@@ -4,7 +4,9 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <system_error>
+#include <vector>
 
 #include "console.hpp"
 #include "scene_arguments.hpp"
@@ -18,41 +20,62 @@ namespace fs = std::filesystem;
 
 constexpr int most_threads = 1024;
 
-struct RunArguments {
-  SceneArguments scene;
-  std::string recording;
-  std::string summary;
-  std::string device = "cpu";
-  int threads = 0;
-  bool strict = false;
-
-  [[nodiscard]] bool prints_summary() const { return summary == "-" || summary == "/dev/stdout"; }
-};
-
 void refuse_if(bool wrong, const std::string& message) {
   if (wrong) throw Error(Error::Kind::bad_input, message);
 }
 
+/// Those of `run` and of `resume`.
+struct RunArguments {
+  SceneArguments scene;
+  std::string recording;
+  std::optional<double> duration;
+  std::string summary;
+  std::string device;
+  int threads = 0;
+  bool strict = false;
+  double checkpoint_seconds = RunOptions().checkpoint_seconds;
+
+  /// `own`, followed by the arguments that the two commands share.
+  std::vector<Argument> after(std::vector<Argument> own, const char* device_help) {
+    own.insert(
+        own.end(),
+        {{"--summary", "FILE", "Write the summary as JSON; - for standard output", &summary},
+         {"--threads", "N", "By default every core; results do not depend on it", &threads},
+         {"--device", "D", device_help, &device, {"cpu", "cuda"}},
+         {"--strict", "", "Stop with status 1 at the first step that does not converge", &strict},
+         {"--checkpoint-every", "SECONDS", "By the clock; 60 by default", &checkpoint_seconds}});
+    return own;
+  }
+
+  [[nodiscard]] bool prints_summary() const { return summary == "-" || summary == "/dev/stdout"; }
+  [[nodiscard]] fs::path summary_file() const { return prints_summary() ? "" : summary; }
+  [[nodiscard]] Device chosen_device() const {
+    return device == "cuda" ? Device::cuda : Device::cpu;
+  }
+  [[nodiscard]] int checked_threads() const {
+    refuse_if(threads < 0 || threads > most_threads,
+              fmt::format("--threads is {}. Give 1 to {}, or 0 for every core.", threads,
+                          most_threads));
+    return threads;
+  }
+};
+
 RunOptions options_from(const RunArguments& given) {
-  refuse_if(given.threads < 0 || given.threads > most_threads,
-            fmt::format("--threads is {}. Give 1 to {}, or 0 for every core.", given.threads,
-                        most_threads));
   refuse_if(given.recording == "-", "a recording cannot go to standard output. Name a file.");
-  RunOptions options;
+  RunOptions options{.summary = given.summary_file(),
+                     .simulation = {given.checked_threads(), given.chosen_device()},
+                     .strict = given.strict,
+                     .checkpoint_seconds = given.checkpoint_seconds};
   if (given.recording.empty()) {
     options.recording = fs::path(given.scene.file).filename().replace_extension(".stiction");
   } else if (given.recording != "/dev/null") {
     options.recording = given.recording;
   }
-  if (!given.prints_summary()) options.summary = given.summary;
   for (const fs::path& output : {options.recording, options.summary}) {
     std::error_code ignored;
     refuse_if(fs::equivalent(output, given.scene.file, ignored),
               fmt::format("{}: this is the scene. Choose another name.", output.string()));
   }
-  options.simulation.threads = given.threads;
-  options.simulation.device = given.device == "cuda" ? Device::cuda : Device::cpu;
-  options.strict = given.strict;
   return options;
 }
 
@@ -85,30 +108,44 @@ void print_accuracy(const RunResult& result) {
 }
 
 void print_outcome(const RunResult& result, const fs::path& recording) {
-  const std::string verb = result.steps == result.planned_steps ? "Simulated" : "Stopped after";
-  const std::string wrote = recording.empty()
-                                ? ""
-                                : fmt::format(" Wrote {} frame{} to {}.", result.frames,
-                                              plural(result.frames), recording.string());
-  print_note(fmt::format("{} {:g} s ({} step{}) in {}.{}", verb, result.time, result.steps,
-                         plural(result.steps), duration_text(result.seconds), wrote));
+  const bool finished = result.steps == result.planned_steps;
+  const std::int64_t taken = result.steps - result.resumed_steps;
+  if (finished && taken == 0 && result.steps > 0) {
+    print_note(fmt::format("{} is complete, at {:g} s. To extend it, give a longer --duration.",
+                           recording.string(), result.time));
+    return;
+  }
+  std::string line =
+      fmt::format("{} {:g} s ({} {}step{}) in {}.", finished ? "Simulated" : "Stopped after",
+                  result.time, taken, result.resumed_steps > 0 ? "more " : "", plural(taken),
+                  duration_text(result.seconds));
+  if (!recording.empty()) {
+    line += fmt::format(" Wrote {} frame{} to {}.", result.frames, plural(result.frames),
+                        recording.string());
+    if (!finished) line += " `stiction resume` continues it.";
+  }
+  print_note(line);
   print_accuracy(result);
 }
 
-int run_scene(const RunArguments& given) {
-  RunOptions options = options_from(given);
-  const Scene scene = given.scene.load();
+/// Carries out `work`, which calls `run` or `resume` with the options, and reports on it.
+template <class Options, class Work>
+int watch(const RunArguments& given, const fs::path& recording, Options& options,
+          const Work& work) {
   ProgressBar bar;
-  options.on_warning = print_warning;
+  options.on_warning = [&](const std::string& warning) {
+    bar.clear();
+    print_warning(warning);
+  };
   options.on_progress = [&](const RunProgress& progress) {
     bar.show(static_cast<double>(progress.steps) / static_cast<double>(progress.planned_steps),
              progress_text(progress));
     return !interrupted();
   };
   catch_interrupts();
-  const RunResult result = run(scene, options);
+  const RunResult result = work();
   bar.clear();
-  print_outcome(result, options.recording);
+  print_outcome(result, recording);
   if (given.prints_summary()) print_result(result.summary);
   if (given.strict && result.unconverged_steps > 0) {
     print_error("a step did not converge, and --strict allows none.");
@@ -117,24 +154,42 @@ int run_scene(const RunArguments& given) {
   return result.steps < result.planned_steps ? interrupted_status() : exit_done;
 }
 
+int run_scene(const RunArguments& given) {
+  RunOptions options = options_from(given);
+  const Scene scene = given.scene.load();
+  return watch(given, options.recording, options, [&] { return run(scene, options); });
+}
+
+int resume_run(const RunArguments& given) {
+  ResumeOptions options{.duration = given.duration,
+                        .summary = given.summary_file(),
+                        .threads = given.checked_threads(),
+                        .strict = given.strict,
+                        .checkpoint_seconds = given.checkpoint_seconds};
+  if (!given.device.empty()) options.device = given.chosen_device();
+  return watch(given, given.recording, options, [&] { return resume(given.recording, options); });
+}
+
 }  // namespace
 
 Command run_command() {
   const auto given = std::make_shared<RunArguments>();
-  return {
-      "run", "Simulate a scene and write a recording",
-      given->scene.with({
-          {"-o,--output", "RECORDING",
-           "By default the scene's name with .stiction, here; /dev/null for none",
-           &given->recording},
-          {"--summary", "FILE", "Write the summary as JSON; - for standard output",
-           &given->summary},
-          {"--threads", "N", "By default every core; results do not depend on it", &given->threads},
-          {"--device", "D", "cpu (the default) or cuda", &given->device, {"cpu", "cuda"}},
-          {"--strict", "", "Stop with status 1 at the first step that does not converge",
-           &given->strict},
-      }),
-      [given] { return run_scene(*given); }};
+  const Argument output{"-o,--output", "RECORDING",
+                        "By default the scene's name with .stiction, here; /dev/null for none",
+                        &given->recording};
+  return {"run", "Simulate a scene and write a recording",
+          given->after(given->scene.with({output}), "cpu (the default) or cuda"),
+          [given] { return run_scene(*given); }};
+}
+
+Command resume_command() {
+  const auto given = std::make_shared<RunArguments>();
+  return {"resume", "Continue a run that was stopped or killed, or extend one",
+          given->after({{"RECORDING", "", "What `stiction run` wrote", &given->recording},
+                        {"--duration", "SECONDS", "Of the whole run, in place of the scene's",
+                         &given->duration}},
+                       "cpu or cuda; by default the one that the run last used"),
+          [given] { return resume_run(*given); }};
 }
 
 }  // namespace stiction::app

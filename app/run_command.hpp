@@ -5,5 +5,6 @@
 namespace stiction::app {
 
 [[nodiscard]] Command run_command();
+[[nodiscard]] Command resume_command();
 
 }  // namespace stiction::app

@@ -18,7 +18,7 @@ struct SceneArguments {
   [[nodiscard]] std::vector<Argument> with(const std::vector<Argument>& others) {
     std::vector<Argument> arguments{
         {"SCENE", "", "A scene file, in YAML or JSON", &file},
-        {"--method", "M", "auto, cone, prox or quasi_newton; short for --set solver.method=M",
+        {"--method", "M", "auto, cone, prox, quasi_newton, conjugate_residual or augmented_lagrangian",
          &method},
         {"--set", "KEY=VALUE", "Override a key of the scene, such as solver.tolerance=1e-6",
          &overrides}};

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "console.hpp"
+#include "read_recording.hpp"
 #include "stiction/recording.hpp"
 
 namespace stiction::app {
@@ -33,17 +34,18 @@ std::string report(const Verification& found, std::int64_t all_frames) {
 }
 
 int verify_recording(const std::string& file) {
-  const Recording recording(file);
-  const std::int64_t frames = recording.frame_count();
   ProgressBar bar;
   catch_interrupts();
-  const Verification found = recording.verify([&](double share) {
-    bar.show(share);
-    return !interrupted();
+  return read_recording(file, bar, [&](const Recording& recording) {
+    const std::int64_t frames = recording.frame_count();
+    const Verification found = recording.verify([&](double share) {
+      bar.show(share);
+      return !interrupted();
+    });
+    bar.clear();
+    print_result(report(found, frames));
+    return found.crossings.empty() ? exit_done : exit_failed;
   });
-  bar.clear();
-  print_result(report(found, frames));
-  return found.crossings.empty() ? exit_done : exit_failed;
 }
 
 }  // namespace

@@ -11,6 +11,8 @@
 #include <string_view>
 #include <vector>
 
+#include "stiction/error.hpp"
+
 namespace stiction {
 
 enum class Table { bodies, contacts, joints, sinks, steps, vertices, elements, pairs, pins };
@@ -59,6 +61,12 @@ struct Verification {
   std::vector<Crossing> crossings;  ///< New ones first, in order of time.
 };
 
+/// Part of a recording fails its checks. `Recording::salvage` gives the rest.
+class DamagedRecording : public Error {
+ public:
+  explicit DamagedRecording(const std::string& message) : Error(Kind::bad_input, message) {}
+};
+
 class RecordingReader;
 struct BodyArrays;  // These are in arrays.hpp,
 struct ContactArrays;
@@ -72,6 +80,10 @@ class Recording {
  public:
   /// Throws Error if the file is missing, damaged, no recording or of a newer format.
   explicit Recording(const std::filesystem::path& file);
+  /// Reads the whole file, and gives a recording of the frames that are whole, counted from 0.
+  /// `on_loss` gets a line that says what is lost, unless the file is sound.
+  [[nodiscard]] static Recording salvage(const std::filesystem::path& file,
+                                         const std::function<void(const std::string&)>& on_loss);
 
   [[nodiscard]] std::int64_t frame_count() const;
   /// The run's summary as JSON, once it has ended.
@@ -102,6 +114,8 @@ class Recording {
   [[nodiscard]] Verification verify(const std::function<bool(double)>& on_progress = {}) const;
 
  private:
+  explicit Recording(std::shared_ptr<RecordingReader> reader);
+
   std::shared_ptr<RecordingReader> reader_;
 };
 

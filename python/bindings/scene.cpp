@@ -40,13 +40,11 @@ Scene parse(nb::handle given, const std::vector<std::string>& overrides) {
   return scene;
 }
 
-nb::str run_scene(const Scene& scene, const nb::bytes& recording, int threads, bool cuda,
-                  bool strict, nb::handle on_warning, nb::handle on_progress) {
+/// Returns the summary of work(options), which gets Python's callbacks.
+template <class Options, class Work>
+nb::str summary_of(Options options, nb::handle on_warning, nb::handle on_progress,
+                   const Work& work) {
   Interruption interruption;
-  RunOptions options;
-  options.recording = from_bytes(recording);
-  options.simulation = simulation_options(threads, cuda);
-  options.strict = strict;
   options.on_warning = [&](const std::string& warning) {
     const nb::gil_scoped_acquire gil;
     on_warning(to_text(warning));
@@ -57,10 +55,34 @@ nb::str run_scene(const Scene& scene, const nb::bytes& recording, int threads, b
   RunResult result;
   {
     const nb::gil_scoped_release free;
-    result = run(scene, options);
+    result = work(options);
   }
   interruption.pass_on();
   return to_text(result.summary);
+}
+
+nb::str run_scene(const Scene& scene, const nb::bytes& recording, int threads, bool cuda,
+                  bool strict, double checkpoint_seconds, nb::handle on_warning,
+                  nb::handle on_progress) {
+  const RunOptions given{.recording = from_bytes(recording),
+                         .simulation = simulation_options(threads, cuda),
+                         .strict = strict,
+                         .checkpoint_seconds = checkpoint_seconds};
+  return summary_of(given, on_warning, on_progress,
+                    [&](const RunOptions& options) { return run(scene, options); });
+}
+
+nb::str resume_run(const nb::bytes& recording, std::optional<double> duration, int threads,
+                   std::optional<bool> cuda, bool strict, double checkpoint_seconds,
+                   nb::handle on_warning, nb::handle on_progress) {
+  ResumeOptions given{.duration = duration,
+                      .threads = threads,
+                      .strict = strict,
+                      .checkpoint_seconds = checkpoint_seconds};
+  if (cuda) given.device = *cuda ? Device::cuda : Device::cpu;
+  const std::string file = from_bytes(recording);
+  return summary_of(given, on_warning, on_progress,
+                    [&](const ResumeOptions& options) { return resume(file, options); });
 }
 
 nb::str describe_scene(const Scene& scene) {
@@ -83,6 +105,7 @@ void bind_scene(nb::module_& module) {
       .def("describe", describe_scene)
       .def("run", run_scene);
   module.def("parse", parse);
+  module.def("resume", resume_run);
   module.def("read_text", [](const nb::bytes& file) {
     return to_bytes(read_scene_source(from_bytes(file)).text);
   });

@@ -6,7 +6,7 @@ Units are SI, z is up, angles are radians, and quaternions are [w, x, y, z].
 from stiction._core import version as __version__
 from stiction.errors import SceneError, SceneWarning, SimulationError
 from stiction.meshes import Mesh, read_mesh, tetrahedralize
-from stiction.recording import Recording, Trajectories
+from stiction.recording import Crossing, Recording, Trajectories, Verification
 from stiction.resources import example
 from stiction.results import (
     Bodies,
@@ -21,7 +21,7 @@ from stiction.results import (
     StepReport,
     Vertices,
 )
-from stiction.running import run
+from stiction.running import resume, run
 from stiction.scene import Scene
 from stiction.simulation import Simulation, State, step_all
 from stiction.sweeps.bisection import Bracket, bisect
@@ -32,6 +32,7 @@ __all__ = [
     "Body",
     "Bracket",
     "Contacts",
+    "Crossing",
     "Joint",
     "Joints",
     "Mesh",
@@ -48,11 +49,13 @@ __all__ = [
     "State",
     "StepReport",
     "Trajectories",
+    "Verification",
     "Vertices",
     "__version__",
     "bisect",
     "example",
     "read_mesh",
+    "resume",
     "run",
     "step_all",
     "sweep",

@@ -1,10 +1,12 @@
 """Recordings as arrays, as other files and in a notebook."""
 
+import functools
 import html
 import json
 import os
 import subprocess
 import tempfile
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,12 +16,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stiction import _core
-from stiction.errors import SceneError, SimulationError
+from stiction.errors import SceneError, SceneWarning, SimulationError
 from stiction.resources import PROGRAM
 from stiction.results import (
     Bodies,
     Contacts,
     Floats,
+    Indices,
     Joints,
     Sink,
     StepReport,
@@ -45,6 +48,28 @@ class Trajectories:
     joint_velocity: Floats
 
 
+@dataclass(eq=False, slots=True)
+class Crossing:
+    """Two bodies whose surfaces cross, or one that crosses itself, in one frame or more."""
+
+    bodies: tuple[str, str]
+    from_start: bool
+    first_frame: int
+    last_frame: int
+    frame_count: int
+    faces: tuple[Indices, Indices]
+    """Of each body in the first frame. A sphere or a plane has none."""
+    description: str
+
+
+@dataclass(eq=False, slots=True)
+class Verification:
+    frames: int
+    """Those that were searched: all, unless 10,000 crossings came first."""
+    crossings: list[Crossing]
+    """New ones first, in order of time."""
+
+
 @dataclass(frozen=True, repr=False)
 class View:
     """The viewer, for a notebook to show. It needs no server, and is saved with the notebook."""
@@ -62,10 +87,15 @@ class Recording:
 
     A negative frame counts from the end. As the last value of a notebook's cell, a recording
     shows itself in the viewer.
+
+    Args:
+        salvage: For a damaged file. Keep the frames that are whole, and warn of what is lost.
     """
 
-    def __init__(self, file: str | os.PathLike[str]) -> None:
-        self._core = _core.Recording(os.fsencode(file))
+    def __init__(self, file: str | os.PathLike[str], *, salvage: bool = False) -> None:
+        warn = functools.partial(warnings.warn, category=SceneWarning, stacklevel=2)
+        self._core = _core.Recording(os.fsencode(file), bool(salvage), warn)
+        self._salvage = salvage
         self.file = Path(file).absolute()
 
     def __len__(self) -> int:
@@ -73,7 +103,7 @@ class Recording:
         return self._core.frame_count()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Recording, (self.file,)
+        return functools.partial(Recording, salvage=self._salvage), (os.fspath(self.file),)
 
     def __repr__(self) -> str:
         return f"<Recording {self.file}: {len(self)} frames>"
@@ -167,6 +197,11 @@ class Recording:
         rows = np.concatenate([np.empty(0, int), *(bodies.rows(name) for name in names)])
         return Bodies(arrays.pop("entry_names"), **{key: a[rows] for key, a in arrays.items()})
 
+    def verify(self) -> Verification:
+        """Looks for surfaces that cross, as `stiction verify` does. Touching is not crossing."""
+        frames, crossings = self._core.verify()
+        return Verification(frames, [Crossing(**crossing) for crossing in crossings])
+
     def export(self, file: str | os.PathLike[str], **options: object) -> None:
         """Converts by the extension of `file`, with the options of `stiction export`.
 
@@ -187,6 +222,9 @@ class Recording:
         if done.returncode != 0:
             message = done.stderr.rpartition("error: ")[2].strip()
             raise (SceneError if done.returncode == 2 else SimulationError)(message)
+        for line in done.stderr.splitlines():
+            if line.startswith("warning: "):
+                warnings.warn(line.removeprefix("warning: "), SceneWarning, stacklevel=2)
 
     def show(self, *, height: int = 520, max_megabytes: float = 10) -> View:
         """The viewer, for a notebook. Frames are left out to keep within the size."""

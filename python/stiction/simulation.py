@@ -58,7 +58,7 @@ class State:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "State":
-        """Raises `SceneError` if the bytes are damaged, or come from another version."""
+        """Raises `SceneError` if the bytes are damaged, or come from a newer version."""
         return cls(_core.State.from_bytes(bytes(data)))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -104,13 +104,23 @@ class Simulation:
         self._drives = {joint: motor.drive for joint, motor in self.motors().items()}
 
     def __getstate__(self) -> dict[str, Any]:
-        kept = {name: value for name, value in vars(self).items() if name != "_core"}
-        return kept | {"_state": self.save_state()}
+        threads, device = self._options
+        own = ("scene", "_options", "_core", "_drives")
+        return {
+            "version": 1,
+            "scene": self.scene,
+            "threads": threads,
+            "device": device,
+            "state": self.save_state(),
+            "attributes": {name: value for name, value in vars(self).items() if name not in own},
+        }
 
     def __setstate__(self, kept: dict[str, Any]) -> None:
-        vars(self).update(kept)
-        self._start(self.scene, *self._options)
-        self.restore_state(vars(self).pop("_state"))
+        if kept["version"] != 1:
+            raise SceneError("this simulation was pickled by a later version of stiction.")
+        vars(self).update(kept["attributes"])
+        self._start(kept["scene"], kept["threads"], kept["device"])
+        self.restore_state(kept["state"])
 
     def __repr__(self) -> str:
         return f"<Simulation by {self.method} at {self.time:g} s of {self.scene!r}>"

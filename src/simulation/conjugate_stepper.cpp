@@ -6,6 +6,7 @@
 #include "base/errors.hpp"
 #include "model/controls.hpp"
 #include "model/population.hpp"
+#include "simulation/blow_up.hpp"
 #include "simulation/observe.hpp"
 
 namespace stiction {
@@ -182,11 +183,9 @@ void ConjugateStepper::retreat(const StateData& now, StateData& next) {
 
 void ConjugateStepper::finish(const StateData& now, StateData& next) {
   report_.residual = report_.relaxed_residual = scale_ > 0 ? report_.velocity_error / scale_ : 0;
-  if (!std::isfinite(report_.residual)) {
-    fail(
-        "step {}, at {:g} s, blew up. Check the masses, stiffnesses and loads, or shorten "
-        "time_step.",
-        next.steps, static_cast<double>(next.steps) * model_.time_step);
+  if (!std::isfinite(report_.residual) ||
+      (!report_.converged && wildest_body(model_, now).runs_away())) {
+    fail_as_step_blew_up(model_, now);
   }
   report_.max_penetration = path_.deepest_overlap();
   next.contacts.clear();

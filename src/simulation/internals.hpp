@@ -18,6 +18,8 @@ struct SimulationInternals {
   [[nodiscard]] static const StateData& state(const Simulation& simulation);
   /// m/s: of the step that led to the state, or zero if that was restored.
   [[nodiscard]] static double velocity_error(const Simulation& simulation);
+  /// See saved_state.hpp.
+  [[nodiscard]] static std::uint64_t layout(const Simulation& simulation);
   [[nodiscard]] static Threads& threads(const Simulation& simulation);
   /// The problem that the next step would solve first, with its warm start.
   [[nodiscard]] static Problem next_problem(Simulation& simulation);

@@ -7,6 +7,7 @@
 #include "model/animation.hpp"
 #include "model/controls.hpp"
 #include "model/population.hpp"
+#include "simulation/blow_up.hpp"
 #include "simulation/observe.hpp"
 
 namespace stiction {
@@ -195,9 +196,8 @@ void LagrangianEngine::note_animation_lag(const StateData& next) {
 void LagrangianEngine::give_up(const Attempt& last, const StateData& now) const {
   const std::string when = fmt::format("step {}, at {:g} s,", now.steps + 1,
                                        static_cast<double>(now.steps + 1) * model_.time_step);
-  if (last.end == Attempt::End::blew_up) {
-    fail("{} blew up, even in {} parts. Check each body's density, young, loads and velocity.",
-         when, most_parts);
+  if (last.end == Attempt::End::blew_up || wildest_body(model_, now).runs_away()) {
+    fail_as_step_blew_up(model_, now);
   }
   std::string who = "bodies";
   if (last.blockers) {

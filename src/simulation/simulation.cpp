@@ -13,6 +13,7 @@
 #include "simulation/device.hpp"
 #include "simulation/engine.hpp"
 #include "simulation/internals.hpp"
+#include "simulation/memory_need.hpp"
 #include "simulation/observe.hpp"
 #include "simulation/pair_forces.hpp"
 #include "simulation/saved_state.hpp"
@@ -84,6 +85,9 @@ Simulation::Simulation(const Scene& scene, const SimulationOptions& options)
     : implementation_(
           std::make_unique<Implementation>(build_world(scene), checked_threads(options.threads))) {
   Implementation& self = *implementation_;
+  if (options.device == Device::cpu) {
+    check_memory(scene, self.model, self.state, self.model.warnings);
+  }
   self.threads.run([&] { self.engine = make_engine(self.model, self.state, options.device); });
   warn_of_stand_in(options.device, self.model.warnings);
   self.use_engine([&] { self.engine->warn(self.state, self.model.warnings); });
@@ -219,6 +223,10 @@ const StateData& SimulationInternals::state(const Simulation& simulation) {
 
 double SimulationInternals::velocity_error(const Simulation& simulation) {
   return simulation.implementation_->velocity_error;
+}
+
+std::uint64_t SimulationInternals::layout(const Simulation& simulation) {
+  return simulation.implementation_->layout;
 }
 
 Threads& SimulationInternals::threads(const Simulation& simulation) {

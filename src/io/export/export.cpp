@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <string_view>
+#include <utility>
 
 #include "base/errors.hpp"
 #include "io/export/exporters.hpp"
@@ -89,7 +90,7 @@ void check_options(const Exporter& exporter, const ExportOptions& options) {
 std::vector<FrameInfo> chosen_frames(RecordingReader& reader, const Exporter& exporter,
                                      const ExportOptions& options) {
   if (options.frame || (!options.every && exporter.by_default == ByDefault::last_frame)) {
-    return {reader.frame_info(options.frame.value_or(-1))};
+    return {reader.frame_info(reader.index_of_stored(options.frame.value_or(-1)))};
   }
   std::vector<FrameInfo> frames = reader.frame_infos();
   const std::int64_t last = frames.back().index;
@@ -113,7 +114,7 @@ RecordedFrame ExportJob::read(std::size_t at, const FrameParts& parts) const {
 }
 
 std::string ExportJob::frames_text() const {
-  return frames.size() == 1 ? fmt::format("frame {} ({:g} s)", frames[0].index, frames[0].time)
+  return frames.size() == 1 ? fmt::format("frame {} ({:g} s)", reader.stored_number(frames[0].index), frames[0].time)
                             : counted(frames.size(), "frame");
 }
 
@@ -136,6 +137,15 @@ std::string ExportJob::publish(StagedFile& staged, std::string_view contents) co
 
 Recording::Recording(const std::filesystem::path& file)
     : reader_(std::make_shared<RecordingReader>(file)) {}
+
+Recording::Recording(std::shared_ptr<RecordingReader> reader) : reader_(std::move(reader)) {}
+
+Recording Recording::salvage(const std::filesystem::path& file,
+                             const std::function<void(const std::string&)>& on_loss) {
+  auto reader = std::make_shared<RecordingReader>(file, sql::Access::salvage);
+  if (on_loss && !reader->losses().empty()) on_loss(reader->losses());
+  return Recording(std::move(reader));
+}
 
 std::int64_t Recording::frame_count() const { return reader_->frame_count(); }
 

@@ -56,7 +56,8 @@ struct RecordingHeader {
   std::string scene;  ///< The scene file's name, without its folder.
   std::string method;
   double time_step = 0;
-  std::int64_t planned_steps = 0;
+  std::int64_t planned_steps = 0;  ///< Resuming may change this and `on_gpu`.
+  bool on_gpu = false;
   bool has_contacts = false;
   std::vector<RecordedKind> kinds;
   std::vector<RecordedShape> shapes;

@@ -2,10 +2,12 @@
 
 #include <sqlite3.h>
 
+#include <system_error>
 #include <utility>
 
 #include "base/errors.hpp"
 #include "io/wording.hpp"
+#include "stiction/recording.hpp"
 
 namespace stiction::sql {
 namespace {
@@ -24,7 +26,8 @@ Database::Database(const std::filesystem::path& file, std::string name, Access a
   handle_.reset(opened);
   check(code);
   sqlite3_busy_timeout(opened, lock_patience_milliseconds);
-  if (access == Access::read) {
+  if (access == Access::salvage) execute("PRAGMA writable_schema = ON");
+  if (access != Access::write) {
     // The file may be anyone's, and a view could stand in for a table and never end.
     sqlite3_db_config(opened, SQLITE_DBCONFIG_ENABLE_VIEW, 0, nullptr);
     execute("PRAGMA query_only = ON; PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON");
@@ -52,14 +55,22 @@ bool Database::is_being_written() {
 }
 
 void Database::refuse_as_damaged(std::string_view reason) const {
-  refuse("{}: the recording is damaged ({}). Copy it again, or run its scene again.", name_,
-         valid_utf8(printable(reason)));
+  const char* advice = access_ == Access::salvage
+                           ? "Copy it again, or run its scene again."
+                           : "`stiction export` gives what it still holds, and so does `salvage`.";
+  throw DamagedRecording(fmt::format("{}: the recording is damaged ({}). {}", name_,
+                                     valid_utf8(printable(reason)), advice));
 }
 
 void Database::check(int code) const {
   if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return;
-  const char* reason = sqlite3_errmsg(handle_.get());
-  if (access_ == Access::write) {
+  std::string reason = sqlite3_errmsg(handle_.get());
+  if (code == SQLITE_FULL) reason = "the disk is full";
+  if (int cause = 0; code == SQLITE_IOERR) {
+    sqlite3_file_control(handle_.get(), "main", SQLITE_FCNTL_LAST_ERRNO, &cause);
+    if (cause != 0) reason = std::generic_category().message(cause);
+  }
+  if (access_ == Access::write && code != SQLITE_CORRUPT) {
     if (sqlite3_extended_errcode(handle_.get()) == SQLITE_READONLY_DBMOVED) {
       reason = "it was moved or deleted during the run";
     }

@@ -14,7 +14,8 @@ struct sqlite3_stmt;
 
 namespace stiction::sql {
 
-enum class Access { read, write };
+/// `salvage` reads a file that is cut short too.
+enum class Access { read, salvage, write };
 
 class Database {
  public:

@@ -17,11 +17,13 @@ static_assert(std::endian::native == std::endian::little,
 
 constexpr std::int64_t application_id = 0x53544943;  // "STIC"
 /// Raised when a reader of the old version would go wrong. New arrays and keys do not raise it.
+/// An array's items never change their form: a new quantity gets a new array, which a reader must
+/// be able to do without.
 constexpr std::int64_t version = 1;
 
 constexpr const char* tables = R"(
 CREATE TABLE run(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
-CREATE TABLE files(name TEXT NOT NULL, data BLOB NOT NULL);
+CREATE TABLE files(name TEXT NOT NULL, crc INTEGER, data BLOB NOT NULL);
 CREATE TABLE lists(list TEXT NOT NULL, item TEXT NOT NULL);
 CREATE TABLE shapes(shape INTEGER PRIMARY KEY, radius REAL, solid INTEGER);
 CREATE TABLE kinds(kind INTEGER PRIMARY KEY, name TEXT, type TEXT, shape INTEGER, mass REAL,
@@ -54,6 +56,7 @@ constexpr Array tetrahedra{"tetrahedra", "uint32"};
 constexpr Array bodies{"bodies", "uint32"};
 constexpr Array scales{"scales", "float64"};
 // Keyed by frame.
+constexpr Array frame_info{"frame_info", "int64"};
 constexpr Array positions{"positions", "float64"};
 constexpr Array orientations{"orientations", "float64"};
 constexpr Array velocities{"velocities", "float64"};
@@ -76,14 +79,32 @@ constexpr std::size_t most_bodies_in_double = 1000;
 
 constexpr Array in_single(Array array) { return {array.name, "float32"}; }
 
-/// A checkpoint is one array of bytes for each field of the state, named with this prefix.
-constexpr std::string_view checkpoint_prefix = "checkpoint.";
-constexpr std::string_view checkpoint_type = "uint8";
+/// The bytes of a saved state, in pieces, in order of key.
+constexpr Array checkpoint{"checkpoint", "uint8"};
+/// The run's totals at the checkpoint, as JSON.
+constexpr Array totals{"totals", "uint8"};
+
+/// The items of `frame_info`. They repeat the frame's row under a checksum, and count the arrays
+/// that a frame may lack, so that the loss of one is seen.
+enum FrameItem : std::size_t {
+  item_step,
+  item_bodies,
+  item_roster,
+  item_scales,
+  item_contacts,
+  item_pair_forces,
+  item_pin_forces,
+  frame_items,
+};
 
 /// SQLite notices damage to its own structure, but not inside a blob.
 inline std::int64_t checksum(std::span<const std::byte> bytes) {
   return static_cast<std::int64_t>(
       crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+}
+
+inline std::int64_t checksum(std::string_view text) {
+  return checksum(std::as_bytes(std::span(text)));
 }
 
 }  // namespace stiction::recording_format

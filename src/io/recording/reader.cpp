@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
+#include "io/recording/page_scan.hpp"
 #include "io/wording.hpp"
 
 namespace stiction {
@@ -31,9 +32,11 @@ std::int64_t single_integer(sql::Database& database, const char* query) {
   return statement.next() ? statement.integer(0) : 0;
 }
 
-FrameInfo frame_info_in(const sql::Database& database, const sql::Statement& row) {
-  if (!(row.real(2) >= 0 && std::isfinite(row.real(2))))
-    database.refuse_as_damaged("a frame's time is not valid");
+FrameInfo frame_info_in(const sql::Database& database, const sql::Statement& row,
+                        double time_step) {
+  if (row.integer(1) < 0 || row.real(2) != static_cast<double>(row.integer(1)) * time_step) {
+    database.refuse_as_damaged("a frame's time is not that of its step");
+  }
   return {row.integer(0), row.integer(1), row.real(2), static_cast<std::size_t>(row.integer(3)),
           row.integer(4)};
 }
@@ -56,12 +59,16 @@ bool looks_like_recording(const std::filesystem::path& file) {
   }
 }
 
-RecordingReader::RecordingReader(const std::filesystem::path& file)
-    : file_(existing(file)), database_(file, file.string(), sql::Access::read) {
+RecordingReader::RecordingReader(const std::filesystem::path& file, sql::Access access)
+    : file_(existing(file)), database_(file, file.string(), access) {
   check_format();
+  if (access == sql::Access::salvage) scan_ = std::make_unique<PageScan>(file);
   read_header();
+  if (scan_) take_stock();
   expect(frame_count() > 0, "the list of frames");
 }
+
+RecordingReader::~RecordingReader() = default;
 
 void RecordingReader::expect(bool truth, std::string_view what) const {
   if (!truth) database_.refuse_as_damaged(fmt::format("a fault in {}", what));
@@ -69,16 +76,24 @@ void RecordingReader::expect(bool truth, std::string_view what) const {
 
 template <class Item>
 std::vector<Item> RecordingReader::read(layout::Array array, std::int64_t key) {
+  const auto items_in = [&](std::span<const std::byte> bytes, bool is_whole) {
+    if (bytes.size() % sizeof(Item) != 0 || !is_whole) {
+      database_.refuse_as_damaged(fmt::format("{} {} fails its checksum", array.name, key));
+    }
+    std::vector<Item> items(bytes.size() / sizeof(Item));
+    if (!items.empty()) std::memcpy(static_cast<void*>(items.data()), bytes.data(), bytes.size());
+    return items;
+  };
+  if (scan_) {
+    if (const auto bytes = scan_->read(array, key)) {
+      return items_in(std::as_bytes(std::span(*bytes)), true);
+    }
+    return items_in({}, !scan_->has(array, key));
+  }
   sql::Statement row(database_,
                      "SELECT crc, data FROM arrays WHERE name = ? AND key = ? AND type = ?");
   if (!row.with(array.name, key, array.type).next()) return {};
-  const std::span<const std::byte> bytes = row.blob(1);
-  if (bytes.size() % sizeof(Item) != 0 || layout::checksum(bytes) != row.integer(0)) {
-    database_.refuse_as_damaged(fmt::format("{} {} fails its checksum", array.name, key));
-  }
-  std::vector<Item> items(bytes.size() / sizeof(Item));
-  if (!items.empty()) std::memcpy(static_cast<void*>(items.data()), bytes.data(), bytes.size());
-  return items;
+  return items_in(row.blob(1), layout::checksum(row.blob(1)) == row.integer(0));
 }
 
 void RecordingReader::check_format() {
@@ -94,7 +109,8 @@ void RecordingReader::check_format() {
 }
 
 std::optional<std::string> RecordingReader::run_text(std::string_view key) {
-  sql::Statement row(database_, "SELECT value FROM run WHERE key = ?");
+  // With the plus, SQLite scans the keys and reads no other value, which might be damaged.
+  sql::Statement row(database_, "SELECT value FROM run WHERE +key = ?");
   if (!row.with(key).next()) return std::nullopt;
   return row.text(0);
 }
@@ -107,12 +123,15 @@ std::vector<std::string> RecordingReader::list(std::string_view name) {
 }
 
 void RecordingReader::read_header() {
-  for (sql::Statement row(database_, "SELECT key, value FROM run"); row.next();) {
+  for (sql::Statement row(database_,
+                          "SELECT key, value FROM run WHERE +key NOT IN ('summary', 'scene_text')");
+       row.next();) {
     const std::string key = row.text(0);
     if (key == "scene") header_.scene = row.text(1);
     if (key == "method") header_.method = row.text(1);
     if (key == "time_step") header_.time_step = row.real(1);
     if (key == "planned_steps") header_.planned_steps = row.integer(1);
+    if (key == "device") header_.on_gpu = row.text(1) == "cuda";
     if (key == "has_contacts") header_.has_contacts = row.integer(1) != 0;
   }
   expect(header_.time_step > 0 && std::isfinite(header_.time_step), "the time step");
@@ -183,19 +202,44 @@ RunState RecordingReader::state() {
   return RunState::killed;
 }
 
-std::optional<std::string> RecordingReader::summary() { return run_text("summary"); }
+std::optional<std::string> RecordingReader::summary() {
+  if (summary_is_lost_) return std::nullopt;
+  return checked_text("summary");
+}
+
+std::optional<std::string> RecordingReader::checked_text(const std::string& key) {
+  // One statement, since a run may replace both rows at any time.
+  sql::Statement row(database_,
+                     "SELECT value, (SELECT value FROM run WHERE +key = ?1 || '_crc') FROM run "
+                     "WHERE +key = ?1");
+  if (!row.with(key).next()) return std::nullopt;
+  expect(layout::checksum(row.blob(0)) == row.integer(1), "its " + key);
+  return row.text(0);
+}
+
+std::int64_t RecordingReader::resumptions() {
+  return single_integer(database_, "SELECT value FROM run WHERE +key = 'resumptions'");
+}
 
 std::int64_t RecordingReader::frame_count() {
+  return scan_ ? std::ssize(kept_frames_) : listed_frames();
+}
+
+std::int64_t RecordingReader::listed_frames() {
   return single_integer(database_, "SELECT max(frame) + 1 FROM frames");
 }
 
 std::vector<FrameInfo> RecordingReader::frame_infos(std::int64_t first) {
   std::vector<FrameInfo> infos;
+  if (scan_) {
+    for (; first < frame_count(); ++first) infos.push_back(frame_info(first));
+    return infos;
+  }
   sql::Statement row(database_,
                      "SELECT frame, step, time, bodies, roster FROM frames WHERE frame >= ? "
                      "ORDER BY frame");
   for (row.with(first); row.next();) {
-    infos.push_back(frame_info_in(database_, row));
+    infos.push_back(frame_info_in(database_, row, header_.time_step));
     expect(std::cmp_equal(infos.back().index - first, infos.size() - 1), "the list of frames");
   }
   return infos;
@@ -207,28 +251,55 @@ FrameInfo RecordingReader::frame_info(std::int64_t index) {
     refuse("{}: there is no frame {}. It has {}: 0 to {}, and -1 is the last.", database_.name(),
            index, counted(count, "frame"), count - 1);
   }
+  if (index < 0) index += count;
+  if (scan_) {
+    const std::vector<std::int64_t> items = frame_items(index);
+    return {index, items[layout::item_step],
+            static_cast<double>(items[layout::item_step]) * header_.time_step,
+            static_cast<std::size_t>(items[layout::item_bodies]), items[layout::item_roster]};
+  }
   sql::Statement row(database_,
                      "SELECT frame, step, time, bodies, roster FROM frames WHERE frame = ?");
-  expect(row.with(index < 0 ? index + count : index).next(), "the list of frames");
-  return frame_info_in(database_, row);
+  expect(row.with(index).next(), "the list of frames");
+  return frame_info_in(database_, row, header_.time_step);
+}
+
+std::vector<std::int64_t> RecordingReader::frame_items(std::int64_t index) {
+  std::vector<std::int64_t> items = read<std::int64_t>(layout::frame_info, stored_number(index));
+  expect(items.size() >= layout::frame_items, "the list of frames");
+  return items;
 }
 
 RecordedFrame RecordingReader::frame(std::int64_t index, const FrameParts& parts) {
   RecordedFrame frame{frame_info(index)};
+  const std::vector<std::int64_t> items = frame_items(frame.index);
+  const auto expect_item = [&](layout::FrameItem item, auto found) {
+    expect(std::cmp_equal(found, items[item]), "a frame's arrays");
+  };
+  expect_item(layout::item_step, frame.step);
+  expect_item(layout::item_roster, frame.roster);
   if (parts.poses || parts.contacts || parts.forces) {
     read_poses(frame);
+    expect_item(layout::item_scales, frame.scales.size());
     read_deformed(frame, parts.motion);
   }
-  if (parts.contacts) read_contacts(frame);
-  if (parts.forces) read_forces(frame);
+  if (parts.contacts) {
+    read_contacts(frame);
+    expect_item(layout::item_contacts, frame.contacts.size());
+  }
+  if (parts.forces) {
+    read_forces(frame);
+    expect_item(layout::item_pair_forces, frame.pair_forces.size());
+    expect_item(layout::item_pin_forces, frame.pin_forces.size());
+  }
   if (parts.motion) {
     frame.velocities = body_vectors(layout::velocities, frame);
     frame.angular_velocities = body_vectors(layout::angular_velocities, frame);
     frame.contact_forces = body_vectors(layout::contact_forces, frame);
   }
   if (parts.mechanism) {
-    frame.joints = read<RecordedJoint>(layout::joints, frame.index);
-    frame.sinks = read<RecordedSink>(layout::sinks, frame.index);
+    frame.joints = read<RecordedJoint>(layout::joints, frame);
+    frame.sinks = read<RecordedSink>(layout::sinks, frame);
     expect(frame.joints.size() == header_.joints.size(), "a frame's joints");
     expect(frame.sinks.size() == header_.sinks.size(), "a frame's sinks");
   }
@@ -238,8 +309,8 @@ RecordedFrame RecordingReader::frame(std::int64_t index, const FrameParts& parts
 void RecordingReader::read_poses(RecordedFrame& frame) {
   frame.bodies = read<RecordedBody>(layout::bodies, frame.roster);
   frame.scales = read<double>(layout::scales, frame.roster);
-  frame.positions = read<Vec3>(layout::positions, frame.index);
-  frame.orientations = read<Quat>(layout::orientations, frame.index);
+  frame.positions = read<Vec3>(layout::positions, frame);
+  frame.orientations = read<Quat>(layout::orientations, frame);
   const std::size_t count = frame.body_count;
   const auto known = [&](const RecordedBody& body) { return body.kind < header_.kinds.size(); };
   expect(frame.bodies.size() == count && (frame.scales.empty() || frame.scales.size() == count) &&
@@ -260,7 +331,7 @@ void RecordingReader::read_deformed(RecordedFrame& frame, bool with_motion) {
   if (frame.deformed.empty()) return;
   const auto share_out = [&]<class Item>(layout::Array array,
                                          std::vector<Item> DeformedBody::*member) {
-    const std::vector<Item> items = read<Item>(array, frame.index);
+    const std::vector<Item> items = read<Item>(array, frame);
     std::span<const Item> left(items);
     for (DeformedBody& one : frame.deformed) {
       const std::size_t count = std::is_same_v<Item, RecordedMeasures>
@@ -282,8 +353,8 @@ void RecordingReader::read_deformed(RecordedFrame& frame, bool with_motion) {
 }
 
 void RecordingReader::read_contacts(RecordedFrame& frame) {
-  frame.contact_pairs = read<std::array<std::uint32_t, 2>>(layout::contact_pairs, frame.index);
-  frame.contacts = read<RecordedContact>(layout::contacts, frame.index);
+  frame.contact_pairs = read<std::array<std::uint32_t, 2>>(layout::contact_pairs, frame);
+  frame.contacts = read<RecordedContact>(layout::contacts, frame);
   const auto in_range = [&](const std::array<std::uint32_t, 2>& pair) {
     return std::max(pair[0], pair[1]) < frame.body_count;
   };
@@ -292,8 +363,8 @@ void RecordingReader::read_contacts(RecordedFrame& frame) {
 }
 
 void RecordingReader::read_forces(RecordedFrame& frame) {
-  frame.pair_forces = read<RecordedPairForce>(layout::pair_forces, frame.index);
-  frame.pin_forces = read<Vec3>(layout::pin_forces, frame.index);
+  frame.pair_forces = read<RecordedPairForce>(layout::pair_forces, frame);
+  frame.pin_forces = read<Vec3>(layout::pin_forces, frame);
   const auto in_range = [&](const RecordedPairForce& pair) {
     return pair.a >= 0 && pair.a < pair.b && pair.b < static_cast<double>(header_.kinds.size());
   };
@@ -303,9 +374,9 @@ void RecordingReader::read_forces(RecordedFrame& frame) {
 }
 
 std::vector<Vec3> RecordingReader::body_vectors(layout::Array array, const FrameInfo& frame) {
-  std::vector<Vec3> vectors = read<Vec3>(array, frame.index);
+  std::vector<Vec3> vectors = read<Vec3>(array, frame);
   if (vectors.empty()) {
-    const auto singles = read<std::array<float, 3>>(layout::in_single(array), frame.index);
+    const auto singles = read<std::array<float, 3>>(layout::in_single(array), frame);
     vectors.resize(singles.size());
     std::transform(singles.begin(), singles.end(), vectors.begin(), widened);
   }
@@ -313,50 +384,58 @@ std::vector<Vec3> RecordingReader::body_vectors(layout::Array array, const Frame
   return vectors;
 }
 
+std::int64_t RecordingReader::report_count() {
+  if (scan_) return kept_steps_;
+  sql::Statement row(database_,
+                     "SELECT key + length(data) / ? FROM arrays WHERE name = ? ORDER BY key DESC");
+  return row.with(std::int64_t{sizeof(RecordedStep)}, layout::steps.name).next() ? row.integer(0)
+                                                                                 : 0;
+}
+
 std::vector<RecordedStep> RecordingReader::steps(std::int64_t first, std::size_t most) {
+  const std::int64_t end = scan_ ? kept_steps_ : std::max(frame_info(-1).step + 1, report_count());
   std::int64_t key = 0;
-  {
+  if (!scan_) {
     sql::Statement row(database_, "SELECT max(key) FROM arrays WHERE name = ? AND key <= ?");
     if (row.with(layout::steps.name, first).next()) key = row.integer(0);
   }
   std::vector<RecordedStep> found;
-  while (found.size() < most) {
+  while (found.size() < most && key < std::max<std::int64_t>(end, 1)) {
     const std::vector<RecordedStep> batch = read<RecordedStep>(layout::steps, key);
-    if (batch.empty()) break;
+    expect(!batch.empty(), "the reports of the steps");
     for (const RecordedStep& step : batch) {
       if (key++ >= first && found.size() < most) found.push_back(step);
     }
   }
-  expect(first > 0 || most == 0 || !found.empty(), "the reports of the steps");
   return found;
 }
 
 SceneArchive RecordingReader::scene() {
-  SceneArchive archive{run_text("scene_text").value_or("")};
+  SceneArchive archive{checked_text("scene_text").value_or("")};
   expect(!archive.text.empty(), "the scene");
-  sql::Statement row(database_, "SELECT name, data FROM files");
-  while (row.next()) archive.files[row.text(0)] = row.text(1);
+  sql::Statement row(database_, "SELECT name, crc, data FROM files");
+  while (row.next()) {
+    expect(layout::checksum(row.blob(2)) == row.integer(1), "the scene's files");
+    archive.files[row.text(0)] = row.text(2);
+  }
   return archive;
 }
 
-std::optional<StateData> RecordingReader::checkpoint() {
-  const std::string first_field = fmt::format("{}steps", layout::checkpoint_prefix);
-  // While this row is open, no run can replace the checkpoint.
-  sql::Statement row(database_, "SELECT key FROM arrays WHERE name = ?");
-  if (!row.with(std::string_view(first_field)).next()) return std::nullopt;
-  StateData state;
-  for_each_field(state, [&]<class Field>(const char* field_name, Field& field) {
-    const std::string name = fmt::format("{}{}", layout::checkpoint_prefix, field_name);
-    const layout::Array array{name, layout::checkpoint_type};
-    if constexpr (std::is_arithmetic_v<Field>) {
-      const std::vector<Field> values = read<Field>(array, 0);
-      expect(values.size() == 1, "the checkpoint");
-      field = values[0];
-    } else {
-      field = read<typename Field::value_type>(array, 0);
-    }
-  });
-  return state;
+std::optional<Checkpoint> RecordingReader::checkpoint() {
+  Checkpoint checkpoint;
+  const auto append = [&](layout::Array array, std::int64_t key, std::string& text) {
+    const std::vector<char> piece = read<char>(array, key);
+    expect(!piece.empty(), "the checkpoint");
+    text.append(piece.begin(), piece.end());
+  };
+  // While a row is open, no run can replace the checkpoint.
+  sql::Statement row(database_, "SELECT key FROM arrays WHERE name = ? ORDER BY key");
+  for (row.with(layout::checkpoint.name); row.next();) {
+    if (checkpoint.totals.empty()) append(layout::totals, 0, checkpoint.totals);
+    append(layout::checkpoint, row.integer(0), checkpoint.state);
+  }
+  if (checkpoint.state.empty()) return std::nullopt;
+  return checkpoint;
 }
 
 }  // namespace stiction

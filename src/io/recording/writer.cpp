@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <system_error>
-#include <type_traits>
+#include <utility>
 
 #include "base/errors.hpp"
 #include "io/recording/reader.hpp"
@@ -15,12 +15,15 @@ namespace fs = std::filesystem;
 namespace layout = recording_format;
 
 constexpr std::size_t steps_in_a_batch = 4096;
+constexpr std::size_t bytes_in_a_checkpoint_piece = 1U << 24U;
 
 // A rollback journal, unlike a write-ahead log, leaves every commit in the one file, works on
 // network drives and writes a new page once. With no spill, readers wait only during a commit.
-// With no syncing, a commit outlives the process but not a power cut.
+// With no syncing, a commit outlives the process but not a power cut. Without wiping, the pages of
+// an old checkpoint are freed with no write.
 constexpr const char* write_settings =
-    "PRAGMA page_size = 16384; PRAGMA synchronous = OFF; PRAGMA cache_spill = OFF";
+    "PRAGMA page_size = 16384; PRAGMA synchronous = OFF; PRAGMA cache_spill = OFF; "
+    "PRAGMA secure_delete = OFF";
 
 sql::Database open_for_writing(const fs::path& file, const std::string& name, bool fresh) {
   sql::Database database(file, name, sql::Access::write);
@@ -43,19 +46,18 @@ bool has_live_run(const fs::path& file) {
   }
 }
 
-void check_replaceable(const fs::path& file) {
+RecordingLock lock_to_replace(const fs::path& file) {
   std::error_code error;
-  if (!fs::exists(file, error)) return;
+  if (!fs::exists(file, error)) return RecordingLock(file);
   if (!fs::is_regular_file(file, error) ||
       (file.extension() != ".stiction" && fs::file_size(file, error) > 0 &&
        !looks_like_recording(file))) {
     refuse("{}: this is not a recording, so it is not replaced. Choose another name.",
            file.string());
   }
-  if (has_live_run(file)) {
-    refuse("{}: another run is writing this recording. Stop it, or choose another name.",
-           file.string());
-  }
+  RecordingLock lock(file);
+  if (has_live_run(file)) refuse_as_busy(file);
+  return lock;
 }
 
 template <class Item>
@@ -76,16 +78,16 @@ RecordingWriter::Connection::Connection(const fs::path& file, const std::string&
       insert_array(database, "INSERT INTO arrays VALUES(?, ?, ?, ?, ?)"),
       insert_frame(database, "INSERT INTO frames VALUES(?, ?, ?, ?, ?)") {}
 
-RecordingWriter::RecordingWriter(const fs::path& file, const RecordingStart& start) {
-  check_replaceable(file);
+RecordingWriter::RecordingWriter(const fs::path& file, const RecordingStart& start)
+    : lock_(lock_to_replace(file)) {
   StagedFile staged(file);
   staged.close();
   connection_.emplace(staged.draft(), file.string(), true);
   write_header(start.header);
-  set("scene_text", start.scene.text);
+  set_checked("scene_text", start.scene.text);
   for (const auto& [name, bytes] : start.scene.files) {
-    sql::Statement(connection_->database, "INSERT INTO files VALUES(?, ?)")
-        .with(name, std::as_bytes(std::span(bytes)))
+    sql::Statement(connection_->database, "INSERT INTO files VALUES(?, ?, ?)")
+        .with(name, layout::checksum(bytes), std::as_bytes(std::span(bytes)))
         .next();
   }
   add_frame(start.frame);
@@ -100,9 +102,68 @@ RecordingWriter::RecordingWriter(const fs::path& file, const RecordingStart& sta
   connection_.emplace(staged.target(), file.string(), false);
 }
 
+RecordingWriter::RecordingWriter(const fs::path& file, RecordingLock lock)
+    : lock_(std::move(lock)) {
+  connection_.emplace(file, file.string(), false);
+}
+
 template <class Value>
 void RecordingWriter::set(std::string_view key, const Value& value) {
   sql::Statement(connection_->database, "REPLACE INTO run VALUES(?, ?)").with(key, value).next();
+}
+
+void RecordingWriter::set_checked(const std::string& key, std::string_view text) {
+  set(key, text);
+  set(key + "_crc", layout::checksum(text));
+}
+
+void RecordingWriter::resume(RecordingReader& earlier, const Resumption& resumption) {
+  sql::Database& database = connection_->database;
+  // A salvage must not find the rows that were dropped.
+  database.execute("PRAGMA secure_delete = ON");
+  drop_frames(earlier, resumption.frames);
+  drop_steps(earlier, resumption.step + 1);
+  database.execute(
+      "PRAGMA secure_delete = OFF; DELETE FROM run WHERE key IN ('summary', 'summary_crc')");
+  set("program_version", STICTION_VERSION);
+  set("state", run_state_name(RunState::running));
+  set("resumptions", earlier.resumptions() + 1);
+  set("planned_steps", resumption.planned_steps);
+  set("device", resumption.on_gpu ? "cuda" : "cpu");
+  set_checked("scene_text", resumption.scene_text);
+}
+
+void RecordingWriter::drop_frames(RecordingReader& earlier, std::int64_t kept) {
+  frames_ = kept;
+  // After damage, the next frame starts a roster of its own.
+  is_sound([&] {
+    RecordedFrame last = earlier.frame(kept - 1);
+    roster_ = last.roster;
+    roster_bodies_ = std::move(last.bodies);
+  });
+  if (earlier.frame_count() == kept) return;
+  sql::Statement(connection_->database, "DELETE FROM frames WHERE frame >= ?").with(kept).next();
+  // The arrays that are keyed by shape all come before the first frame's.
+  sql::Statement(connection_->database,
+                 "DELETE FROM arrays WHERE key >= ? AND name NOT IN (?, ?, ?) AND "
+                 "+rowid > (SELECT rowid FROM arrays WHERE name = ? AND key = 0)")
+      .with(kept, layout::steps.name, layout::checkpoint.name, layout::totals.name,
+            layout::frame_info.name)
+      .next();
+}
+
+void RecordingWriter::drop_steps(RecordingReader& earlier, std::int64_t kept) {
+  written_steps_ = kept;
+  if (earlier.report_count() <= kept) return;
+  {
+    sql::Statement batch(connection_->database,
+                         "SELECT max(key) FROM arrays WHERE name = ? AND key <= ?");
+    if (batch.with(layout::steps.name, kept).next()) written_steps_ = batch.integer(0);
+  }
+  waiting_steps_ = earlier.steps(written_steps_, static_cast<std::size_t>(kept - written_steps_));
+  sql::Statement(connection_->database, "DELETE FROM arrays WHERE name = ? AND key >= ?")
+      .with(layout::steps.name, written_steps_)
+      .next();
 }
 
 void RecordingWriter::write_header(const RecordingHeader& header) {
@@ -112,6 +173,7 @@ void RecordingWriter::write_header(const RecordingHeader& header) {
   set("method", header.method);
   set("time_step", header.time_step);
   set("planned_steps", header.planned_steps);
+  set("device", header.on_gpu ? "cuda" : "cpu");
   set("has_contacts", std::int64_t{header.has_contacts ? 1 : 0});
 
   sql::Statement item(connection_->database, "INSERT INTO lists VALUES(?, ?)");
@@ -162,8 +224,8 @@ void RecordingWriter::write_steps() {
 
 void RecordingWriter::write_roster(const RecordedFrame& frame) {
   const auto same_id = [](const RecordedBody& a, const RecordedBody& b) { return a.id == b.id; };
-  if (std::equal(frame.bodies.begin(), frame.bodies.end(), roster_bodies_.begin(),
-                 roster_bodies_.end(), same_id)) {
+  if (roster_bodies_ && std::equal(frame.bodies.begin(), frame.bodies.end(),
+                                   roster_bodies_->begin(), roster_bodies_->end(), same_id)) {
     return;
   }
   roster_ = frames_;
@@ -199,29 +261,51 @@ void RecordingWriter::add_frame(const RecordedFrame& frame) {
   write(layout::vertex_positions, frames_, joined(frame, &DeformedBody::positions));
   write(layout::vertex_velocities, frames_, joined(frame, &DeformedBody::velocities));
   write(layout::element_measures, frames_, joined(frame, &DeformedBody::measures));
+  write(layout::frame_info, frames_,
+        std::vector{frame.step, as_integer(frame.bodies.size()), roster_,
+                    as_integer(frame.scales.size()), as_integer(frame.contacts.size()),
+                    as_integer(frame.pair_forces.size()), as_integer(frame.pin_forces.size())});
   connection_->insert_frame
       .with(frames_, frame.step, frame.time, as_integer(frame.bodies.size()), roster_)
       .next();
   ++frames_;
 }
 
-void RecordingWriter::set_checkpoint(const StateData& state) {
-  sql::Statement forget(connection_->database, "DELETE FROM arrays WHERE name = ?");
-  for_each_field(state, [&]<class Field>(const char* field_name, const Field& field) {
-    const std::string name = fmt::format("{}{}", layout::checkpoint_prefix, field_name);
-    forget.with(name).next();
-    if constexpr (std::is_arithmetic_v<Field>) {
-      write_bytes({name, layout::checkpoint_type}, 0, std::as_bytes(std::span(&field, 1)));
-    } else {
-      write({name, layout::checkpoint_type}, 0, field);
+void RecordingWriter::set_checkpoint(
+    const std::function<void(const std::function<void(std::string_view)>&)>& write_state,
+    std::string_view totals) {
+  sql::Database& database = connection_->database;
+  std::int64_t first = 0;
+  {
+    sql::Statement last(database, "SELECT max(key) + 1 FROM arrays WHERE name = ?");
+    if (last.with(layout::checkpoint.name).next()) first = last.integer(0);
+  }
+  std::int64_t key = first;
+  std::vector<char> piece;
+  write_state([&](std::string_view bytes) {
+    while (!bytes.empty()) {
+      const std::string_view part = bytes.substr(0, bytes_in_a_checkpoint_piece - piece.size());
+      piece.insert(piece.end(), part.begin(), part.end());
+      bytes.remove_prefix(part.size());
+      if (piece.size() < bytes_in_a_checkpoint_piece) continue;
+      write(layout::checkpoint, key++, piece);
+      piece.clear();
     }
   });
+  write(layout::checkpoint, key, piece);
+  // The old one goes last: pages that were freed and filled in one commit would be journalled.
+  sql::Statement forget(database, "DELETE FROM arrays WHERE name = ? AND key < ?");
+  forget.with(layout::totals.name, std::int64_t{1}).next();
+  write_bytes(layout::totals, 0, std::as_bytes(std::span(totals)));
+  forget.with(layout::checkpoint.name, first).next();
 }
 
-void RecordingWriter::commit() {
+bool RecordingWriter::commit() {
   write_steps();
+  if (!connection_->database.commit(100)) return false;
   // The open transaction tells readers that the run is alive.
-  if (connection_->database.commit(100)) connection_->database.execute("BEGIN IMMEDIATE");
+  connection_->database.execute("BEGIN IMMEDIATE");
+  return true;
 }
 
 void RecordingWriter::commit_or_fail() {
@@ -234,7 +318,7 @@ void RecordingWriter::commit_or_fail() {
 
 void RecordingWriter::finish(RunState state, std::string_view summary) {
   set("state", run_state_name(state));
-  set("summary", summary);
+  set_checked("summary", summary);
   commit_or_fail();
 }
 

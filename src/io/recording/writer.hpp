@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,8 +14,8 @@
 #include "io/recording/contents.hpp"
 #include "io/recording/database.hpp"
 #include "io/recording/format.hpp"
+#include "io/recording/lock.hpp"
 #include "io/scene/archive.hpp"
-#include "model/state.hpp"
 
 namespace stiction {
 
@@ -26,21 +27,38 @@ struct RecordingStart {
   RecordedStep step;
 };
 
+/// What changes when a run is resumed.
+struct Resumption {
+  std::int64_t frames = 0;  ///< These, and the reports up to `step`, stay. Later ones are dropped.
+  std::int64_t step = 0;
+  std::int64_t planned_steps = 0;
+  std::string scene_text;
+  bool on_gpu = false;
+};
+
+class RecordingReader;
+
 class RecordingWriter {
  public:
   /// Replaces an earlier recording only once the new one opens. Refuses to replace another kind
   /// of file, or a recording whose run goes on.
   RecordingWriter(const std::filesystem::path& file, const RecordingStart& start);
+  /// Opens an earlier recording, and changes nothing before `resume`.
+  RecordingWriter(const std::filesystem::path& file, RecordingLock lock);
   RecordingWriter(const RecordingWriter&) = delete;
   RecordingWriter& operator=(const RecordingWriter&) = delete;
   ~RecordingWriter() = default;
 
+  void resume(RecordingReader& earlier, const Resumption& resumption);
   void add_step(const RecordedStep& step);
   /// The writer numbers frames and rosters itself.
   void add_frame(const RecordedFrame& frame);
-  void set_checkpoint(const StateData& state);
-  /// Puts the commit off if a reader will not let go of the file.
-  void commit();
+  /// `write_state` gives the state's bytes, in pieces of any size, to its argument.
+  void set_checkpoint(
+      const std::function<void(const std::function<void(std::string_view)>&)>& write_state,
+      std::string_view totals);
+  /// Returns false, and puts the commit off, if a reader will not let go of the file.
+  bool commit();
   /// Commits for the last time.
   void finish(RunState state, std::string_view summary);
 
@@ -64,12 +82,16 @@ class RecordingWriter {
   }
   template <class Value>
   void set(std::string_view key, const Value& value);
+  void set_checked(const std::string& key, std::string_view text);
+  void drop_frames(RecordingReader& earlier, std::int64_t kept);
+  void drop_steps(RecordingReader& earlier, std::int64_t kept);
   void commit_or_fail();
 
+  RecordingLock lock_;
   std::optional<Connection> connection_;
   std::int64_t frames_ = 0;
   std::int64_t roster_ = 0;
-  std::vector<RecordedBody> roster_bodies_;
+  std::optional<std::vector<RecordedBody>> roster_bodies_;
   std::int64_t written_steps_ = 0;
   std::vector<RecordedStep> waiting_steps_;
   std::vector<std::array<float, 3>> singles_;

@@ -8,12 +8,14 @@
 #include <vector>
 
 #include "io/recording/format.hpp"
+#include "io/run/disk_need.hpp"
 #include "io/run/summary.hpp"
 #include "io/scene/keys.hpp"
 #include "io/wording.hpp"
 #include "model/method_choice.hpp"
 #include "model/population.hpp"
 #include "simulation/internals.hpp"
+#include "simulation/memory_need.hpp"
 #include "stiction/run.hpp"
 
 namespace stiction {
@@ -178,7 +180,11 @@ SceneDescription describe(const Scene& scene) {
       counted(state.body_count(), "body", "bodies"), moving_mass, scene.duration,
       counted(planned_steps(scene), "step"), scene.time_step, method_name(simulation.method()),
       reason_for_method(scene));
-  return {opening + bodies_table(model, state) + soft_table(model, state) + joints_table(scene) +
+  const std::string needs = fmt::format(
+      "It needs about {} of memory, and its recording about {} of disk.\n",
+      rough_size_text(memory_need(model, state, scene.duration).usual),
+      rough_size_text(recording_size(scene, model, state, scene.duration)));
+  return {opening + needs + bodies_table(model, state) + soft_table(model, state) + joints_table(scene) +
               sinks_table(model),
           simulation.warnings()};
 }

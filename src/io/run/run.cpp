@@ -1,13 +1,12 @@
 #include "stiction/run.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <optional>
 
 #include "base/errors.hpp"
 #include "base/stopwatch.hpp"
-#include "io/recording/writer.hpp"
-#include "io/run/capture.hpp"
+#include "io/run/disk_need.hpp"
+#include "io/run/recorder.hpp"
 #include "io/run/summary.hpp"
 #include "io/scene/archive.hpp"
 #include "io/staged_file.hpp"
@@ -17,43 +16,81 @@ namespace stiction {
 namespace {
 
 constexpr double seconds_between_progress = 0.05;
-constexpr double seconds_between_commits = 0.25;
-
-/// The name of the file in an origin, which is "file:line:column".
-std::string scene_file_name(const Scene& scene) {
-  const std::string name = std::filesystem::path(scene.origin).filename().string();
-  return name.substr(0, name.find(':'));
-}
 
 class Run {
  public:
-  Run(const Scene& scene, const RunOptions& options)
-      : scene_(scene), options_(options), simulation_(scene, options.simulation) {
-    totals_.setup_seconds = whole_.lap();
+  Run(const Scene& scene, const RunOptions& options, EarlierRun* earlier = nullptr)
+      : options_(options), simulation_(scene, options.simulation) {
     totals_.planned_steps = planned_steps(scene);
-    totals_.bodies = simulation_.body_count();
+    totals_.frames = options.recording.empty() ? 0 : 1;
     totals_.initial_energy = simulation_.energy();
+    if (earlier != nullptr) restore(*earlier);
+    totals_.bodies = simulation_.body_count();
+    totals_.setup_seconds = whole_.lap();
     if (!options.summary.empty()) try_summary_file();
     pass_on_warnings();
-    if (!options.recording.empty()) start_recording();
+    if (options.recording.empty()) return;
+    if (earlier != nullptr && is_complete(earlier->reader)) {
+      stored_summary_ = earlier->reader.summary();
+      totals_.frames = earlier->reader.frame_count();
+      return;
+    }
+    warn(disk_warning(scene, SimulationInternals::model(simulation_),
+                      SimulationInternals::state(simulation_), options.recording));
+    recorder_.emplace(scene, options, simulation_, totals_, earlier);
   }
 
   RunResult to_end() {
-    const Stopwatch stepping;
+    const double start = whole_.seconds();
     bool going = true;
     while (going && totals_.steps < totals_.planned_steps) {
-      step();
-      totals_.seconds = stepping.seconds();
-      if (writer_) record_step();
-      going = report_progress() && (last_report_.converged || !options_.strict);
+      const StepReport report = step();
+      totals_.seconds = whole_.seconds() - start;
+      totals_.total_seconds = earlier_seconds_ + start + totals_.seconds;
+      if (recorder_) recorder_->add_step(report);
+      going = report_progress() && (report.converged || !options_.strict);
     }
     return finish(totals_.steps == totals_.planned_steps ? RunState::finished : RunState::stopped);
   }
 
  private:
+  void warn(const std::string& warning) const {
+    if (options_.on_warning && !warning.empty()) options_.on_warning(warning);
+  }
+
   void pass_on_warnings() {
     const std::vector<std::string>& all = simulation_.warnings();
-    while (options_.on_warning && warned_ < all.size()) options_.on_warning(all[warned_++]);
+    while (warned_ < all.size()) warn(all[warned_++]);
+  }
+
+  /// With no checkpoint, the run starts again from its scene.
+  void restore(EarlierRun& earlier) {
+    const std::string name = options_.recording.string();
+    std::optional<Checkpoint> checkpoint;
+    earlier.lost_checkpoint = !is_sound([&] { checkpoint = earlier.reader.checkpoint(); });
+    if (earlier.lost_checkpoint) {
+      warn(name + ": the checkpoint is damaged, so the steps are taken again from the start.");
+    }
+    if (!checkpoint) return;
+    try {
+      simulation_.restore_state(State::from_bytes(checkpoint->state));
+    } catch (const Error& error) {
+      refuse("{}: cannot resume from its checkpoint: {}", name, error.what());
+    }
+    read_totals(checkpoint->totals, totals_);
+    totals_.steps = totals_.resumed_steps = simulation_.steps();
+    totals_.time = simulation_.time();
+    earlier_seconds_ = totals_.total_seconds;
+    if (totals_.steps >= earlier.reader.report_count() || totals_.frames < 1 ||
+        totals_.frames > earlier.reader.frame_count()) {
+      refuse("{}: the recording is damaged: it ends before its checkpoint. Run its scene again.",
+             name);
+    }
+  }
+
+  [[nodiscard]] bool is_complete(RecordingReader& reader) const {
+    return totals_.steps == totals_.planned_steps && reader.state() == RunState::finished &&
+           reader.summary();
   }
 
   /// A wrong path is found before the run, but a kill must leave no draft behind.
@@ -62,61 +99,17 @@ class Run {
     if (summary_file_->draft() != summary_file_->target()) summary_file_.reset();
   }
 
-  void start_recording() {
-    const Stopwatch output;
-    RecordingStart start{capture_header(SimulationInternals::model(simulation_))};
-    start.header.scene = scene_file_name(scene_);
-    start.header.method = method_name(simulation_.method());
-    start.header.planned_steps = totals_.planned_steps;
-    start.header.has_contacts = scene_.record_contacts;
-    start.header.warnings = simulation_.warnings();
-    start.scene = archive_scene(scene_);
-    capture_frame(simulation_, start.frame);
-    start.step = capture_step(simulation_, {});
-    writer_.emplace(options_.recording, start);
-    frame_ = std::move(start.frame);
-    totals_.frames = 1;
-    totals_.output_seconds += output.seconds();
-  }
-
-  void step() {
+  StepReport step() {
     try {
-      last_report_ = simulation_.step();
+      const StepReport report = simulation_.step();
+      totals_.add(simulation_, report);
+      return report;
     } catch (const Error& error) {
       finish(RunState::failed);
-      if (!writer_) throw;
+      if (!recorder_) throw;
       fail("{}\n{} holds the run up to {:g} s.", error.what(), options_.recording.string(),
            totals_.time);
     }
-    totals_.add(simulation_, last_report_);
-  }
-
-  /// How many ticks of the frame rate have passed. Rounding must not put a tick a step late.
-  [[nodiscard]] double ticks_by(std::int64_t step) const {
-    const double ticks_in_a_step = std::min(1.0, scene_.time_step * scene_.frame_rate);
-    return std::floor((static_cast<double>(step) + 1e-6) * ticks_in_a_step);
-  }
-
-  void record_step() {
-    const Stopwatch output;
-    writer_->add_step(capture_step(simulation_, last_report_));
-    if (ticks_by(totals_.steps) > ticks_by(frame_.step)) record_frame();
-    if (totals_.seconds - last_commit_ >= seconds_between_commits) {
-      writer_->commit();
-      last_commit_ = totals_.seconds;
-    }
-    totals_.output_seconds += output.seconds();
-  }
-
-  void record_frame() {
-    capture_frame(simulation_, frame_);
-    if (scene_.record_contacts) {
-      capture_contacts(SimulationInternals::model(simulation_),
-                       SimulationInternals::state(simulation_), last_report_.velocity_error,
-                       frame_);
-    }
-    writer_->add_frame(frame_);
-    ++totals_.frames;
   }
 
   bool report_progress() {
@@ -127,16 +120,11 @@ class Run {
 
   RunResult finish(RunState state) {
     pass_on_warnings();
-    if (writer_) {
-      const Stopwatch output;
-      if (frame_.step != totals_.steps) record_frame();
-      writer_->set_checkpoint(SimulationInternals::state(simulation_));
-      writer_->commit();
-      totals_.output_seconds += output.seconds();
-    }
-    totals_.total_seconds = whole_.seconds();
-    RunResult result{static_cast<const RunProgress&>(totals_), summary_json(simulation_, totals_)};
-    if (writer_) writer_->finish(state, result.summary);
+    if (recorder_) recorder_->add_end();
+    totals_.total_seconds = earlier_seconds_ + whole_.seconds();
+    RunResult result{static_cast<const RunProgress&>(totals_),
+                     stored_summary_ ? *stored_summary_ : summary_json(simulation_, totals_)};
+    if (recorder_) recorder_->finish(state, result.summary);
     if (!options_.summary.empty()) {
       if (!summary_file_) summary_file_.emplace(options_.summary);
       summary_file_->write(result.summary);
@@ -146,28 +134,66 @@ class Run {
   }
 
   Stopwatch whole_;
-  const Scene& scene_;
   const RunOptions& options_;
   Simulation simulation_;
-  std::optional<StagedFile> summary_file_;
-  std::optional<RecordingWriter> writer_;
-  RecordedFrame frame_;  ///< The last that was written.
-  StepReport last_report_;
   RunTotals totals_;
+  std::optional<StagedFile> summary_file_;
+  std::optional<Recorder> recorder_;
+  std::optional<std::string> stored_summary_;  ///< Of a run that was complete already.
   std::size_t warned_ = 0;
-  double last_commit_ = 0;
+  double earlier_seconds_ = 0;  ///< By the clock, up to the checkpoint that this call resumed.
   double next_progress_ = 0;
 };
 
-}  // namespace
-
-RunResult run(const Scene& scene, const RunOptions& options) {
+void check_options(const RunOptions& options) {
   if (!options.summary.empty() && !options.recording.empty() &&
       same_file(options.summary, options.recording)) {
     refuse("{}: the summary would replace the recording. Give each its own name.",
            options.summary.string());
   }
+  if (!(options.checkpoint_seconds >= 0)) {
+    refuse("the time between checkpoints is {} s. Give 0, for every step, or more.",
+           options.checkpoint_seconds);
+  }
+}
+
+Scene scene_to_resume(EarlierRun& earlier, const std::optional<double>& duration) {
+  const std::string name = earlier.reader.file().string();
+  SceneArchive archive = earlier.reader.scene();
+  if (duration) {
+    const double time_step = earlier.reader.header().time_step;
+    const auto taken = static_cast<double>(earlier.reader.report_count() - 1);
+    if (!(std::isfinite(*duration) && std::round(*duration / time_step) >= taken)) {
+      refuse("{}: the duration is {} s, but the run has reached {:g} s. Give that or more: it is "
+             "the duration of the whole run.", name, *duration, taken * time_step);
+    }
+    set_duration(archive, *duration);
+  }
+  earlier.scene_text = archive.text;
+  return restore_scene(archive, name);
+}
+
+}  // namespace
+
+RunResult run(const Scene& scene, const RunOptions& options) {
+  check_options(options);
   return Run(scene, options).to_end();
+}
+
+RunResult resume(const std::filesystem::path& recording, const ResumeOptions& options) {
+  RunOptions common{.recording = recording,
+                    .summary = options.summary,
+                    .strict = options.strict,
+                    .on_warning = options.on_warning,
+                    .on_progress = options.on_progress,
+                    .checkpoint_seconds = options.checkpoint_seconds};
+  check_options(common);
+  EarlierRun earlier{RecordingLock(recording), RecordingReader(recording)};
+  if (earlier.reader.state() == RunState::running) refuse_as_busy(recording);
+  const Device last_device = earlier.reader.header().on_gpu ? Device::cuda : Device::cpu;
+  common.simulation = {options.threads, options.device.value_or(last_device)};
+  const Scene scene = scene_to_resume(earlier, options.duration);
+  return Run(scene, common, &earlier).to_end();
 }
 
 }  // namespace stiction

@@ -108,6 +108,23 @@ std::string sinks_json(const Simulation& simulation) {
   return sinks.text();
 }
 
+template <class Totals, class Visit>
+void for_each_total(Totals& totals, const Visit& visit) {
+  visit("frames", totals.frames);
+  visit("unconverged_steps", totals.unconverged_steps);
+  visit("first_unconverged_time", totals.first_unconverged_time);
+  visit("max_residual", totals.max_residual);
+  visit("max_penetration", totals.max_penetration);
+  visit("max_contacts", totals.max_contacts);
+  visit("iterations", totals.iterations);
+  visit("initial_energy", totals.initial_energy);
+  visit("velocity_error", totals.velocity_error);
+  visit("total_seconds", totals.total_seconds);
+  visit("collision_seconds", totals.collision_seconds);
+  visit("solve_seconds", totals.solve_seconds);
+  visit("output_seconds", totals.output_seconds);
+}
+
 }  // namespace
 
 std::int64_t planned_steps(const Scene& scene) {
@@ -136,6 +153,20 @@ void RunTotals::add(const Simulation& simulation, const StepReport& report) {
   iterations += report.iterations;
   collision_seconds += report.collision_seconds;
   solve_seconds += report.solve_seconds;
+  velocity_error = report.velocity_error;
+}
+
+std::string totals_json(const RunTotals& totals) {
+  Json json;
+  for_each_total(totals, [&](const char* key, auto value) { json[key] = value; });
+  return json.dump();
+}
+
+void read_totals(const std::string& text, RunTotals& totals) {
+  const Json json = Json::parse(text, nullptr, false);
+  for_each_total(totals, [&](const char* key, auto& value) {
+    if (json.contains(key) && json[key].is_number()) json[key].get_to(value);
+  });
 }
 
 std::string summary_json(const Simulation& simulation, const RunTotals& totals) {

@@ -24,10 +24,15 @@ struct RunTotals : RunProgress {
   std::int64_t iterations = 0;
   std::size_t max_contacts = 0;
   double initial_energy = 0;
+  double velocity_error = 0;  ///< Of the last step, which tells its sticking contacts.
 
   /// Counts the step that the simulation has just taken.
   void add(const Simulation& simulation, const StepReport& report);
 };
+
+/// What a checkpoint keeps of them. A key that is absent leaves its total at zero.
+[[nodiscard]] std::string totals_json(const RunTotals& totals);
+void read_totals(const std::string& text, RunTotals& totals);
 
 [[nodiscard]] std::string summary_json(const Simulation& simulation, const RunTotals& totals);
 

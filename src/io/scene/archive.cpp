@@ -173,6 +173,14 @@ SceneArchive archive_scene(const Scene& scene) {
   return archive;
 }
 
+void set_duration(SceneArchive& archive, double duration) {
+  // Only the keys of the top level start a line.
+  const std::size_t start = archive.text.find("\nduration: ");
+  if (start == std::string::npos) refuse("the recording's scene has no duration.");
+  archive.text.replace(start, archive.text.find('\n', start + 1) - start,
+                       fmt::format("\nduration: {}", duration));
+}
+
 Scene restore_scene(const SceneArchive& archive, const std::string& name) {
   const auto read = [&](const std::string& file) {
     const auto found = archive.files.find(file);

@@ -17,6 +17,9 @@ struct SceneArchive {
 /// Takes any scene that `build_world` accepts, from a file or from a program.
 [[nodiscard]] SceneArchive archive_scene(const Scene& scene);
 
+/// Changes that one key of the text.
+void set_duration(SceneArchive& archive, double duration);
+
 /// Gives back every number bit for bit; `origin` and `file` members then point into the archive.
 /// It never opens a file. `name` stands for the text in messages.
 [[nodiscard]] Scene restore_scene(const SceneArchive& archive, const std::string& name = "scene");

@@ -60,8 +60,20 @@ class Viewer::Site {
   std::optional<Reply> get(const Request& request) {
     if (request.is("", 0)) return Reply{"text/html; charset=utf-8", viewer::page()};
     const std::lock_guard lock(mutex_);
+    try {
+      return answer(request);
+    } catch (const DamagedRecording&) {
+      // The page can do without one frame.
+      if (reader_->is_salvaged() || request.is("frame", 1) || request.is("contacts", 1)) throw;
+      open(sql::Access::salvage);
+      return answer(request);
+    }
+  }
+
+ private:
+  std::optional<Reply> answer(const Request& request) {
     if (request.is("status", 1)) return status(request.numbers[0]);
-    if (request.is("run", 0)) return json(viewer::run_resource(reader_->header(), ""));
+    if (request.is("run", 0)) return json(viewer::run_resource(reader_->header(), reader_->losses()));
     if (request.is("shapes", 0)) return binary(viewer::shapes_resource(reader_->header()));
     if (request.is("staging", 0)) {
       return json(viewer::staging_resource(*reader_, reader_->frame_infos()));
@@ -74,10 +86,14 @@ class Viewer::Site {
     return std::nullopt;
   }
 
- private:
   void open() {
+    if (!is_sound([&] { open(sql::Access::read); })) open(sql::Access::salvage);
+  }
+
+  void open(sql::Access access) {
     const FileIdentity identity = identity_of(file_);
-    reader_ = std::make_unique<RecordingReader>(file_);
+    reader_ = std::make_unique<RecordingReader>(file_, access);
+    resumptions_ = reader_->resumptions();
     identity_ = identity;
     const auto now = std::chrono::system_clock::now().time_since_epoch();
     edition_ = std::chrono::duration_cast<std::chrono::microseconds>(now).count();
@@ -86,6 +102,7 @@ class Viewer::Site {
   Reply status(std::int64_t first) {
     // A new run of the scene replaces the file. The page then sees a new edition, and starts again.
     if (const FileIdentity now = identity_of(file_); now && now != identity_) open();
+    if (reader_->resumptions() != resumptions_) open();
     // The state comes first, so that a run is never called finished before its last frame is
     // listed.
     const RunState state = reader_->state();
@@ -105,6 +122,7 @@ class Viewer::Site {
   std::mutex mutex_;
   std::unique_ptr<RecordingReader> reader_;
   FileIdentity identity_;
+  std::int64_t resumptions_ = 0;
   std::int64_t edition_ = 0;
 };
 

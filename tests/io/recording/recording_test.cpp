@@ -166,9 +166,8 @@ TEST_F(Recordings, HoldASceneThatRunsAgainToTheCheckpoint) {
 
   Simulation again(restore_scene(reader.scene()));
   while (again.steps() < result.steps) again.step();
-  const StateData checkpoint = reader.checkpoint().value();
-  EXPECT_FALSE(checkpoint.contacts.empty());
-  EXPECT_EQ(hash_state(checkpoint), hash_state(SimulationInternals::state(again)));
+  EXPECT_FALSE(SimulationInternals::state(again).contacts.empty());
+  EXPECT_EQ(reader.checkpoint().value().state, again.save_state().to_bytes());
 }
 
 TEST_F(Recordings, EndWithTheStateAtWhichTheCallerStopped) {
@@ -179,7 +178,24 @@ TEST_F(Recordings, EndWithTheStateAtWhichTheCallerStopped) {
   RecordingReader reader(file());
   EXPECT_EQ(reader.state(), RunState::stopped);
   EXPECT_EQ(reader.frame_info(-1).step, 1);
-  EXPECT_EQ(reader.checkpoint().value().steps, 1);
+  EXPECT_EQ(resume(file()).resumed_steps, 1);
+}
+
+TEST_F(Recordings, KeepOneCheckpointOfAnySize) {
+  RecordingWriter writer(file(), start_with({}));
+  std::string state;
+  for (const std::size_t size : {100U, (1U << 24U) + 5, 1U << 24U, 7U}) {
+    state.assign(size, static_cast<char>(size));
+    state.back() = '!';
+    writer.set_checkpoint(
+        [&](const auto& take) {
+          take(std::string_view(state).substr(0, 3));
+          take(std::string_view(state).substr(3));
+        },
+        "{}");
+    writer.commit();
+    EXPECT_TRUE(RecordingReader(file()).checkpoint().value().state == state) << size;
+  }
 }
 
 }  // namespace

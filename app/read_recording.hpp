@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "console.hpp"
+#include "stiction/recording.hpp"
+
+namespace stiction::app {
+
+/// Returns work(recording). If that meets damage, it is done again on what the file still holds.
+template <class Work>
+auto read_recording(const std::string& file, ProgressBar& bar, const Work& work) {
+  try {
+    return work(Recording(file));
+  } catch (const DamagedRecording&) {
+    bar.clear();
+    return work(Recording::salvage(file, print_warning));
+  }
+}
+
+}  // namespace stiction::app
