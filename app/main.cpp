@@ -7,6 +7,7 @@
 #include "export_command.hpp"
 #include "python_commands.hpp"
 #include "run_command.hpp"
+#include "schema_command.hpp"
 #include "solve_command.hpp"
 #include "stiction/error.hpp"
 #include "verify_command.hpp"
@@ -19,7 +20,7 @@ int main(int argc, char** argv) {
     std::vector<Command> commands{
         run_command(), resume_command(),
         check_command(),  view_command(),  export_command(),
-        verify_command(), solve_command(), extract_command(),
+        verify_command(), solve_command(), extract_command(), schema_command(),
     };
     for (const Command& command : python_commands()) commands.push_back(command);
     return dispatch(commands, argc, argv);

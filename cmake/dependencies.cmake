@@ -27,6 +27,7 @@ endmacro()
 stiction_require_module(yaml yaml-0.1 libyaml-dev)
 stiction_require_module(stb stb libstb-dev)
 stiction_require_module(tinyxml2 tinyxml2 libtinyxml2-dev)
+stiction_require_module(utf8proc libutf8proc libutf8proc-dev)
 
 set(STICTION_LIBRARIES
   TBB::tbb
@@ -41,6 +42,7 @@ set(STICTION_LIBRARIES
   nlohmann_json::nlohmann_json
   PkgConfig::yaml
   PkgConfig::tinyxml2
+  ${utf8proc_LINK_LIBRARIES}  # Its target would bring a definition meant for its own build.
 )
 
 # Optional, since HDF5 brings some 35 libraries with it.

@@ -25,6 +25,7 @@ SHARED = {
     "libtbb12": "Apache-2.0",
     "libtinygltf2d": "MIT",
     "libtinyxml2-9": "Zlib",
+    "libutf8proc2": "MIT AND Unicode",
     "libyaml-0-2": "MIT",
     "zlib1g": "Zlib",
 }

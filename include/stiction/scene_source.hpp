@@ -28,4 +28,7 @@ struct SceneSource {
 [[nodiscard]] Scene parse_scene(SceneSource& source,
                                 const std::vector<std::string>& overrides = {});
 
+/// A JSON Schema (draft 7) of scene files, with which an editor completes and checks their keys.
+[[nodiscard]] std::string scene_schema();
+
 }  // namespace stiction

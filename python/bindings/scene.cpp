@@ -106,6 +106,7 @@ void bind_scene(nb::module_& module) {
       .def("run", run_scene);
   module.def("parse", parse);
   module.def("resume", resume_run);
+  module.def("scene_schema", [] { return to_text(scene_schema()); });
   module.def("read_text", [](const nb::bytes& file) {
     return to_bytes(read_scene_source(from_bytes(file)).text);
   });

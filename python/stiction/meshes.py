@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from stiction import _core
 from stiction.errors import SceneError, SimulationError, import_extra, require_extra
 from stiction.results import Floats, Indices
 
@@ -78,14 +79,32 @@ class Mesh:
         Path(file).write_bytes(self.to_bytes())
 
 
+def in_plain_text(file: Path, folder: Path) -> Path:
+    """meshio reads only UTF-8 with no byte order mark. Other text is copied to the folder."""
+    try:
+        text = _core.read_text(os.fsencode(file))
+    except SceneError:  # It is binary, or meshio will say what is wrong.
+        return file
+    given = file.read_bytes()
+    is_wide = b"\0" in given[:4]
+    if not is_wide and (b"\0" in given or text.rstrip() == given.replace(b"\r", b"").rstrip()):
+        return file
+    (folder / file.name).write_bytes(text)
+    return folder / file.name
+
+
 def read_mesh(file: str | os.PathLike[str], file_format: str | None = None) -> Mesh:
     """Reads any format that meshio does. Cells of a higher order keep their corners."""
     meshio = import_extra("meshio")
     printed = io.StringIO()
     try:
         # On a bad file meshio prints its reason and ends the process.
-        with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
-            mesh = meshio.read(Path(file), file_format)
+        with (
+            contextlib.redirect_stdout(printed),
+            contextlib.redirect_stderr(printed),
+            tempfile.TemporaryDirectory() as folder,
+        ):
+            mesh = meshio.read(in_plain_text(Path(file), Path(folder)), file_format)
     except (Exception, SystemExit) as error:
         reason = " ".join(printed.getvalue().split()) or error
         raise SceneError(f"{file}: meshio cannot read it: {reason}") from None

@@ -1,6 +1,7 @@
 #include "collision/polygon_mesh.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -19,27 +20,30 @@ constexpr double level = 1e-6;     // and that below which their edge is no feat
 
 struct Loop {
   Vec3 normal;
-  std::vector<std::uint32_t> vertices;  // None once it has joined another.
+  std::array<std::uint32_t, PolygonMesh::most_corners> vertices{};
+  std::uint32_t count = 0;  // Zero once it has joined another.
+
+  [[nodiscard]] Loop starting_at(std::uint32_t vertex) const {
+    Loop turned = *this;
+    std::uint32_t* const first = turned.vertices.data();
+    std::rotate(first, std::find(first, first + count, vertex), first + count);
+    return turned;
+  }
 };
 
 // Joins `other` to `loop` across their edge if that gives a small convex polygon.
 bool join(Loop& loop, Loop& other, const HalfEdge& edge, std::span<const Vec3> points) {
-  if (loop.vertices.size() + other.vertices.size() - 2 > PolygonMesh::most_corners ||
-      norm(loop.normal - other.normal) > coplanar) {
+  const std::uint32_t size = loop.count + other.count - 2;
+  if (size > PolygonMesh::most_corners || norm(loop.normal - other.normal) > coplanar) {
     return false;
   }
-  const auto starting_at = [](std::vector<std::uint32_t> vertices, std::uint32_t vertex) {
-    std::rotate(vertices.begin(), std::find(vertices.begin(), vertices.end(), vertex),
-                vertices.end());
-    return vertices;
-  };
-  std::vector<std::uint32_t> joined = starting_at(loop.vertices, edge.to);
-  const std::vector<std::uint32_t> rest = starting_at(other.vertices, edge.from);
-  if (joined.back() != edge.from || rest.back() != edge.to) {
+  auto joined = loop.starting_at(edge.to).vertices;
+  const auto rest = other.starting_at(edge.from).vertices;
+  if (joined[loop.count - 1] != edge.from || rest[other.count - 1] != edge.to) {
     return false;
   }
-  joined.insert(joined.end(), rest.begin() + 1, rest.end() - 1);
-  for (std::size_t i = 0, size = joined.size(); i < size; ++i) {
+  std::copy_n(rest.begin() + 1, other.count - 2, joined.begin() + loop.count);
+  for (std::size_t i = 0; i < size; ++i) {
     const Vec3& corner = points[joined[(i + 1) % size]];
     const Vec3 in = normalized(corner - points[joined[i]]);
     const Vec3 out = normalized(points[joined[(i + 2) % size]] - corner);
@@ -47,8 +51,9 @@ bool join(Loop& loop, Loop& other, const HalfEdge& edge, std::span<const Vec3> p
       return false;
     }
   }
-  loop.vertices = std::move(joined);
-  other.vertices = {};
+  loop.vertices = joined;
+  loop.count = size;
+  other.count = 0;
   return true;
 }
 
@@ -56,9 +61,11 @@ bool join(Loop& loop, Loop& other, const HalfEdge& edge, std::span<const Vec3> p
 std::vector<Loop> merge_triangles(std::span<const Vec3> points,
                                   std::span<const IndexTriangle> triangles) {
   std::vector<Loop> loops;
+  loops.reserve(triangles.size());
   for (const IndexTriangle& triangle : triangles) {
-    loops.push_back(
-        {normalized(vector_area(points, triangle), {}), {triangle.begin(), triangle.end()}});
+    loops.push_back({normalized(vector_area(points, triangle), {}),
+                     {triangle[0], triangle[1], triangle[2]},
+                     3});
   }
   std::vector<std::pair<HalfEdge, std::uint32_t>> seams;
   for_each_edge(triangles, [&](std::span<const HalfEdge> sides) {
@@ -87,15 +94,14 @@ std::vector<Loop> merge_triangles(std::span<const Vec3> points,
       joined_to[b] = a;
     }
   }
-  std::erase_if(loops,
-                [](const Loop& loop) { return loop.vertices.empty() || loop.normal == Vec3{}; });
+  std::erase_if(loops, [](const Loop& loop) { return loop.count == 0 || loop.normal == Vec3{}; });
   return loops;
 }
 
 void add_polygon(PolygonMesh& mesh, const Loop& loop, std::span<const Vec3> points) {
   PolygonMesh::Polygon polygon{.normal = loop.normal,
                                .first = static_cast<std::uint32_t>(mesh.corners.size()),
-                               .count = static_cast<std::uint32_t>(loop.vertices.size())};
+                               .count = loop.count};
   for (std::size_t i = 0; i < polygon.count; ++i) {
     const Vec3& corner = points[loop.vertices[i]];
     const Vec3 ahead = points[loop.vertices[(i + 1) % polygon.count]] - corner;
@@ -116,6 +122,19 @@ void add_polygon(PolygonMesh& mesh, const Loop& loop, std::span<const Vec3> poin
   mesh.polygons.push_back(polygon);
 }
 
+void add_polygons(PolygonMesh& mesh, std::span<const Loop> loops, std::span<const Vec3> points) {
+  std::size_t sides = 0;
+  for (const Loop& loop : loops) {
+    sides += loop.count;
+  }
+  mesh.polygons.reserve(loops.size());
+  mesh.corners.reserve(sides);
+  mesh.sides.reserve(sides);
+  for (const Loop& loop : loops) {
+    add_polygon(mesh, loop, points);
+  }
+}
+
 struct SideOf {
   std::uint64_t edge = 0;
   std::uint32_t polygon = 0;
@@ -132,9 +151,30 @@ void link(PolygonMesh& mesh, const SideOf& own, const SideOf& other) {
                                                                          : Fold::ridge;
 }
 
+// Each vertex gets room for the edges that leave it.
+void make_room_for_spokes(PolygonMesh& mesh, std::span<const SideOf> users) {
+  for (std::size_t i = 0; i < users.size(); ++i) {
+    if (i == 0 || users[i].edge != users[i - 1].edge) {
+      ++mesh.vertices[users[i].edge >> 32U].spoke_count;
+      ++mesh.vertices[static_cast<std::uint32_t>(users[i].edge)].spoke_count;
+    }
+  }
+  std::uint32_t total = 0;
+  for (PolygonMesh::Vertex& vertex : mesh.vertices) {
+    vertex.first_spoke = total;
+    total += std::exchange(vertex.spoke_count, 0);
+  }
+  mesh.spokes.resize(total);
+}
+
+void add_spoke(PolygonMesh& mesh, std::uint32_t index, const Vec3& direction) {
+  PolygonMesh::Vertex& vertex = mesh.vertices[index];
+  mesh.spokes[vertex.first_spoke + vertex.spoke_count++] = direction;
+  vertex.outward -= mesh.solid ? Vec3{} : direction;
+}
+
 // `users` are the sides along one edge.
-void add_edge(PolygonMesh& mesh, std::span<const SideOf> users,
-              std::vector<std::pair<std::uint32_t, Vec3>>& spokes) {
+void add_edge(PolygonMesh& mesh, std::span<const SideOf> users) {
   PolygonMesh::Side& side = mesh.sides[users[0].side];
   if (users.size() == 2) {
     link(mesh, users[0], users[1]);
@@ -148,8 +188,8 @@ void add_edge(PolygonMesh& mesh, std::span<const SideOf> users,
   side.owns_edge = sharp;
   const std::uint32_t end = mesh.polygons[users[0].polygon].next(users[0].side);
   const Vec3 direction = normalized(mesh.corners[end] - mesh.corners[users[0].side]);
-  spokes.emplace_back(side.vertex, direction);
-  spokes.emplace_back(mesh.sides[end].vertex, -direction);
+  add_spoke(mesh, side.vertex, direction);
+  add_spoke(mesh, mesh.sides[end].vertex, -direction);
   for (const std::uint32_t index : {side.vertex, mesh.sides[end].vertex}) {
     PolygonMesh::Vertex& vertex = mesh.vertices[index];
     vertex.sharp_edges += sharp ? 1 : 0;
@@ -159,6 +199,7 @@ void add_edge(PolygonMesh& mesh, std::span<const SideOf> users,
 
 void link_polygons(PolygonMesh& mesh) {
   std::vector<SideOf> users;
+  users.reserve(mesh.sides.size());
   for (std::uint32_t p = 0; p < mesh.polygons.size(); ++p) {
     const PolygonMesh::Polygon& polygon = mesh.polygons[p];
     for (std::uint32_t i = polygon.first; i < polygon.end(); ++i) {
@@ -166,24 +207,15 @@ void link_polygons(PolygonMesh& mesh) {
       users.push_back({edge.key(), p, i});
     }
   }
-  std::stable_sort(users.begin(), users.end(),
-                   [](const SideOf& a, const SideOf& b) { return a.edge < b.edge; });
-  std::vector<std::pair<std::uint32_t, Vec3>> spokes;
+  bucket_sort(
+      users, [](const SideOf& user) { return user.edge >> 32U; },
+      [](const SideOf& a, const SideOf& b) { return a.edge < b.edge; });
+  make_room_for_spokes(mesh, users);
   for (auto first = users.begin(); first != users.end();) {
     const auto last = std::find_if(first, users.end(),
                                    [&](const SideOf& user) { return user.edge != first->edge; });
-    add_edge(mesh, {first, last}, spokes);
+    add_edge(mesh, {first, last});
     first = last;
-  }
-  std::stable_sort(spokes.begin(), spokes.end(),
-                   [](const auto& a, const auto& b) { return a.first < b.first; });
-  for (const auto& [index, direction] : spokes) {
-    PolygonMesh::Vertex& vertex = mesh.vertices[index];
-    if (vertex.spoke_count++ == 0) {
-      vertex.first_spoke = static_cast<std::uint32_t>(mesh.spokes.size());
-    }
-    mesh.spokes.push_back(direction);
-    vertex.outward -= mesh.solid ? Vec3{} : direction;
   }
 }
 
@@ -222,9 +254,7 @@ PolygonMesh::PolygonMesh(const Surface& surface, const Pose& pose)
   for (const Vec3& vertex : surface.mesh.vertices) {
     points.push_back(pose * vertex);
   }
-  for (const Loop& loop : merge_triangles(points, surface.mesh.triangles)) {
-    add_polygon(*this, loop, points);
-  }
+  add_polygons(*this, merge_triangles(points, surface.mesh.triangles), points);
   link_polygons(*this);
 
   std::vector<bool> owned(vertices.size());
@@ -237,6 +267,7 @@ PolygonMesh::PolygonMesh(const Surface& surface, const Pose& pose)
   }
   measure_spreads(*this);
   std::vector<Aabb> boxes;
+  boxes.reserve(polygons.size());
   for (const Polygon& polygon : polygons) {
     boxes.push_back(bounds_of(corners_of(polygon)));
     bounds.include(boxes.back());

@@ -1,11 +1,12 @@
 #include "geometry/mesh_cleanup.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <map>
 #include <numeric>
-#include <tuple>
 
+#include "base/hash.hpp"
 #include "geometry/mesh_edges.hpp"
 
 namespace stiction {
@@ -28,13 +29,20 @@ void renumber(TriangleMesh& mesh, const std::vector<std::uint32_t>& number) {
 
 void weld_equal_vertices(TriangleMesh& mesh) {
   const std::vector<Vec3>& at = mesh.vertices;
-  std::vector<std::uint32_t> order = count_to(at.size());
-  std::sort(order.begin(), order.end(), [&](std::uint32_t a, std::uint32_t b) {
-    return std::tie(at[a].x, at[a].y, at[a].z, a) < std::tie(at[b].x, at[b].y, at[b].z, b);
-  });
-  std::vector<std::uint32_t> number = count_to(at.size());
-  for (std::size_t i = 1; i < order.size(); ++i) {
-    if (at[order[i]] == at[order[i - 1]]) number[order[i]] = number[order[i - 1]];
+  // A hash table of the first vertex at each place.
+  constexpr std::uint32_t vacant = ~0U;
+  std::vector<std::uint32_t> firsts(at.size() + at.size() / 2 + 1, vacant);
+  std::vector<std::uint32_t> number(at.size());
+  for (std::uint32_t vertex = 0; vertex < at.size(); ++vertex) {
+    std::uint64_t hash = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      hash =
+          mix_bits(hash ^ std::bit_cast<std::uint64_t>(at[vertex][axis] + 0.0));  // -0 becomes 0.
+    }
+    std::size_t slot = hash % firsts.size();
+    while (firsts[slot] != vacant && at[firsts[slot]] != at[vertex])
+      slot = (slot + 1) % firsts.size();
+    number[vertex] = firsts[slot] = std::min(firsts[slot], vertex);
   }
   renumber(mesh, number);
 }
@@ -134,9 +142,9 @@ std::size_t drop_repeated_triangles(TriangleMesh& mesh, Repeats repeats) {
                        static_cast<std::uint32_t>(entries.size()),
                        t[1] < t[2]});
   }
-  std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
-    return std::tie(a.corners, a.index) < std::tie(b.corners, b.index);
-  });
+  bucket_sort(
+      entries, [](const Entry& entry) { return entry.corners[0]; },
+      [](const Entry& a, const Entry& b) { return a.corners < b.corners; });
   std::vector<bool> keep(entries.size());
   for (std::size_t begin = 0, end = 0; begin < entries.size(); begin = end) {
     int balance = 0;

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "geometry/bucket_sort.hpp"
 #include "geometry/polygon.hpp"
 
 namespace stiction {
@@ -30,8 +31,9 @@ void for_each_edge(std::span<const IndexTriangle> triangles, const Visit& visit)
     const auto [a, b, c] = triangles[t];
     sides.insert(sides.end(), {HalfEdge{a, b, t}, HalfEdge{b, c, t}, HalfEdge{c, a, t}});
   }
-  std::stable_sort(sides.begin(), sides.end(),
-                   [](const HalfEdge& a, const HalfEdge& b) { return a.key() < b.key(); });
+  bucket_sort(
+      sides, [](const HalfEdge& side) { return std::min(side.from, side.to); },
+      [](const HalfEdge& a, const HalfEdge& b) { return a.key() < b.key(); });
   for (std::size_t begin = 0, end = 0; begin < sides.size(); begin = end) {
     while (end < sides.size() && sides[end].key() == sides[begin].key()) ++end;
     visit(std::span<const HalfEdge>(sides).subspan(begin, end - begin));

@@ -80,16 +80,23 @@ bool cap_holes(const TriangleMesh& mesh, Holes holes, std::vector<Shell>& shells
 }
 
 /// How many of the given triangles appear in `now` the other way round.
-std::size_t count_turned(std::vector<IndexTriangle> given, const std::vector<IndexTriangle>& now) {
+std::size_t count_turned(std::vector<IndexTriangle> given, std::vector<IndexTriangle> now) {
   const auto lowest_first = [](IndexTriangle t) {
     std::rotate(t.begin(), std::min_element(t.begin(), t.end()), t.end());
     return t;
   };
   for (IndexTriangle& t : given) t = lowest_first({t[0], t[2], t[1]});
-  std::sort(given.begin(), given.end());
-  return static_cast<std::size_t>(std::count_if(now.begin(), now.end(), [&](const auto& t) {
-    return std::binary_search(given.begin(), given.end(), lowest_first(t));
-  }));
+  for (IndexTriangle& t : now) t = lowest_first(t);
+  for (std::vector<IndexTriangle>* list : {&given, &now})
+    bucket_sort(
+        *list, [](const IndexTriangle& t) { return t[0]; }, std::less<>());
+  std::size_t count = 0;
+  auto next = given.begin();
+  for (const IndexTriangle& t : now) {
+    while (next != given.end() && *next < t) ++next;
+    if (next != given.end() && *next == t) ++count;
+  }
+  return count;
 }
 
 RepairedMesh repair_welded(TriangleMesh mesh, Repeats repeats, Holes holes) {

@@ -92,10 +92,48 @@ bool encloses(std::span<const Vec3> vertices, const Solid& outer, const Solid& i
   return true;
 }
 
+/// A solid at the middle of a run of others, which it splits in two.
+struct Branch {
+  const Solid* solid = nullptr;
+  Aabb box;  ///< Of the whole run.
+};
+
+void arrange(std::span<Branch> run) {  // NOLINT(misc-no-recursion)
+  if (run.empty()) return;
+  Aabb box;
+  Aabb centers;
+  for (const Branch& branch : run) {
+    box.include(branch.solid->box);
+    centers.include(branch.solid->box.center());
+  }
+  const int axis = largest_axis(centers.size());
+  const std::size_t half = run.size() / 2;
+  std::nth_element(run.begin(), run.begin() + static_cast<std::ptrdiff_t>(half), run.end(),
+                   [axis](const Branch& a, const Branch& b) {
+                     return a.solid->box.center()[axis] < b.solid->box.center()[axis];
+                   });
+  run[half].box = box;
+  arrange(run.first(half));
+  arrange(run.subspan(half + 1));
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+std::size_t count_enclosing(std::span<const Vec3> vertices, std::span<const Branch> run,
+                            const Solid& inner) {
+  if (run.empty()) return 0;
+  const std::size_t half = run.size() / 2;
+  if (!run[half].box.contains(inner.box.low) || !run[half].box.contains(inner.box.high)) return 0;
+  const Solid& outer = *run[half].solid;
+  return (&outer != &inner && encloses(vertices, outer, inner) ? 1 : 0) +
+         count_enclosing(vertices, run.first(half), inner) +
+         count_enclosing(vertices, run.subspan(half + 1), inner);
+}
+
 }  // namespace
 
 std::vector<Shell> split_into_shells(const TriangleMesh& mesh) {
   std::vector<Shell> patches = wind_patches(mesh);
+  if (patches.size() < 2) return patches;
 
   // Patches that are open along the same edge belong together, as where two solids share a face.
   std::vector<std::pair<std::uint64_t, std::size_t>> borders;
@@ -135,14 +173,12 @@ void orient_shells(std::span<const Vec3> vertices, std::vector<Shell>& shells) {
   }
   std::stable_sort(solids.begin(), solids.end(),
                    [](const Solid& a, const Solid& b) { return a.box.low.x < b.box.low.x; });
-  std::vector<const Solid*> spanning;  // Those that a sweep along x has entered and not left.
+  std::vector<Branch> tree;
+  for (const Solid& solid : solids) tree.push_back({&solid, {}});
+  arrange(tree);
   for (Solid& solid : solids) {
-    std::erase_if(spanning, [&](const Solid* s) { return s->box.high.x <= solid.box.low.x; });
-    const auto depth = std::count_if(spanning.begin(), spanning.end(), [&](const Solid* outer) {
-      return encloses(vertices, *outer, solid);
-    });
+    const std::size_t depth = count_enclosing(vertices, tree, solid);
     if ((solid.volume > 0) != (depth % 2 == 0)) turn_over(solid.shell);
-    spanning.push_back(&solid);
   }
   shells.clear();
   for (Solid& solid : solids) shells.push_back(std::move(solid.shell));

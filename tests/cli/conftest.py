@@ -54,3 +54,9 @@ class Program:
 @pytest.fixture
 def stiction(tmp_path):
     return Program(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def stiction_in():
+    """For a fixture that outlasts a test: takes the folder."""
+    return Program

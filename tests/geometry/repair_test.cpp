@@ -59,6 +59,37 @@ TEST(Repair, NestedShellsAlternateBetweenSolidAndCavity) {
   EXPECT_NEAR(solid_volume(joined(hollow, box_mesh({1, 1, 1}))), 27 - 8 + 1, 1e-12);
 }
 
+TEST(Repair, EachOfManyScatteredSolidsKeepsItsOwnCavity) {
+  Random random(3);
+  TriangleMesh mesh;
+  for (int cell = 0; cell < 60; ++cell) {
+    const std::array<int, 3> at{cell % 4, cell / 4 % 5, cell / 20};
+    const Vec3 center = Vec3{4.0 * at[0], 4.0 * at[1], 4.0 * at[2]} + random_vector(random) * 0.5;
+    mesh = joined(joined(mesh, box_mesh({2, 2, 2}, center)), box_mesh({1, 1, 1}, center));
+  }
+  EXPECT_NEAR(solid_volume(spoiled(mesh, random, 0)), 60 * 7, 1e-9);
+}
+
+TEST(BucketSort, GivesTheOrderOfAStableSort) {
+  Random random(4);
+  using Item = std::array<std::uint32_t, 3>;  // The last keeps the first order in sight.
+  const auto less = [](const Item& a, const Item& b) {
+    return std::tie(a[0], a[1]) < std::tie(b[0], b[1]);
+  };
+  for (const double buckets : {1.0, 5.0, 200.0, 1e9}) {
+    std::vector<Item> items;
+    for (std::uint32_t at = 0; at < 500; ++at) {
+      items.push_back({static_cast<std::uint32_t>(random.uniform(7, 7 + buckets)),
+                       static_cast<std::uint32_t>(random.uniform(0, 3)), at});
+    }
+    std::vector<Item> expected = items;
+    std::stable_sort(expected.begin(), expected.end(), less);
+    bucket_sort(
+        items, [](const Item& item) { return item[0]; }, less);
+    EXPECT_EQ(items, expected);
+  }
+}
+
 TEST(Repair, SolidsThatTouchOrCrossAreAllSolid) {
   for (const Vec3& offset : {Vec3{1, 1, 1}, Vec3{1, 1, 0}, Vec3{1, 0, 0}, Vec3{0, 1, 0},
                              Vec3{0, 0, 1}, Vec3{0.5, 0.2, 0.1}, Vec3{5, 0, 0}}) {

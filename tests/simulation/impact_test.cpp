@@ -19,9 +19,11 @@ TEST(Impact, PassesAlongBallsWithGapsAndSplitsAmongTouchingOnes) {
   for (const Method method : methods) {
     const Simulation apart = after(cradle(0.001, method), 0.01);
     EXPECT_NEAR(velocity(apart, "a").x, 0, 1e-4);
+    EXPECT_NEAR(velocity(apart, "b").x, 0, 1e-4);
     EXPECT_NEAR(velocity(apart, "c").x, 2, 1e-4);
     const Simulation touching = after(cradle(0, method), 0.01);
     EXPECT_NEAR(velocity(touching, "a").x, -2.0 / 3, 1e-4);
+    EXPECT_NEAR(velocity(touching, "b").x, 4.0 / 3, 1e-4);
     EXPECT_NEAR(velocity(touching, "c").x, 4.0 / 3, 1e-4);
   }
 }

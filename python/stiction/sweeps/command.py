@@ -1,8 +1,6 @@
 """`stiction sweep`."""
 
 import argparse
-import csv
-import json
 import sys
 import time
 from pathlib import Path
@@ -11,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from stiction.errors import SceneError
-from stiction.scene import Overrides, Yaml
-from stiction.sweeps.table import list_cases, sweep
+from stiction.scene import Overrides
+from stiction.sweeps.cases import read_cases, read_value
+from stiction.sweeps.table import check_count, list_cases, sweep
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,13 +33,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--workers", metavar="N", type=int, help="cores of this machine; by default all")
     add("--timeout", metavar="SECONDS", type=float, help="after which a run fails")
     parser.set_defaults(action=run_sweep)
-
-
-def read_value(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except ValueError:
-        return Yaml(text.strip())
 
 
 def split_values(text: str) -> list[str]:
@@ -71,6 +63,7 @@ def read_values(text: str) -> list[Any]:
         return [read_value(part) for part in parts]
     if not count.isdecimal() or int(count) < 2 or not np.isfinite(ends).all():
         raise SceneError(f'--vary: in "{text}", give finite ends and a whole count of 2 or more.')
+    check_count(int(count), f'--vary "{text}"')
     values = [float(f"{value:.15g}") for value in np.linspace(*ends, int(count))]
     return [int(value) for value in values] if all(v.is_integer() for v in values) else values
 
@@ -85,26 +78,6 @@ def read_assignments(flag: str, assignments: list[str]) -> dict[str, str]:
     return texts
 
 
-def read_cases(file: str) -> list[Overrides]:
-    """An empty cell keeps the scene's value."""
-    cases: list[Overrides] = []
-    with Path(file).open(newline="", encoding="utf-8-sig", errors="replace") as lines:
-        rows = csv.reader(lines, skipinitialspace=True)
-        keys = [key.strip() for key in next(rows, [])]
-        if len(set(keys)) < len(keys):
-            raise SceneError(f"{file}:1: a key is in the header twice.")
-        for row in filter(None, rows):
-            if len(row) != len(keys):
-                raise SceneError(
-                    f"{file}:{rows.line_num}: {len(row)} cells under {len(keys)} keys. Put a value "
-                    "that has commas in double quotes."
-                )
-            cases.append({key: read_value(text) for key, text in zip(keys, row) if text.strip()})
-    if not cases:
-        raise SceneError(f"{file}: it needs a header of keys, and a row for each run.")
-    return cases
-
-
 def chosen_cases(options: argparse.Namespace) -> list[Overrides]:
     if not options.vary and not options.cases:
         raise SceneError("give --vary KEY=VALUES or --cases FILE. See `stiction sweep --help`.")
@@ -115,7 +88,9 @@ def chosen_cases(options: argparse.Namespace) -> list[Overrides]:
     listed = read_cases(options.cases) if options.cases else [{}]
     if twice := set(grid) & {*fixed, *(key for case in listed for key in case)}:
         raise SceneError(f'"{twice.pop()}" is both varied and set. Give it once.')
-    return [{**fixed, **case, **point} for case in listed for point in list_cases(grid)]
+    points = list_cases(grid)
+    check_count(len(listed) * len(points), "--cases with --vary")
+    return [{**fixed, **case, **point} for case in listed for point in points]
 
 
 def checked_output(options: argparse.Namespace) -> Path | None:

@@ -1,6 +1,7 @@
 """A grid or a list of overrides, run to one table."""
 
 import itertools
+import math
 import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
@@ -20,6 +21,20 @@ if TYPE_CHECKING:
 
 Variation = Mapping[str, Iterable[Any]] | Iterable[Overrides]
 
+MOST_RUNS = 1_000_000
+
+
+def check_count(runs: int, source: str) -> None:
+    if runs > MOST_RUNS:
+        raise SceneError(f"{source}: a sweep has at most {MOST_RUNS:,} runs. Use fewer values.")
+
+
+def bounded(values: Iterable[Any], source: str) -> list[Any]:
+    """An iterator may have no end."""
+    listed = list(itertools.islice(values, MOST_RUNS + 1))
+    check_count(len(listed), source)
+    return listed
+
 
 def list_cases(variants: Variation) -> list[Overrides]:
     cases: list[Overrides]
@@ -27,9 +42,11 @@ def list_cases(variants: Variation) -> list[Overrides]:
         for key, values in variants.items():
             if isinstance(values, str | Mapping) or not isinstance(values, Iterable):
                 raise SceneError(f'"{key}" needs a list of values, such as [{values!r:.60}].')
-        cases = [dict(zip(variants, values)) for values in itertools.product(*variants.values())]
+        axes = [bounded(values, f'"{key}"') for key, values in variants.items()]
+        check_count(math.prod(map(len, axes)), "the grid")
+        cases = [dict(zip(variants, values)) for values in itertools.product(*axes)]
     else:
-        cases = list(variants) if isinstance(variants, Iterable) else [variants]
+        cases = bounded(variants, "the list") if isinstance(variants, Iterable) else [variants]
     if not cases or not all(isinstance(case, Mapping) for case in cases):
         raise SceneError(
             "give a grid, such as {key: [1, 2]}, or a list of overrides, such as [{key: 1}]. "

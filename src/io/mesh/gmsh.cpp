@@ -3,6 +3,7 @@
 
 #include "io/mesh/cell_list.hpp"
 #include "io/mesh/read_mesh.hpp"
+#include "io/text/text.hpp"
 #include "model/spelling.hpp"
 
 namespace stiction {
@@ -19,10 +20,11 @@ class GmshReader {
                    quoted_text(section));
       }
       const std::string end = "$End" + std::string(section.substr(1));
-      const bool nodes = section == "$Nodes";
-      if (section == "$MeshFormat") {
+      const std::string kind = lower_case(section);
+      const bool nodes = kind == "$nodes";
+      if (kind == "$meshformat") {
         read_format();
-      } else if (nodes || section == "$Elements") {
+      } else if (nodes || kind == "$elements") {
         if (version_ == 0) in_.refuse("$MeshFormat must come first.");
         in_.line();
         version_ < 3 ? read_list(nodes) : read_blocks(nodes);

@@ -8,6 +8,7 @@
 #include "base/errors.hpp"
 #include "io/mesh/formats.hpp"
 #include "io/mesh/read_mesh.hpp"
+#include "io/text/read_file.hpp"
 #include "io/text/text.hpp"
 #include "math/single.hpp"
 
@@ -17,6 +18,7 @@ namespace {
 using ReadFile = std::function<std::string(const std::string&)>;
 
 constexpr std::string_view signature{"POINTCACHE2\0", 12};
+constexpr std::string_view digits = "0123456789";
 constexpr std::size_t header_size = 32;
 constexpr std::size_t point_size = 12;
 
@@ -61,7 +63,7 @@ PointCache read_pc2(std::string_view bytes, const std::string& name) {
 std::string next_in_sequence(std::string name) {
   const std::filesystem::path path(name);
   const std::size_t start = name.size() - path.filename().string().size();
-  const std::size_t digit = path.stem().string().find_last_of("0123456789");
+  const std::size_t digit = path.stem().string().find_last_of(digits);
   if (digit == std::string::npos) {
     refuse("{}: an animation is a .pc2 file, or the first of numbered meshes, as walk_0001.obj.",
            name);
@@ -78,9 +80,39 @@ std::optional<std::string> read_if_there(const std::string& name, const ReadFile
     return read(name);
   } catch (const Error&) {
     std::error_code ignored;
-    if (std::filesystem::exists(name, ignored)) throw;
+    if (std::filesystem::exists(as_spelt_on_disk(name), ignored)) throw;
     return std::nullopt;
   }
+}
+
+/// A file's name round the last number of its stem.
+struct FrameName {
+  std::string pattern;
+  std::optional<std::uint64_t> number;
+
+  explicit FrameName(const std::filesystem::path& file) {
+    const std::string stem = file.stem().string();
+    const std::size_t end = stem.find_last_of(digits) + 1;
+    const std::size_t start = stem.substr(0, end).find_last_not_of(digits) + 1;
+    pattern = folded(stem.substr(0, start) + '/' + stem.substr(end) + file.extension().string());
+    number = parse_integer<std::uint64_t>(std::string_view(stem).substr(start, end - start));
+  }
+};
+
+/// Frames beyond a gap would be lost without a word.
+void check_ends_before(const std::filesystem::path& missing, const ReadFile& read) {
+  const FrameName own(missing);
+  std::string later = next_in_sequence(missing.string());
+  bool found = read_if_there(later, read).has_value();
+  for (const std::string& name : names_in(as_spelt_on_disk(missing.parent_path()))) {
+    const FrameName other(name);
+    if (found || other.pattern != own.pattern || other.number < own.number) continue;
+    found = true;
+    later = name;
+  }
+  if (!found) return;
+  refuse("{}: this frame is missing, though {} is there. Export every frame.", missing.string(),
+         std::filesystem::path(later).filename().string());
 }
 
 PointCache read_sequence(const std::string& first, const ReadFile& read) {
@@ -97,9 +129,7 @@ PointCache read_sequence(const std::string& first, const ReadFile& read) {
     }
     name = next;
   }
-  if (read_if_there(next_in_sequence(name), read)) {
-    refuse("{}: this frame is missing, though the next is there. Export it again.", name);
-  }
+  check_ends_before(name, read);
   return cache;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/errors.hpp"
 #include "geometry/polygon.hpp"
+#include "io/limits.hpp"
 #include "io/mesh/cell_list.hpp"
 #include "io/mesh/formats.hpp"
 #include "io/text/text.hpp"
@@ -9,8 +10,6 @@
 
 namespace stiction {
 namespace {
-
-constexpr std::size_t most_corners = 20'000;  // Triangulation takes the square of this.
 
 std::string extension_of(const std::string& name) {
   return lower_case(std::filesystem::path(name).extension().string());
@@ -38,9 +37,8 @@ Polygons read_polygons(std::string_view bytes, const std::string& name) {
 /// Decodes a file that is all text, and leaves one with binary parts, which hold zeros, alone.
 std::string text_or_binary(std::string bytes, const std::string& name) {
   check_has_content(bytes, name);
-  const bool wide = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-  if (!wide && bytes.find('\0') != std::string::npos) return bytes;
-  return try_decode_text(bytes).value_or(bytes);
+  if (!is_wide_text(bytes) && bytes.find('\0') != std::string::npos) return bytes;
+  return try_decode_text(bytes).value_or(std::move(bytes));
 }
 
 }  // namespace
@@ -71,8 +69,10 @@ void load_mesh(shapes::Mesh& mesh, const std::function<std::string(const std::st
   if (extension == ".node" || extension == ".ele") {
     const std::string stem = mesh.file.substr(0, mesh.file.size() - extension.size());
     const bool capitals = mesh.file.ends_with('E');
-    const std::string nodes = stem + (capitals ? ".NODE" : ".node");
-    const std::string elements = stem + (capitals ? ".ELE" : ".ele");
+    const std::string nodes =
+        extension == ".node" ? mesh.file : stem + (capitals ? ".NODE" : ".node");
+    const std::string elements =
+        extension == ".ele" ? mesh.file : stem + (capitals ? ".ELE" : ".ele");
     return read_tetgen({content(nodes), nodes, '#'}, {content(elements), elements, '#'})
         .finish(mesh);
   }
@@ -89,11 +89,13 @@ Triangles triangulated(const Polygons& polygons, const std::string& name) {
   for (const Vec3& vertex : polygons.vertices) mesh.vertices.push_back(to_array(vertex));
   mesh.layout = polygons.layout;
   mesh.layout.corners = polygons.corners;
+  mesh.layout.sizes.reserve(polygons.ends.size());
+  mesh.faces.reserve(polygons.corners.size() - 2 * polygons.ends.size());
   std::size_t begin = 0;
   for (const std::size_t end : polygons.ends) {
-    if (end - begin > most_corners) {
+    if (end - begin > limits::face_corners) {
       refuse("{}: a face has {} corners, and the most is {}. Export it as triangles.", name,
-             end - begin, most_corners);
+             end - begin, limits::face_corners);
     }
     triangulate_polygon(polygons.vertices, std::span(polygons.corners).subspan(begin, end - begin),
                         mesh.faces);

@@ -55,9 +55,13 @@ std::string_view Scanner::line() {
 }
 
 bool Scanner::skip_past(std::string_view text) {
-  const std::size_t found = bytes_.find(text, at_);
-  if (found != std::string_view::npos) at_ = found + text.size();
-  return found != std::string_view::npos;
+  const std::string wanted = lower_case(text);
+  for (std::size_t at = at_; (at = bytes_.find(text.front(), at)) != std::string_view::npos; ++at) {
+    if (lower_case(bytes_.substr(at, text.size())) != wanted) continue;
+    at_ = at + text.size();
+    return true;
+  }
+  return false;
 }
 
 void Scanner::expect(std::string_view keyword) {

@@ -34,7 +34,7 @@ class Scanner {
   [[nodiscard]] std::string_view peek();
   /// The rest of the line, without the spaces around it.
   std::string_view line();
-  /// Moves past the next `text`, or returns false and stays.
+  /// Moves past the next `text`, which starts with a sign, in any case. Or returns false and stays.
   bool skip_past(std::string_view text);
   void expect(std::string_view keyword);
   std::string_view take(std::size_t bytes);

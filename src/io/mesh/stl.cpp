@@ -17,6 +17,9 @@ void add_corner(Polygons& mesh, const Vec3& vertex) {
 
 Polygons read_binary(std::string_view bytes, std::size_t count, const std::string& name) {
   Polygons mesh;
+  mesh.vertices.reserve(3 * count);
+  mesh.corners.reserve(3 * count);
+  mesh.ends.reserve(count);
   for (std::size_t triangle = 0; triangle < count; ++triangle) {
     for (const std::size_t offset : {12U, 24U, 36U}) {
       const char* at = &bytes[header_size + triangle * record_size + offset];

@@ -51,11 +51,20 @@ class LegacyReader {
   }
 
  private:
+  [[nodiscard]] bool at_format() const {
+    Scanner ahead = in_;
+    const std::string word = lower_case(ahead.word());
+    return (word == "ascii" || word == "binary") && lower_case(ahead.word()) == "dataset";
+  }
+
   void read_header() {
-    if (!lower_case(in_.line()).starts_with("# vtk")) {
+    if (in_.word() != "#" || !lower_case(in_.line()).starts_with("vtk")) {
       in_.refuse("a legacy VTK file starts with \"# vtk DataFile\". XML goes in a .vtu file.");
     }
-    in_.line();  // The title.
+    if (!at_format()) {  // The title, which may be blank.
+      in_.word();
+      in_.line();
+    }
     binary_ = lower_case(in_.peek()) == "binary";
     in_.expect(binary_ ? "BINARY" : "ASCII");
     in_.expect("DATASET");
@@ -119,10 +128,15 @@ class LegacyReader {
     return cells;
   }
 
-  /// It ends at a blank line.
+  /// It ends at a blank line, but for one between its own entries.
   void skip_metadata() {
-    in_.line();
-    while (!in_.line().empty()) continue;
+    for (std::string next = lower_case(in_.peek());
+         next == "component_names" || next == "information" || next == "name" || next == "data";
+         next = lower_case(in_.peek())) {
+      in_.word();
+      in_.line();
+      while (!in_.line().empty()) continue;
+    }
   }
 
   void skip_field() {

@@ -3,7 +3,9 @@
 #include <zlib.h>
 
 #include "base/errors.hpp"
+#include "io/limits.hpp"
 #include "io/mesh/vtk.hpp"
+#include "io/wording.hpp"
 #include "model/spelling.hpp"
 
 namespace stiction {
@@ -122,14 +124,24 @@ class VtuReader {
     return static_cast<std::size_t>(size);
   }
 
-  [[nodiscard]] std::string unpack(ByteSource source, const XMLElement& array) const {
+  [[nodiscard]] std::string unpack(ByteSource source, const XMLElement& array) {
     const Scanner place = scanner("", array);
     const NumberForm header = vtk_number_form(place, attribute(root(), "header_type", "UInt32"));
     const auto next = [&] { return size_in(scanner(source.take(header.size), array), header); };
-    if (attribute(root(), "compressor").empty()) return source.take(next());
+    const auto admit = [&](double size) {
+      if ((unpacked_ += size) <= limits::file_bytes) return;
+      place.refuse("its arrays unpack to more than {}. Use a coarser mesh.",
+                   file_size_text(limits::file_bytes));
+    };
+    if (attribute(root(), "compressor").empty()) {
+      std::string plain = source.take(next());
+      admit(static_cast<double>(plain.size()));
+      return plain;
+    }
     const std::size_t blocks = next();
     const std::size_t full = next();
     const std::size_t last = next();
+    admit(static_cast<double>(blocks) * static_cast<double>(std::max(full, last)));
     std::vector<std::size_t> sizes;
     while (sizes.size() < blocks) sizes.push_back(next());
     std::string bytes;
@@ -150,7 +162,7 @@ class VtuReader {
 
   /// Calls use(scanner, form) on the array's numbers, which it must use up.
   template <class Use>
-  void read_array(const XMLElement& array, const Use& use) const {
+  void read_array(const XMLElement& array, const Use& use) {
     const Scanner place = scanner("", array);
     const std::string_view format = attribute(array, "format", "ascii");
     std::string bytes;
@@ -200,6 +212,7 @@ class VtuReader {
   CellList list_;
   std::int64_t nodes_ = 0;
   std::int64_t cells_ = 0;
+  double unpacked_ = 0;  ///< Bytes, of all arrays so far.
 };
 
 }  // namespace

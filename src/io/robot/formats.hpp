@@ -64,6 +64,9 @@ class Assets {
   std::map<std::string, Loaded> meshes_;
 };
 
+/// Refuses the element if it makes one link too many.
+void check_link_count(const Element& link, std::size_t count);
+
 /// `name` as seen from the folder of `file`.
 [[nodiscard]] std::string beside(const std::string& file, std::string name);
 

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <numbers>
 
+#include "io/limits.hpp"
 #include "math/turn.hpp"
 #include "model/controls.hpp"
 #include "model/spelling.hpp"
@@ -12,18 +13,22 @@
 namespace stiction::robot {
 namespace {
 
-constexpr std::size_t most_includes = 200;
-
 class Includer {
  public:
   Includer(const std::string& file, const Assets& assets) : file_(file), assets_(assets) {}
 
   /// A file is named from the folder of the first file, or else of the one that includes it.
-  void splice(Element& element, const std::string& within) {  // NOLINT(misc-no-recursion)
+  // NOLINTNEXTLINE(misc-no-recursion)
+  void splice(Element& element, const std::string& within, std::size_t depth = 0) {
+    if (depth > limits::robot_nesting) {
+      refuse("{}: elements nest more than {} deep, through all includes. Shorten the chain.",
+             element.place, limits::robot_nesting);
+    }
+    if (element.tag == "body") check_link_count(element, ++bodies_);
     std::vector<Element> children;
     for (Element& child : element.children) {
       if (child.tag != "include") {
-        splice(child, within);
+        splice(child, within, depth + 1);
         children.push_back(std::move(child));
         continue;
       }
@@ -31,12 +36,13 @@ class Includer {
       const std::array names{beside(file_, given.required("file")),
                              beside(within, given.required("file"))};
       const Assets::Found found = assets_.find(given.item(), names, "");
-      if (!seen_.insert(found.path).second || seen_.size() > most_includes) {
-        given.item().refuse("{} is included twice, or is one of more than {}.", found.path,
-                            most_includes);
-      }
+      if (!seen_.insert(found.path).second)
+        given.item().refuse("{} is included twice. Remove one <include>.", found.path);
+      if (seen_.size() > limits::robot_includes)
+        given.item().refuse("a robot includes at most {} files. Merge some.",
+                            limits::robot_includes);
       Element included = parse_xml(found.bytes, found.path);
-      splice(included, names[found.candidate]);
+      splice(included, names[found.candidate], depth);
       std::move(included.children.begin(), included.children.end(), std::back_inserter(children));
     }
     element.children = std::move(children);
@@ -46,6 +52,7 @@ class Includer {
   const std::string& file_;
   const Assets& assets_;
   std::set<std::string> seen_;
+  std::size_t bodies_ = 0;
 };
 
 std::string_view kind_of(std::string_view tag) {

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "geometry/repair.hpp"
+#include "io/limits.hpp"
 #include "io/mesh/read_mesh.hpp"
 #include "io/robot/formats.hpp"
 #include "io/wording.hpp"
@@ -101,6 +102,12 @@ shapes::Mesh Assets::mesh(const Item& item, std::span<const std::string> candida
   mesh.scale = to_array(scale);
   mesh.convex = convex || !loaded.solid.value_or(false);
   return mesh;
+}
+
+void check_link_count(const Element& link, std::size_t count) {
+  if (count <= limits::robot_links) return;
+  refuse("{}: a robot has at most {}. Split the file, or list its bodies in the scene.", link.place,
+         counted(limits::robot_links, "link"));
 }
 
 std::string beside(const std::string& file, std::string name) {

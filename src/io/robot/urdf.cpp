@@ -49,6 +49,20 @@ Inertial read_inertial(const Element& element, const std::string& owner) {
   return origin_of(element, owner) * inertial;
 }
 
+/// A URI writes a space as %20.
+std::string without_escapes(std::string_view uri) {
+  std::string plain;
+  for (std::size_t at = 0; at < uri.size(); ++at) {
+    const char* const code = uri.data() + at + 1;
+    unsigned char byte = 0;
+    const bool escape = uri[at] == '%' && at + 2 < uri.size() &&
+                        std::from_chars(code, code + 2, byte, 16).ptr == code + 2 && byte != 0;
+    plain += escape ? static_cast<char>(byte) : uri[at];
+    at += escape ? 2 : 0;
+  }
+  return plain;
+}
+
 class UrdfReader {
  public:
   UrdfReader(const Options& options, Assets& assets, Robot& robot)
@@ -90,6 +104,7 @@ class UrdfReader {
   void list_links(const Element& root) {
     std::map<std::string, std::size_t> numbers;
     for (const Element* link : root.all("link")) {
+      check_link_count(*link, nodes_.size() + 1);
       const std::string& name = Attributes(*link, "").required("name");
       nodes_.push_back({link, {*link, "link " + quoted_text(name)}});
       if (!numbers.emplace(name, numbers.size()).second)
@@ -149,11 +164,17 @@ class UrdfReader {
       given.item().refuse("unknown geometry <{}>. {}", element.tag,
                           suggest(element.tag, {"box", "cylinder", "sphere", "capsule", "mesh"}));
     }
-    const std::vector<std::string> names = candidates(trimmed(given.required("filename")));
+    const std::string_view name = trimmed(given.required("filename"));
+    std::vector<std::string> names = candidates(name);
+    const bool packaged = names.size() > 1;
+    if (const std::string plain = without_escapes(name); plain != name) {
+      const std::vector<std::string> more = candidates(plain);
+      names.insert(names.end(), more.begin(), more.end());
+    }
     const std::vector<double> scale = given.list("scale");
     return assets_.mesh(
         given.item(), names,
-        names.size() > 1 ? "Say where its package is, with `packages: {NAME: FOLDER}`." : "",
+        packaged ? "Say where its package is, with `packages: {NAME: FOLDER}`." : "",
         scale.size() == 1 ? Vec3{1, 1, 1} * scale[0] : given.vector("scale", {1, 1, 1}),
         options_.convex.value_or(false));
   }

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "io/limits.hpp"
 #include "io/text/text.hpp"
+#include "io/wording.hpp"
 #include "model/spelling.hpp"
 
 namespace stiction {
@@ -11,7 +13,19 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
-constexpr std::size_t most_title_lines = 100;
+/// On the bytes of any encoding, so that a table that is too long is never decoded. It counts the
+/// lines that hold a digit, and allows for titles.
+bool has_too_many_rows(std::string_view bytes) {
+  if (bytes.size() < 2 * limits::table_rows) return false;
+  std::size_t rows = 0;
+  bool digit = false;
+  for (const char byte : bytes) {
+    const bool ends = byte == '\n' || byte == '\r';
+    rows += ends && digit ? 1 : 0;
+    digit = !ends && (digit || (byte >= '0' && byte <= '9'));
+  }
+  return rows > limits::table_rows + limits::title_lines;
+}
 
 /// Removes a record from `text`, and counts its lines: a quoted cell may hold line breaks.
 /// A space as the separator stands for any run of blanks.
@@ -43,10 +57,62 @@ std::size_t used_width(const Cells& cells) {
   return width;
 }
 
+bool has_number(const Cells& cells) {
+  return std::any_of(cells.begin(), cells.end(), [](const std::string& text) {
+    return parse_number(trimmed(text), DecimalMark::point_or_comma).has_value();
+  });
+}
+
+/// A spreadsheet's errors start as a comment does: #DIV/0!, #NAME?, #N/A, #NV and #####.
+bool is_comment(std::string_view text, char separator) {
+  if (!text.starts_with('#')) return false;
+  const std::string_view line = take_line(text);
+  const std::string_view first = line.substr(0, line.find(separator));
+  if (first.size() == line.size() || first.find(' ') != std::string_view::npos) return true;
+  const bool hashes = separator != ' ' && first.size() > 3 &&
+                      first.find_first_not_of('#') == std::string_view::npos;
+  const bool shouts =
+      (first.ends_with('!') || first.ends_with('?')) &&
+      std::none_of(first.begin(), first.end(), [](char c) { return c >= 'a' && c <= 'z'; });
+  return !hashes && !shouts && !first.starts_with("#N/") && first != "#NV";
+}
+
+/// Removes the next record that is no comment and holds something. False if there is none.
+bool take_row(std::string_view& text, char separator, Cells& cells, std::size_t& line) {
+  while (!text.empty()) {
+    if (is_comment(text, separator)) {
+      take_line(text);
+      ++line;
+      continue;
+    }
+    take_record(text, separator, cells, line);
+    if (used_width(cells) > 0) return true;
+  }
+  return false;
+}
+
+/// From "mm", "(mm)" or "[mm]". A dash stands for none.
+std::string bare_unit(std::string_view cell) {
+  const CsvHeading parts(cell);
+  const std::string& unit = parts.name.empty() ? parts.unit : parts.name;
+  return unit == "-" ? "" : unit;
+}
+
+/// Loggers and plotting programs write the units in a row of their own.
+bool is_row_of_units(const Cells& cells) {
+  const auto has_among = [&](std::initializer_list<std::string_view> words) {
+    return std::any_of(cells.begin(), cells.end(), [&](const std::string& cell) {
+      return std::find(words.begin(), words.end(), bare_unit(cell)) != words.end();
+    });
+  };
+  return !has_number(cells) && has_among({"m", "cm", "mm", "s", "sec", "seconds", "ms"}) &&
+         !has_among({"x", "t", "time"});
+}
+
 }  // namespace
 
 CsvHeading::CsvHeading(std::string_view cell) {
-  const std::string text = lower_case(cell.substr(cell.starts_with('#') ? 1 : 0));
+  const std::string text = folded(cell.substr(cell.starts_with('#') ? 1 : 0));
   const std::size_t open = text.find_first_of("([");
   name = trimmed(std::string_view(text).substr(0, open));
   if (open == std::string::npos) return;
@@ -55,11 +121,19 @@ CsvHeading::CsvHeading(std::string_view cell) {
 
 CsvTable::CsvTable(std::string_view bytes, const std::string& name) : name_(name) {
   if (bytes.starts_with("PK\3\4")) refuse("{}: this is a workbook. Save the sheet as CSV.", name);
+  if (has_too_many_rows(bytes)) {
+    refuse("{}: it has more than {}. Use fewer.", name, counted(limits::table_rows, "row"));
+  }
   text_ = decode_text(bytes, name);
 }
 
 bool CsvTable::find_header(const std::function<bool()>& fits) {
-  for (std::string_view rest = text_; !rest.empty() && line_ < most_title_lines; ++line_) {
+  return take_first_header([&] { return fits() && has_number_below(); }) || take_first_header(fits);
+}
+
+bool CsvTable::take_first_header(const std::function<bool()>& fits) {
+  line_ = 0;
+  for (std::string_view rest = text_; !rest.empty() && line_ < limits::title_lines; ++line_) {
     for (const char separator : {',', ';', '\t', '|', ' '}) {
       std::string_view text = rest;
       std::size_t line = line_;
@@ -69,6 +143,7 @@ bool CsvTable::find_header(const std::function<bool()>& fits) {
       taken_ = text_.size() - text.size();
       if (!fits()) continue;
       line_ = line;
+      if (take_row(text, separator, cells_, line) && is_row_of_units(cells_)) units_ = cells_;
       return true;
     }
     take_line(rest);
@@ -76,7 +151,19 @@ bool CsvTable::find_header(const std::function<bool()>& fits) {
   return false;
 }
 
-std::vector<CsvHeading> CsvTable::headings() const { return {header_.begin(), header_.end()}; }
+std::vector<CsvHeading> CsvTable::headings() const {
+  std::vector<CsvHeading> headings(header_.begin(), header_.end());
+  for (std::size_t at = 0; at < std::min(headings.size(), units_.size()); ++at) {
+    const std::string below = bare_unit(units_[at]);
+    std::string& unit = headings[at].unit;
+    if (!unit.empty() && !below.empty() && unit != below) {
+      refuse("{}: the column {} has the units {} and {}. Remove one.", place(),
+             quoted_text(headings[at].name), quoted_text(unit), quoted_text(below));
+    }
+    if (unit.empty()) unit = below;
+  }
+  return headings;
+}
 
 bool CsvTable::has(std::string_view column) const {
   return std::any_of(header_.begin(), header_.end(),
@@ -85,27 +172,24 @@ bool CsvTable::has(std::string_view column) const {
 
 bool CsvTable::has_number_below() const {
   std::string_view rest = std::string_view(text_).substr(taken_);
-  std::string_view row;
-  while (!rest.empty() && (row.empty() || row.starts_with('#'))) row = trimmed(take_line(rest));
   Cells cells;
   std::size_t line = 0;
-  take_record(row, separator_, cells, line);
-  return std::any_of(cells.begin(), cells.end(), [](const std::string& text) {
-    return parse_number(trimmed(text), DecimalMark::point_or_comma).has_value();
-  });
+  bool found = take_row(rest, separator_, cells, line);
+  if (found && is_row_of_units(cells)) found = take_row(rest, separator_, cells, line);
+  return found && has_number(cells);
 }
 
 bool CsvTable::next_row() {
   for (std::string_view rest = std::string_view(text_).substr(taken_); !rest.empty();) {
     const std::size_t start = line_ + 1;
-    if (rest.starts_with('#') && header_[0] != "#") {
+    if (is_comment(rest, separator_) && header_[0] != "#") {
       take_line(rest);
       ++line_;
       continue;
     }
     take_record(rest, separator_, cells_, line_);
     if (cells_.empty()) refuse("{}:{}: a quote opens here and never closes.", name_, start);
-    if (used_width(cells_) == 0 || cells_ == header_) continue;
+    if (used_width(cells_) == 0 || cells_ == header_ || cells_ == units_) continue;
     if (used_width(cells_) > header_.size()) {
       refuse(
           "{}: this row has {} cells, and the header has {}. With decimal commas, separate "

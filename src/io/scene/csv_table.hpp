@@ -21,12 +21,11 @@ class CsvTable {
  public:
   CsvTable(std::string_view bytes, const std::string& name);
 
-  /// Tries each line and each separator as the header, until `fits` accepts one.
+  /// Tries each line and each separator as the header, until `fits` accepts one. One with numbers
+  /// below it comes first.
   [[nodiscard]] bool find_header(const std::function<bool()>& fits);
   [[nodiscard]] std::vector<CsvHeading> headings() const;
   [[nodiscard]] bool has(std::string_view column) const;
-  /// Tells a header from a title that happens to hold a column's name.
-  [[nodiscard]] bool has_number_below() const;
 
   /// False at the end, where it refuses a table with no rows or with doubtful decimal marks.
   [[nodiscard]] bool next_row();
@@ -43,6 +42,9 @@ class CsvTable {
     [[nodiscard]] bool seen() const { return decimal || !doubtful.empty(); }
   };
 
+  [[nodiscard]] bool take_first_header(const std::function<bool()>& fits);
+  /// Tells a header from a title that happens to hold a column's name.
+  [[nodiscard]] bool has_number_below() const;
   void note_decimal_mark(std::string_view text);
   void check_decimal_marks() const;
 
@@ -53,6 +55,7 @@ class CsvTable {
   bool has_rows_ = false;
   char separator_ = ',';
   std::vector<std::string> header_;
+  std::vector<std::string> units_;  ///< The row below the header, if it gives units.
   std::vector<std::string> cells_;
   Evidence commas_;
   Evidence points_;

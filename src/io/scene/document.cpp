@@ -5,16 +5,18 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <optional>
 
 #include "base/errors.hpp"
+#include "io/limits.hpp"
 #include "io/text/text.hpp"
 #include "model/spelling.hpp"
 
 namespace stiction {
 namespace {
 
-constexpr int deepest_nesting = 64;
-constexpr std::size_t most_aliased_values = 20'000'000;
+/// A long text counts as several values, since each alias copies it.
+constexpr std::size_t letters_per_value = 64;
 
 const char* text_of(const yaml_char_t* text) { return reinterpret_cast<const char*>(text); }
 
@@ -45,7 +47,6 @@ std::string join_surrogates(std::string_view text) {
 }
 
 std::string_view hint_at_syntax(std::string_view line, std::string_view text) {
-  if (line.find('\t') != std::string_view::npos) return "Indent with spaces, not tabs.";
   if (line.starts_with("```")) return "Remove the lines of backquotes.";
   if (text.find(no_break_space) != std::string_view::npos) {
     return "The text holds no-break spaces, as if pasted from a page. Make them plain spaces.";
@@ -54,6 +55,49 @@ std::string_view hint_at_syntax(std::string_view line, std::string_view text) {
     return "A comment starts with #.";
   }
   return "Check the brackets, quotes, commas and indentation.";
+}
+
+/// Of a line: its blanks, and the dashes of the items that start on it.
+std::string_view indentation(std::string_view line) {
+  std::size_t end = 0;
+  const auto is_blank = [&](std::size_t at) {
+    return at < line.size() && (line[at] == ' ' || line[at] == '\t');
+  };
+  while (is_blank(end) || (is_blank(end + 1) && line[end] == '-')) ++end;
+  return line.substr(0, end);
+}
+
+/// Counts lines from 1. Zero if there is none.
+std::size_t first_line_with_tabs(std::string_view text) {
+  if (text.find('\t') == std::string_view::npos) return 0;
+  for (std::size_t line = 1; !text.empty(); ++line) {
+    if (indentation(take_line(text)).find('\t') != std::string_view::npos) return line;
+  }
+  return 0;
+}
+
+std::string indented_by_spaces(std::string_view text, std::size_t tab_width) {
+  std::string spaced;
+  while (!text.empty()) {
+    const std::string_view line = take_line(text);
+    const std::string_view lead = indentation(line);
+    const std::size_t start = spaced.size();
+    for (const char letter : lead) {
+      if (letter == '\t') {
+        spaced.append(tab_width - (spaced.size() - start) % tab_width, ' ');
+      } else {
+        spaced += letter;
+      }
+    }
+    spaced.append(line.substr(lead.size())) += '\n';
+  }
+  return spaced;
+}
+
+bool say_the_same(const Node& a, const Node& b) {  // NOLINT(misc-no-recursion)
+  return a.kind == b.kind && a.text == b.text &&
+         std::equal(a.items().begin(), a.items().end(), b.items().begin(), b.items().end(),
+                    say_the_same);
 }
 
 class Parser {
@@ -88,6 +132,10 @@ class Parser {
     }
     return root;
   }
+
+  /// After a refusal: whether it was of the syntax, and on which line.
+  [[nodiscard]] bool met_bad_syntax() const { return parser_.error != YAML_NO_ERROR; }
+  [[nodiscard]] std::size_t line_reached() const { return parser_.mark.line; }
 
  private:
   /// With its size and height as they would be with every alias written out.
@@ -137,9 +185,9 @@ class Parser {
              quoted_text(text_of(event_.data.alias.anchor)));
     }
     aliased_values_ += found->second.size;
-    if (aliased_values_ > most_aliased_values) {
+    if (aliased_values_ > limits::aliased_values) {
       refuse("{}: aliases repeat more than {} values. Use `copies` for many bodies.", here.place(),
-             most_aliased_values);
+             limits::aliased_values);
     }
     return found->second;
   }
@@ -148,10 +196,11 @@ class Parser {
   Subtree subtree(int depth) {
     Subtree tree{node_at(event_.start_mark)};
     const bool is_alias = event_.type == YAML_ALIAS_EVENT;
-    const std::string place = is_alias || depth > deepest_nesting ? tree.node.place() : "";
+    const std::string place = is_alias || depth > limits::scene_nesting ? tree.node.place() : "";
     if (is_alias) tree = alias(tree.node);
-    if (depth + tree.height > deepest_nesting) {
-      refuse("{}: values nest more than {} deep. Check the brackets.", place, deepest_nesting);
+    if (depth + tree.height > limits::scene_nesting) {
+      refuse("{}: values nest more than {} deep. Check the brackets.", place,
+             limits::scene_nesting);
     }
     if (is_alias) return tree;
 
@@ -163,6 +212,7 @@ class Parser {
     const std::string anchor = label != nullptr ? text_of(label) : "";
     if (is_scalar) {
       tree.node.text.assign(text_of(event_.data.scalar.value), event_.data.scalar.length);
+      tree.size += tree.node.text.size() / letters_per_value;
       tree.node.quoted = event_.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
     } else {
       std::vector<Node> children;
@@ -219,6 +269,34 @@ class Parser {
   std::size_t aliased_values_ = 0;
 };
 
+/// YAML forbids tabs there, but they are clear if each usual width that fits says the same.
+Node parse_with_tabs(std::string_view text, const std::string& source, Places places) {
+  const std::size_t first = first_line_with_tabs(text);
+  std::optional<Node> found;
+  std::size_t furthest = 0;
+  std::string refusal;
+  for (const std::size_t width : {2U, 4U, 8U}) {
+    Parser parser(indented_by_spaces(text, width), source, places);
+    Node root;
+    try {
+      root = parser.document();
+    } catch (const Error& error) {
+      if (refusal.empty() || parser.line_reached() > furthest) refusal = error.what();
+      furthest = std::max(furthest, parser.line_reached());
+      continue;
+    }
+    if (found && !say_the_same(*found, root)) {
+      refuse(
+          "{}:{}: tabs and spaces both indent this file, so its meaning depends on a tab's width. "
+          "Indent with spaces, not tabs.",
+          source, first);
+    }
+    if (!found) found = std::move(root);
+  }
+  if (!found) refuse("{} Tabs start on line {}: indent with spaces, not tabs.", refusal, first);
+  return *found;
+}
+
 }  // namespace
 
 const Node* Node::find(std::string_view key) const {
@@ -233,7 +311,13 @@ std::string Node::place() const {
 }
 
 Node parse_document(std::string_view text, const std::string& source, Places places) {
-  return Parser(text, source, places).document();
+  Parser parser(text, source, places);
+  try {
+    return parser.document();
+  } catch (const Error&) {
+    if (!parser.met_bad_syntax() || first_line_with_tabs(text) == 0) throw;
+  }
+  return parse_with_tabs(text, source, places);
 }
 
 }  // namespace stiction

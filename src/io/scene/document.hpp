@@ -39,7 +39,7 @@ struct Node {
 enum class Places { lines, source_only };
 
 /// Refuses bad syntax, a key given twice, and nesting or aliases without reasonable bounds.
-/// Merge keys (`<<`) are resolved.
+/// Merge keys (`<<`) are resolved. Tabs may indent, where their width does not matter.
 [[nodiscard]] Node parse_document(std::string_view text, const std::string& source,
                                   Places places = Places::lines);
 

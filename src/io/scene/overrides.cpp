@@ -16,6 +16,11 @@ bool begins_with(std::string_view path, std::string_view name) {
          (path.size() == name.size() || path[name.size()] == '.' || path[name.size()] == '[');
 }
 
+/// The keys of these maps are the user's own names. All others are in small letters.
+bool holds_names(std::string_view key) {
+  return key == "materials" || key == "split" || key == "joints" || key == "packages";
+}
+
 std::string_view first_step(std::string_view path) {
   return path.substr(0, path.find_first_of(".["));
 }
@@ -25,12 +30,29 @@ struct Step {
   std::size_t length = 0;  ///< Of the path that it uses up.
 };
 
+/// To the longest of the names that the path begins with. Failing that, to the only one that it
+/// begins with in another case, as a table's heading may. The length is zero if there is none.
+Step step_to_name(std::string_view path, const std::vector<std::string>& names) {
+  const std::string lower = lower_case(path);
+  Step exact;
+  Step alike;
+  bool tied = false;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const Step step{i, names[i].size()};
+    if (step.length > exact.length && begins_with(path, names[i])) exact = step;
+    if (step.length < alike.length || !begins_with(lower, lower_case(names[i]))) continue;
+    tied = step.length == alike.length;
+    alike = step;
+  }
+  return exact.length > 0 || tied ? exact : alike;
+}
+
 /// Copies the nodes along the path, so that other users of an alias keep the old value.
 class Assignment {
  public:
   explicit Assignment(Node value) : value_(std::move(value)) {}
 
-  void apply(Node& node, std::string_view path) const {
+  void apply(Node& node, std::string_view path, bool named = false) const {
     if (path.empty()) {
       node = value_;
       return;
@@ -42,24 +64,23 @@ class Assignment {
              quoted_text(node.text), quoted_text(path));
     }
     std::vector<Node> children(node.items().begin(), node.items().end());
-    const Step step =
-        node.kind == Node::Kind::map ? into_map(children, path) : into_list(children, path);
-    apply(children[step.child], path.substr(step.length));
+    const bool is_map = node.kind == Node::Kind::map;
+    const Step step = is_map ? into_map(children, path, named) : into_list(children, path);
+    apply(children[step.child], path.substr(step.length),
+          is_map && !named && holds_names(children[step.child - 1].text));
     node.children = std::make_shared<const std::vector<Node>>(std::move(children));
   }
 
  private:
-  Step into_map(std::vector<Node>& entries, std::string_view path) const {
-    Step step;
-    for (std::size_t i = 0; i < entries.size(); i += 2) {
-      const std::string& key = entries[i].text;
-      if (begins_with(path, key) && key.size() > step.length) step = {i + 1, key.size()};
-    }
-    if (step.length > 0) return step;
+  Step into_map(std::vector<Node>& entries, std::string_view path, bool named) const {
+    std::vector<std::string> keys;
+    for (std::size_t i = 0; i < entries.size(); i += 2) keys.push_back(entries[i].text);
+    if (const Step step = step_to_name(path, keys); step.length > 0)
+      return {2 * step.child + 1, step.length};
     Node blank;
     blank.source = value_.source;
     Node key = blank;
-    key.text = first_step(path);
+    key.text = named ? std::string(first_step(path)) : lower_case(first_step(path));
     if (key.text.empty()) {
       refuse(
           "{}: expected a key at {}. To set one number of a list that the scene leaves out, set "
@@ -71,17 +92,13 @@ class Assignment {
   }
 
   [[nodiscard]] Step into_list(const std::vector<Node>& items, std::string_view path) const {
-    Step step;
     std::vector<std::string> names;
-    for (std::size_t i = 0; i < items.size(); ++i) {
-      const Node* name = items[i].find("name");
-      if (name == nullptr) continue;
-      names.push_back(name->text);
-      if (begins_with(path, name->text) && name->text.size() > step.length) {
-        step = {i, name->text.size()};
-      }
+    for (const Node& item : items) {
+      const Node* name = item.find("name");
+      names.push_back(name != nullptr ? name->text : "");
     }
-    if (step.length > 0) return step;
+    if (const Step step = step_to_name(path, names); step.length > 0) return step;
+    std::erase(names, "");
 
     const bool bracket = path.starts_with('[') && path.find(']') != std::string_view::npos;
     const std::string_view word = bracket ? path.substr(1, path.find(']') - 1) : first_step(path);

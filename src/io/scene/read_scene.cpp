@@ -375,7 +375,7 @@ class Reader {
   template <class Owner>
   void read_keys(const Field& field, Owner& owner) {
     std::vector<std::string_view> known;
-    if constexpr (std::is_same_v<Owner, Scene>) known.emplace_back("version");
+    if constexpr (std::is_same_v<Owner, Scene>) known.insert(known.end(), {"version", "$schema"});
     if constexpr (std::is_same_v<Owner, Body>) known.insert(known.end(), {"robot", "split"});
     if constexpr (std::is_same_v<Owner, Material>) known.emplace_back("fabric");
     for_each_key<Owner>([&](const auto& key) { known.push_back(key.name); });

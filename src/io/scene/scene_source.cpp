@@ -4,9 +4,11 @@
 #include <system_error>
 
 #include "base/errors.hpp"
+#include "io/limits.hpp"
 #include "io/scene/read_scene.hpp"
 #include "io/text/read_file.hpp"
 #include "io/text/text.hpp"
+#include "model/spelling.hpp"
 
 namespace stiction {
 namespace {
@@ -17,7 +19,6 @@ std::string locate_on_disk(const std::filesystem::path& folder, std::string name
     std::replace(name.begin(), name.end(), '\\', '/');  // As written on Windows.
   }
   const std::filesystem::path path = folder / name;
-  if (is_fifo(path, ignored)) refuse("{}: this is a pipe, not a file.", path.string());
   return (equivalent(path, path.lexically_normal(), ignored) ? path.lexically_normal() : path)
       .string();
 }
@@ -34,10 +35,24 @@ Node overridden_document(const SceneSource& source, const std::vector<std::strin
   return root;
 }
 
+/// A misspelt name in an override makes a new material, and would otherwise change nothing unseen.
+Scene noting_idle_overrides(Scene scene) {
+  for (const auto& entry : scene.materials) {
+    const auto uses_it = [&](const Body& body) { return body.material == entry.first; };
+    if (!entry.second.origin.starts_with("override \"") ||
+        std::any_of(scene.bodies.begin(), scene.bodies.end(), uses_it)) {
+      continue;
+    }
+    scene.notes.push_back(fmt::format("{}: no body has the material {}. Check its name.",
+                                      entry.second.origin, quoted_text(entry.first)));
+  }
+  return scene;
+}
+
 }  // namespace
 
 SceneSource read_scene_source(const std::filesystem::path& file) {
-  return {.text = decode_text(read_file(file), file.string()),
+  return {.text = decode_text(read_file(file, limits::scene_bytes), file.string()),
           .name = file.string(),
           .folder = file.parent_path()};
 }
@@ -60,16 +75,18 @@ Scene parse_scene(SceneSource& source, const std::vector<std::string>& overrides
     return source.files.emplace(path, make()).first->second;
   };
   const auto read = [&](const std::string& path) {
-    return derive(path, [&] { return read_file(path); });
+    return derive(path, [&] { return read_named_file(path); });
   };
-  return read_scene(overridden_document(source, overrides), {locate, read, derive});
+  return noting_idle_overrides(
+      read_scene(overridden_document(source, overrides), {locate, read, derive}));
 }
 
 Scene load_scene(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
   const auto locate = [&](const std::string& name) {
     return locate_on_disk(file.parent_path(), name);
   };
-  return read_scene(overridden_document(read_scene_source(file), overrides), {locate, read_file});
+  return noting_idle_overrides(read_scene(overridden_document(read_scene_source(file), overrides),
+                                          {locate, read_named_file}));
 }
 
 }  // namespace stiction

@@ -74,10 +74,8 @@ std::vector<SeriesKeyframe> read_series_file(std::string_view bytes, const std::
                                              SeriesOf quantity) {
   CsvTable table(bytes, name);
   const bool lengths = quantity == SeriesOf::lengths;
-  if (!table.find_header([&] {
-        return table.headings().size() > 1 && !time_column(table).empty() &&
-               table.has_number_below();
-      })) {
+  if (!table.find_header(
+          [&] { return table.headings().size() > 1 && !time_column(table).empty(); })) {
     refuse(
         "{}:1: no header names the column time. Start the file with a line such as: time (s),x "
         "({})",

@@ -21,12 +21,13 @@ std::vector<NamedFaces> gather(std::vector<FaceRun> runs, std::size_t face_count
   runs.insert(runs.begin(), FaceRun{});
   std::vector<NamedFaces> parts;
   std::map<std::string, std::size_t> places;
+  std::map<std::string, std::size_t> repeats;
   for (std::size_t run = 0; run < runs.size(); ++run) {
     const std::size_t end = run + 1 < runs.size() ? runs[run + 1].first_face : face_count;
     if (runs[run].first_face == end) continue;
     const std::string stem = runs[run].name.empty() ? "unnamed" : runs[run].name;
     std::string name = stem;
-    for (int n = 2; !merge && places.contains(name); ++n) name = fmt::format("{}_{}", stem, n);
+    while (!merge && places.contains(name)) name = fmt::format("{}_{}", stem, ++repeats[stem] + 1);
     const auto [place, fresh] = places.try_emplace(name, parts.size());
     if (fresh) parts.push_back({name, {}});
     for (std::size_t face = runs[run].first_face; face < end; ++face)

@@ -1,11 +1,15 @@
 #include "io/text/text.hpp"
 
 #include <iconv.h>
+#include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
+#include <memory>
 
 #include "base/errors.hpp"
 
@@ -20,15 +24,22 @@ constexpr std::string_view minus_sign = "\xE2\x88\x92";
 std::optional<std::string> convert(std::string_view bytes, const char* from, const char* to) {
   iconv_t converter = iconv_open(to, from);
   if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
-  std::string text(4 * bytes.size(), '\0');
+  std::string text;
+  std::array<char, 4096> block{};
   char* in = const_cast<char*>(bytes.data());  // iconv only reads it.
-  char* out = text.data();
   std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  iconv(converter, &in, &in_left, &out, &out_left);
+  for (bool advanced = true; advanced && in_left > 0;) {
+    char* out = block.data();
+    std::size_t out_left = block.size();
+    std::size_t given = std::min(in_left, block.size() / 4);  // No byte grows more than fourfold.
+    in_left -= given;
+    iconv(converter, &in, &given, &out, &out_left);
+    in_left += given;
+    text.append(block.data(), out);
+    advanced = out != block.data();
+  }
   iconv_close(converter);
   if (in_left > 0) return std::nullopt;
-  text.resize(text.size() - out_left);
   return text;
 }
 
@@ -41,6 +52,34 @@ const char* wide_encoding(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE") || (bytes[1] == 0 && bytes[3] == 0)) return "UTF-16LE";
   if (bytes.starts_with("\xFE\xFF") || (bytes[0] == 0 && bytes[2] == 0)) return "UTF-16BE";
   return nullptr;
+}
+
+/// Empty if the text is not UTF-8.
+std::optional<std::string> normalised(std::string_view text, unsigned options) {
+  utf8proc_uint8_t* mapped = nullptr;
+  const utf8proc_ssize_t length = utf8proc_map(
+      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &mapped,
+      static_cast<utf8proc_option_t>(options | UTF8PROC_STABLE | UTF8PROC_COMPOSE));
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(mapped, std::free);
+  if (length < 0) return std::nullopt;
+  return std::string(mapped, mapped + length);
+}
+
+/// macOS may store an accent apart from its letter. Such accents start at U+0300.
+void join_accents(std::string& text) {
+  const auto may_have_one = [](std::string_view part) {
+    return std::any_of(part.begin(), part.end(), [](unsigned char c) { return c >= 0xCC; });
+  };
+  if (!may_have_one(text)) return;
+  std::string joined;
+  joined.reserve(text.size());
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size()) + 1);
+    rest.remove_prefix(line.size());
+    const auto mended = may_have_one(line) ? normalised(line, 0) : std::nullopt;
+    joined += mended ? std::string_view(*mended) : line;
+  }
+  text = std::move(joined);
 }
 
 std::optional<std::string> to_utf8(std::string_view bytes) {
@@ -74,8 +113,8 @@ std::optional<std::string> try_decode_text(std::string_view bytes) {
   std::optional<std::string> decoded = to_utf8(bytes);
   if (!decoded) return std::nullopt;
   std::string& text = *decoded;
-  std::size_t kept = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
+  std::size_t kept = std::min({text.find('\r'), text.find(byte_order_mark), text.size()});
+  for (std::size_t at = kept; at < text.size(); ++at) {
     // Files that were joined end to end have a mark at the start of a later line too.
     if ((kept == 0 || text[kept - 1] == '\n') &&
         std::string_view(text).substr(at).starts_with(byte_order_mark)) {
@@ -89,8 +128,11 @@ std::optional<std::string> try_decode_text(std::string_view bytes) {
   text.resize(kept);
   text.resize(text.find_last_not_of("\0\x1A"sv) + 1);  // Padding, and the end mark of DOS.
   if (text.find('\0') != std::string::npos) return std::nullopt;
+  join_accents(text);
   return decoded;
 }
+
+bool is_wide_text(std::string_view bytes) { return wide_encoding(bytes) != nullptr; }
 
 std::string decode_text(std::string_view bytes, std::string_view name) {
   std::optional<std::string> text = try_decode_text(bytes);
@@ -135,6 +177,10 @@ std::string lower_case(std::string_view text) {
     if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
   }
   return lower;
+}
+
+std::string folded(std::string_view text) {
+  return normalised(text, UTF8PROC_CASEFOLD | UTF8PROC_COMPAT).value_or(lower_case(text));
 }
 
 std::string_view take_line(std::string_view& text) {

@@ -11,11 +11,14 @@ namespace stiction {
 
 constexpr std::string_view no_break_space = "\xC2\xA0";
 
-/// UTF-8 with "\n" line ends and no byte order mark, from UTF-8, UTF-16, UTF-32 or Windows-1252
-/// with any line ends. Empty if the bytes are not text.
+/// UTF-8 with "\n" line ends, composed accents and no byte order mark, from UTF-8, UTF-16, UTF-32
+/// or Windows-1252 with any line ends. Empty if the bytes are not text.
 [[nodiscard]] std::optional<std::string> try_decode_text(std::string_view bytes);
 
-/// The same, but refuses what is not text, under that name.
+/// Whether it starts as UTF-16 or UTF-32 does.
+[[nodiscard]] bool is_wide_text(std::string_view bytes);
+
+/// Like `try_decode_text`, but refuses what is not text, under that name.
 [[nodiscard]] std::string decode_text(std::string_view bytes, std::string_view name);
 
 /// Empty if the text is not UTF-8.
@@ -40,6 +43,9 @@ template <class Integer>
 [[nodiscard]] std::string_view trimmed(std::string_view text);
 
 [[nodiscard]] std::string lower_case(std::string_view text);
+
+/// The same for texts that differ only in case, in width or in how accents are stored.
+[[nodiscard]] std::string folded(std::string_view text);
 
 /// Removes the first line from `text` and returns it, without its end.
 std::string_view take_line(std::string_view& text);
