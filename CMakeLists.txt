@@ -23,6 +23,7 @@ endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/cuda.cmake)
+include(cmake/sanitizers.cmake)
 include(cmake/library.cmake)
 include(cmake/viewer.cmake)
 set_source_files_properties(src/io/recording/writer.cpp PROPERTIES

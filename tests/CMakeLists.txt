@@ -28,3 +28,6 @@ endforeach()
 # tests/package builds this against the installed library. Here it only gets flags for clang-tidy.
 add_executable(package_user EXCLUDE_FROM_ALL package/project/drop.cpp)
 target_link_libraries(package_user PRIVATE stiction::stiction)
+
+add_subdirectory(fuzz)
+add_subdirectory(sanitize)

@@ -85,7 +85,9 @@ void JointRows::build(const StateData& state, Problem& problem) {
   find_ends(state, state.velocities, problem);
   for (std::size_t index = 0; index < active_.size(); ++index) {
     add_rows(state, active_[index], problem.blocks[index], problem);
-    follow_curve(active_[index], problem.blocks[index], problem);
+    // A scene's own velocities may break its joints, and their curves would set a loop against
+    // itself.
+    if (state.steps > 0) follow_curve(active_[index], problem.blocks[index], problem);
   }
   add_tendons(state, problem);
 }

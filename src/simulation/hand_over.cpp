@@ -39,14 +39,19 @@ bool BatchSolver::try_mechanism(const SolveRequest& request, Progress& progress)
   if (island.blocks.empty() || island.pairs.size() > least_bulk_links + island.blocks.size())
     return false;
   if (progress.error <= refresh_trigger * progress.target()) return false;
-  const std::optional<NewtonOutcome> outcome = newton_.solve_mechanism(
+  const std::optional<MechanismOutcome> outcome = newton_.solve_mechanism(
       request.problem, island,
       {progress.target(), std::min(mechanism_factorisations, progress.effort.most_iterations),
        progress.error, forgiven_misfit * progress.scale});
   if (!outcome) return false;
   progress.error = outcome->error;
   progress.iterations += outcome->factorisations;
-  return progress.error <= progress.target();
+  if (outcome->only_misfit) {
+    // No impulse mends that, and each further iteration would stress the loop more.
+    progress.effort.most_iterations = progress.iterations;
+    progress.factorised = true;
+  }
+  return outcome->only_misfit || progress.error <= progress.target();
 }
 
 /// Where sweeps had to stop, what they left undone goes to the contacts, and the joints hold.

@@ -13,6 +13,8 @@ namespace {
 // Of a node's spacing: how far the linear model of elasticity, or of a bond, may misplace it.
 constexpr double bond_tolerance = 1e-5;
 constexpr double elastic_tolerance = 2e-3;
+// Of the kinetic energy: what that model may add in a step.
+constexpr double energy_tolerance = 1e-8;
 
 std::vector<ElasticPart> parts_of(const Model& model) {
   std::vector<ElasticPart> parts;
@@ -101,7 +103,7 @@ double SoftPart::begin_step(const StateData& now, const StateData& next) {
   apply_pins(now, next);
   about_.upload(now.vertex_positions);
   elements_.begin_step(about_, model_.time_step);
-  elements_.evaluate(about_, gradient_);
+  start_energy_ = elements_.evaluate(about_, gradient_);
   linearise(now);
   return velocity_scale(now);
 }
@@ -150,6 +152,25 @@ void SoftPart::linearise(const StateData& now) {
   });
 }
 
+/// A stiff body that turns is stretched along its tangents, which the linear model does not see.
+/// That can be too little to misplace a node, and yet store more than the step damps.
+bool SoftPart::makes_energy(const StateData& now, double elastic_energy) const {
+  double made = elastic_energy - start_energy_;
+  double unseen = 0;
+  double kinetic = 0;
+  for (std::size_t node = 0; node < system_.node_count(); ++node) {
+    const double mass = system_.node_masses[node];
+    const Vec3& velocity = system_.velocities.view()[node];
+    const Vec3 modelled =
+        product_.view()[node] - system_.momenta[node] - (velocity - free_velocities_[node]) * mass;
+    made -=
+        dot(modelled, velocity) + mass * norm_squared(velocity - now.vertex_velocities[node]) / 2;
+    unseen += dot(gradient_.view()[node] * model_.time_step - modelled, velocity);
+    kinetic += mass * norm_squared(velocity) / 2;
+  }
+  return made > energy_tolerance * kinetic + 1e-14 * elements_.energy_scale() && unseen > made / 2;
+}
+
 bool SoftPart::relinearise_elements(const StateData& now, const StateData& trial) {
   if (model_.soft_bodies.empty()) return false;
   const double step = model_.time_step;
@@ -160,7 +181,7 @@ bool SoftPart::relinearise_elements(const StateData& now, const StateData& trial
   for_each_index(about.size(), [&](std::size_t node) {
     to[node] = about[node] + (to[node] - about[node]) * share;
   });
-  elements_.evaluate(scratch_, gradient_);
+  const double energy = elements_.evaluate(scratch_, gradient_);
   if (share == 1) {
     product_.resize(system_.slot_count());
     system_.multiply(system_.velocities, product_);
@@ -170,7 +191,7 @@ bool SoftPart::relinearise_elements(const StateData& now, const StateData& trial
       const Vec3 linear = product_.view()[node] - system_.momenta[node];
       return norm(system_.inverse_diagonal[node] * (exact - linear)) * step / spacings_[node];
     });
-    if (miss <= elastic_tolerance) return false;
+    if (miss <= elastic_tolerance && !makes_energy(now, energy)) return false;
   }
   about_.assign(scratch_);
   linearise(now);

@@ -51,6 +51,8 @@ class SoftPart {
   /// About `about_`, where `gradient_` holds.
   void linearise(const StateData& now);
   [[nodiscard]] double velocity_scale(const StateData& now) const;
+  /// At the trial, where `gradient_` and `product_` hold.
+  [[nodiscard]] bool makes_energy(const StateData& now, double elastic_energy) const;
   void linearise_bond(std::size_t index, const Pose& pose, const Vec3& miss);
 
   const Model& model_;
@@ -58,6 +60,7 @@ class SoftPart {
   ElementSet elements_;
   std::vector<double> spacings_;  ///< m: for each node, about the length of its edges.
   std::vector<Vec3> free_velocities_;
+  double start_energy_ = 0;  ///< J: elastic, at the start of the step.
   std::vector<Bond> bonds_;
   std::size_t bond_count_ = 0;  ///< Including those whose body a sink has taken.
   std::size_t first_bond_row_ = 0;

@@ -29,25 +29,33 @@ NewtonOutcome CoulombNewton::solve(Problem& problem, const Island& island, doubl
   return outcome;
 }
 
-std::optional<NewtonOutcome> CoulombNewton::solve_mechanism(Problem& problem, const Island& island,
-                                                            const MechanismAim& aim) {
+std::optional<MechanismOutcome> CoulombNewton::solve_mechanism(Problem& problem,
+                                                               const Island& island,
+                                                               const MechanismAim& aim) {
   rows_.gather_pattern(problem, island);
   if (!mechanism_.plan(problem, island, rows_)) return std::nullopt;
   rows_.gather(problem, island);
   start_ = rows_.impulses;
   const int factorisations =
       mechanism_.solve(rows_, {aim.target_error, aim.max_factorisations}, solver_);
-  for (const newton::Mechanism::Redundant& row : mechanism_.redundant()) {
-    if (std::abs(row.velocity) <= aim.misfit)
-      rows_.bias_of(problem, island, row.row) -= row.velocity;
-  }
+  for (const newton::Mechanism::Redundant& row : mechanism_.redundant())
+    rows_.bias_of(problem, island, row.row) -= row.velocity;
   const auto adopt = [&] {
     rows_.scatter(problem, island);
     update_velocities(problem, island);
-    return NewtonOutcome{factorisations, velocity_error(problem, island)};
+    return MechanismOutcome{{factorisations, velocity_error(problem, island)}};
   };
-  const NewtonOutcome outcome = adopt();
-  if (outcome.error <= aim.worst_error) return outcome;
+  MechanismOutcome outcome = adopt();
+  const bool solved = outcome.error <= aim.target_error;
+  bool misfits = false;
+  for (const newton::Mechanism::Redundant& row : mechanism_.redundant()) {
+    if (std::abs(row.velocity) <= aim.misfit) continue;
+    rows_.bias_of(problem, island, row.row) += row.velocity;
+    misfits = true;
+  }
+  if (misfits) outcome.error = velocity_error(problem, island);
+  outcome.only_misfit = solved && misfits;
+  if (outcome.only_misfit || outcome.error <= aim.worst_error) return outcome;
   rows_.impulses = start_;
   return adopt();
 }

@@ -21,6 +21,10 @@ struct MechanismAim {
   double misfit = 0;  ///< A redundant row that misses by less is moved to agree with the others.
 };
 
+struct MechanismOutcome : NewtonOutcome {
+  bool only_misfit = false;  ///< All is solved but redundant rows that disagree with the others.
+};
+
 /// Results depend on the arguments alone. Each thread needs its own object, which writes only to
 /// the island's own entries of the problem.
 class CoulombNewton {
@@ -34,8 +38,8 @@ class CoulombNewton {
                       int max_factorisations);
 
   /// The same through the tree of the island's joints, or nothing if that is the dearer way.
-  std::optional<NewtonOutcome> solve_mechanism(Problem& problem, const Island& island,
-                                               const MechanismAim& aim);
+  std::optional<MechanismOutcome> solve_mechanism(Problem& problem, const Island& island,
+                                                  const MechanismAim& aim);
 
   /// Solves the island's joints alone, under its present contact impulses. Needs its velocities.
   NewtonOutcome solve_joints(Problem& problem, const Island& island, const MechanismAim& aim);

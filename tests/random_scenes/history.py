@@ -1,0 +1,87 @@
+"""One run of a case, as arrays in the frame that the scene was drawn in."""
+
+import os
+import subprocess
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+import stiction
+
+from .case import Case, matrix_of
+
+PROGRAM = Path(os.environ.get("STICTION", "build/release/stiction")).resolve()
+NEVER_CROSS = ("augmented_lagrangian", "conjugate_residual")
+
+
+@dataclass
+class History:
+    """Each array has a row for the start and one for each step, but those in `steps`."""
+
+    case: Case
+    method: str
+    steps: dict
+    energy: np.ndarray
+    mass: np.ndarray
+    """Of each moving body; zero before it is emitted."""
+    position: np.ndarray
+    velocity: np.ndarray
+    point_velocity: np.ndarray
+    """Of the centres, of points a body's size from them, and of all vertices."""
+    impulse: np.ndarray
+    """N s: the sum of the magnitudes at all contacts and joints, for each step."""
+    coordinate: np.ndarray
+    """Of each joint."""
+    crossings: str
+
+
+def padded(rows):
+    width = max(map(len, rows))
+    return np.array(
+        [np.concatenate([row, np.zeros((width - len(row), *row.shape[1:]))]) for row in rows]
+    )
+
+
+def simulate(case, method, folder):
+    file = folder / "run.stiction"
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", stiction.SceneWarning)
+        summary = stiction.run(case.write(folder, method), file, threads=1)
+    recording = stiction.Recording(file)
+    axes, step = matrix_of(case.turn), case.scene["time_step"]
+    types = np.array([body.get("type", "rigid") for body in case.scene["bodies"]])
+    deforming = [
+        body["name"] for body in case.scene["bodies"] if body.get("type") in ("soft", "cloth")
+    ]
+    rigid, moving = types == "rigid", (types != "fixed") & (types != "kinematic")
+    mass, position, velocity, points, impulse, coordinate = [], [], [], [], [], []
+    for frame in range(len(recording)):
+        bodies, contacts, joints = (
+            recording.bodies(frame),
+            recording.contacts(frame),
+            recording.joints(frame),
+        )
+        rows = moving[bodies.entry]
+        mass.append(bodies.mass[rows])
+        position.append((bodies.center_of_mass[rows] - case.shift) @ axes)
+        velocity.append(bodies.velocity[rows] @ axes)
+        whole = np.hstack([bodies.velocity, bodies.angular_velocity * case.size])[
+            rigid[bodies.entry]
+        ]
+        vertices = [recording.vertices(name, frame).velocity for name in deforming]
+        points.append(np.concatenate([*vertices, whole.reshape(-1, 3)]) @ axes)
+        forces = np.concatenate([contacts.friction_force, joints.force, joints.torque / case.size])
+        impulse.append(step * (contacts.normal_force.sum() + np.linalg.norm(forces, axis=1).sum()))
+        coordinate.append(joints.position)
+    crossings = ""
+    if method in NEVER_CROSS:
+        verdict = subprocess.run([PROGRAM, "verify", file], capture_output=True, text=True)
+        crossings = verdict.stdout + verdict.stderr if verdict.returncode else ""
+    steps = recording.steps()
+    energy = np.array([summary["energy"]["initial"], *steps["energy"]])
+    arrays = map(padded, (mass, position, velocity, points))
+    return History(
+        case, method, steps, energy, *arrays, np.array(impulse[1:]), np.array(coordinate), crossings
+    )

@@ -1,0 +1,16 @@
+# In other builds these only get flags for clang-tidy.
+add_executable(run_scenes EXCLUDE_FROM_ALL run_scenes.cpp)
+target_link_libraries(run_scenes PRIVATE stiction_internal)
+add_library(plain_threads OBJECT EXCLUDE_FROM_ALL plain_threads.cpp)
+target_include_directories(plain_threads PRIVATE ${PROJECT_SOURCE_DIR}/src)
+if(NOT STICTION_SANITIZE)
+  return()
+endif()
+
+# Without optimisation, most of a file's time goes on the standard headers.
+target_precompile_headers(stiction PRIVATE common_headers.hpp)
+if(STICTION_SANITIZE STREQUAL "thread")
+  set_source_files_properties(${PROJECT_SOURCE_DIR}/src/exec/parallel.cpp
+                              TARGET_DIRECTORY stiction PROPERTIES HEADER_FILE_ONLY ON)
+  target_sources(stiction PRIVATE $<TARGET_OBJECTS:plain_threads>)
+endif()
