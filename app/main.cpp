@@ -18,9 +18,8 @@ int main(int argc, char** argv) {
   try {
     hand_over_to_python(argc, argv);
     std::vector<Command> commands{
-        run_command(), resume_command(),
-        check_command(),  view_command(),  export_command(),
-        verify_command(), solve_command(), extract_command(), schema_command(),
+        run_command(),    resume_command(), check_command(),   view_command(),   export_command(),
+        verify_command(), solve_command(),  extract_command(), schema_command(),
     };
     for (const Command& command : python_commands()) commands.push_back(command);
     return dispatch(commands, argc, argv);

@@ -53,9 +53,9 @@ struct RunArguments {
     return device == "cuda" ? Device::cuda : Device::cpu;
   }
   [[nodiscard]] int checked_threads() const {
-    refuse_if(threads < 0 || threads > most_threads,
-              fmt::format("--threads is {}. Give 1 to {}, or 0 for every core.", threads,
-                          most_threads));
+    refuse_if(
+        threads < 0 || threads > most_threads,
+        fmt::format("--threads is {}. Give 1 to {}, or 0 for every core.", threads, most_threads));
     return threads;
   }
 };
@@ -115,10 +115,9 @@ void print_outcome(const RunResult& result, const fs::path& recording) {
                            recording.string(), result.time));
     return;
   }
-  std::string line =
-      fmt::format("{} {:g} s ({} {}step{}) in {}.", finished ? "Simulated" : "Stopped after",
-                  result.time, taken, result.resumed_steps > 0 ? "more " : "", plural(taken),
-                  duration_text(result.seconds));
+  std::string line = fmt::format(
+      "{} {:g} s ({} {}step{}) in {}.", finished ? "Simulated" : "Stopped after", result.time,
+      taken, result.resumed_steps > 0 ? "more " : "", plural(taken), duration_text(result.seconds));
   if (!recording.empty()) {
     line += fmt::format(" Wrote {} frame{} to {}.", result.frames, plural(result.frames),
                         recording.string());

@@ -18,8 +18,8 @@ struct SceneArguments {
   [[nodiscard]] std::vector<Argument> with(const std::vector<Argument>& others) {
     std::vector<Argument> arguments{
         {"SCENE", "", "A scene file, in YAML or JSON", &file},
-        {"--method", "M", "auto, cone, prox, quasi_newton, conjugate_residual or augmented_lagrangian",
-         &method},
+        {"--method", "M",
+         "auto, cone, prox, quasi_newton, conjugate_residual or augmented_lagrangian", &method},
         {"--set", "KEY=VALUE", "Override a key of the scene, such as solver.tolerance=1e-6",
          &overrides}};
     arguments.insert(arguments.end(), others.begin(), others.end());

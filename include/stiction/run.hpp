@@ -60,8 +60,8 @@ struct RunResult : RunProgress {
 /// step fails, the recording ends at the last good state and the Error is passed on.
 RunResult run(const Scene& scene, const RunOptions& options = {});
 
-/// Continues the run in a recording, whether it was stopped, killed or finished, to the same bits as
-/// one that went straight through. The totals and the summary are those of the whole run.
+/// Continues the run in a recording, whether it was stopped, killed or finished, to the same bits
+/// as one that went straight through. The totals and the summary are those of the whole run.
 RunResult resume(const std::filesystem::path& recording, const ResumeOptions& options = {});
 
 struct SceneDescription {

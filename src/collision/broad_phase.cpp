@@ -11,7 +11,8 @@
 namespace stiction {
 
 std::span<const BodyPair> BroadPhase::find(std::span<const Proxy> proxies,
-                                           std::span<const std::uint8_t> wanted, std::span<const std::uint32_t> originals) {
+                                           std::span<const std::uint8_t> wanted,
+                                           std::span<const std::uint32_t> originals) {
   const double cell_size = assign_homes(proxies);
   grid_.build(proxies, in_grid_, cell_size);
   tree_.build(tree_boxes_);

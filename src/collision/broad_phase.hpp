@@ -20,7 +20,7 @@ class BroadPhase {
   /// of others, one for each entry of `originals`, and their pairs are given as those others'.
   [[nodiscard]] std::span<const BodyPair> find(std::span<const Proxy> proxies,
                                                std::span<const std::uint8_t> wanted = {},
- std::span<const std::uint32_t> originals = {});
+                                               std::span<const std::uint32_t> originals = {});
 
  private:
   enum class Home : std::uint8_t { grid, tree, unbounded };

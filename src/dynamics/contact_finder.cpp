@@ -31,7 +31,7 @@ ContactFinder::ContactFinder(const Model& model)
       has_exceptions_(!model.apart.empty() ||
                       std::any_of(model.kinds.begin(), model.kinds.end(),
                                   [](const BodyKind& kind) { return !kind.collide; })),
- periodic_(is_periodic(model)) {}
+      periodic_(is_periodic(model)) {}
 
 std::span<const BodyPair> ContactFinder::candidates(const StateData& state,
                                                     std::span<const Twist> travel) {

@@ -18,7 +18,9 @@ namespace {
 constexpr std::string_view state_signature = "stiction state\n";
 constexpr std::uint64_t state_version = 1;
 
-std::uint64_t hash_text(std::string_view text) { return hash_bytes(std::as_bytes(std::span(text))); }
+std::uint64_t hash_text(std::string_view text) {
+  return hash_bytes(std::as_bytes(std::span(text)));
+}
 
 std::uint64_t add_to_crc(std::uint64_t crc, std::string_view bytes) {
   return crc32_z(crc, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());

@@ -117,7 +117,8 @@ TEST(Periodic, ABodyLeavesByOneSideAndEntersByTheOther) {
   }
 }
 
-/// Tumbling spheres and boxes among fixed ones, moved by `shift` and brought back between the sides.
+/// Tumbling spheres and boxes among fixed ones, moved by `shift` and brought back between the
+/// sides.
 Scene swarm(std::uint64_t seed, const Vec3& shift) {
   Random random(seed);
   std::vector<Body> bodies;

@@ -114,7 +114,8 @@ RecordedFrame ExportJob::read(std::size_t at, const FrameParts& parts) const {
 }
 
 std::string ExportJob::frames_text() const {
-  return frames.size() == 1 ? fmt::format("frame {} ({:g} s)", reader.stored_number(frames[0].index), frames[0].time)
+  return frames.size() == 1 ? fmt::format("frame {} ({:g} s)",
+                                          reader.stored_number(frames[0].index), frames[0].time)
                             : counted(frames.size(), "frame");
 }
 

@@ -42,7 +42,8 @@ void RecordingReader::take_stock() {
        number = scan_->next_key(recording_format::frame_info, *number + 1)) {
     known_frames = std::max(known_frames, *number + 1);
     kept_frames_.push_back(*number);
-    if (!is_sound([&] { (void)frame(-1, {true, true, true, true, true}); })) kept_frames_.pop_back();
+    if (!is_sound([&] { (void)frame(-1, {true, true, true, true, true}); }))
+      kept_frames_.pop_back();
   }
   if (kept_frames_.empty()) database_.refuse_as_damaged("no frame is whole");
 

@@ -26,7 +26,11 @@ std::string scene_file_name(const Scene& scene) {
 
 Recorder::Recorder(const Scene& scene, const RunOptions& options, const Simulation& simulation,
                    RunTotals& totals, EarlierRun* earlier)
-    : scene_(scene), options_(options), simulation_(simulation), totals_(totals), earlier_(earlier) {
+    : scene_(scene),
+      options_(options),
+      simulation_(simulation),
+      totals_(totals),
+      earlier_(earlier) {
   if (earlier == nullptr) {
     start();
     return;
@@ -120,9 +124,9 @@ bool Recorder::replay_step(const RecordedStep& step, bool with_frame) {
 }
 
 void Recorder::end_replay(std::int64_t last_kept_step) {
-  writer_->resume(earlier_->reader, {totals_.frames, last_kept_step, totals_.planned_steps,
-                                     earlier_->scene_text,
-                                     options_.simulation.device == Device::cuda});
+  writer_->resume(earlier_->reader,
+                  {totals_.frames, last_kept_step, totals_.planned_steps, earlier_->scene_text,
+                   options_.simulation.device == Device::cuda});
   replay_.reset();
 }
 

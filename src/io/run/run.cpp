@@ -164,8 +164,10 @@ Scene scene_to_resume(EarlierRun& earlier, const std::optional<double>& duration
     const double time_step = earlier.reader.header().time_step;
     const auto taken = static_cast<double>(earlier.reader.report_count() - 1);
     if (!(std::isfinite(*duration) && std::round(*duration / time_step) >= taken)) {
-      refuse("{}: the duration is {} s, but the run has reached {:g} s. Give that or more: it is "
-             "the duration of the whole run.", name, *duration, taken * time_step);
+      refuse(
+          "{}: the duration is {} s, but the run has reached {:g} s. Give that or more: it is "
+          "the duration of the whole run.",
+          name, *duration, taken * time_step);
     }
     set_duration(archive, *duration);
   }

@@ -73,7 +73,8 @@ class Viewer::Site {
  private:
   std::optional<Reply> answer(const Request& request) {
     if (request.is("status", 1)) return status(request.numbers[0]);
-    if (request.is("run", 0)) return json(viewer::run_resource(reader_->header(), reader_->losses()));
+    if (request.is("run", 0))
+      return json(viewer::run_resource(reader_->header(), reader_->losses()));
     if (request.is("shapes", 0)) return binary(viewer::shapes_resource(reader_->header()));
     if (request.is("staging", 0)) {
       return json(viewer::staging_resource(*reader_, reader_->frame_infos()));
