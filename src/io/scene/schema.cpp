@@ -161,6 +161,7 @@ class Schema {
   Json form(Of<Motor> /*type*/) {
     return define("motor", [&] { return table<Motor>(); });
   }
+  Json form(Of<Periodic> /*type*/) { return table<PeriodicKeys>(); }
   Json form(Of<shapes::Compound> /*type*/) { return list_of(table<shapes::Part>()); }
 
   Json form(Of<Quaternion> /*type*/) {
@@ -188,7 +189,8 @@ class Schema {
 
   Json form(Of<shapes::Any> type) {
     return define("shape", [&] {
-      const std::vector<Json> kinds = alternatives(type);
+      std::vector<Json> kinds = alternatives(type);
+      kinds.push_back(list_of(table<ClumpKeys>()));
       Json shape = object_of({});
       for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
         // YAML reads `plane:` as null.
@@ -204,7 +206,8 @@ class Schema {
 
   Json form(Of<Copies> /*type*/) {
     return define("copies", [&] {
-      return any_of({table<Lattice>(), table<CopyList>(), table<EmitterKeys>()});
+      return any_of({table<Lattice>(), table<CopyFileKeys>(), table<EmitterKeys>(),
+                     table<FillKeys>(), table<RecordedCopies>()});
     });
   }
 
@@ -217,7 +220,8 @@ class Schema {
   Json form(Of<Pin> /*type*/) {
     return define("pin", [&] {
       Json pin = table<Pin>();
-      pin["anyOf"] = {Json{{"required", pin["required"]}}, needs({"group"}), needs({"vertices"})};
+      pin["anyOf"] = {Json{{"required", pin["required"]}}, needs({"group"}), needs({"vertices"}),
+                      needs({"within"})};
       pin.erase("required");
       return pin;
     });
