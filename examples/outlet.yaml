@@ -25,7 +25,7 @@ bodies:
     material: pellet
     copies:
       fill:
-        region: {mesh: {file: meshes/bin.stl, scale: 0.001, convex: true}}
+        region: {mesh: {file: meshes/bin.stl, scale: 0.001, hollow: true}}
         mass: 0.8
 
 sinks:

@@ -1,7 +1,9 @@
 import csv
 import math
 import pickle
+import runpy
 import sqlite3
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from stiction import granular
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*steps did not converge")
 BELOW = [{"min": [-9, -9, -9], "max": [9, 9, -0.01]}]
+MESHES = runpy.run_path(str(Path(__file__).parents[2] / "examples/meshes/make_meshes.py"))
 PEANUT = {"clump": [{"radius": 0.05}, {"radius": 0.04, "position": [0.05, 0, 0]}]}
 
 
@@ -86,6 +89,25 @@ def test_a_fill_keeps_out_of_a_solid_mesh_and_a_soft_body(tmp_path):
         assert np.linalg.norm(np.maximum(abs(centres - middle) - half, 0), axis=1).min() >= 0.05
 
 
+@pytest.mark.parametrize("thick", [False, True])
+def test_a_fill_takes_up_a_vessel_with_a_spout_and_nothing_around_it(thick, tmp_path):
+    inner = [(15, 0), (15, 40), (50, 70), (50, 100)]  # Millimetres.
+    outline = [(18, 0), (18, 38), (53, 68), (53, 100), *inner[::-1], (18, 0)] if thick else inner
+    (tmp_path / "bin.stl").write_text(MESHES["as_stl"](MESHES["revolve"](outline, 32)))
+    mesh = {"file": tmp_path / "bin.stl", "scale": 0.001}
+    vessel = box("bin", position=(1, 2, 3), shape={"mesh": mesh}, type="fixed")
+    grain = filled(
+        None, radius=0.004, position=(1, 2, 3), region={"mesh": mesh | {"hollow": thick}}
+    )
+    bodies = stiction.Simulation(scene(vessel, grain)).bodies()
+    x, y, z = (bodies.center_of_mass[1:] - [1, 2, 3]).T * 1000
+    radii, heights = np.array(inner).T
+    assert (np.hypot(x, y) <= np.interp(z, heights, radii) - 4).all()
+    assert (z.min(), z.max()) == pytest.approx((4, 96), abs=0.5)
+    volume = math.pi * np.mean(np.interp(np.arange(0.5, 100), heights, radii) ** 2) * 100
+    assert 0.47 < len(z) * math.pi / 6 * 8**3 / volume < 0.58
+
+
 @pytest.mark.parametrize(
     "keys", [{"shape": PEANUT}, {"sizes": {"classes": [[0.08, 1], [0.12, 2]], "by": "number"}}]
 )
@@ -146,6 +168,10 @@ def test_a_file_gives_velocities_only_when_asked(tmp_path):
         (filled((900, 900, 900), count=1), "millimetres"),
         (filled((0.3, 0.3, 0.3), position=(0, 0, -1)), "no copy fits"),
         ({"copies": {"fill": {"region": {"plane": {}}}}}, "no volume"),
+        (
+            {"copies": {"fill": {"region": {"grid": {"size": [1, 1], "cells": [1, 1]}}}}},
+            "no volume",
+        ),
         ({"copies": {"recording": "absent.stiction"}}, "no such file"),
     ],
 )

@@ -1,9 +1,6 @@
 #include "model/fill/dropper.hpp"
 
 #include <algorithm>
-#include <utility>
-
-#include "geometry/tessellate.hpp"
 
 namespace stiction::fill {
 namespace {
@@ -13,7 +10,6 @@ constexpr double clearance_share = 1e-4;
 constexpr double stride_share = 0.7;
 
 constexpr int most_strides = 200;
-constexpr int circle_segments = 96;
 
 double reach_of(const MovingShape& shape) { return shape.collider->reach() * shape.scale; }
 
@@ -23,14 +19,11 @@ double half_thickness(const MovingShape& shape) {
 
 }  // namespace
 
-Dropper::Room::Room(TriangleMesh surface)
-    : mesh(std::move(surface)),
-      probe(mesh.vertices, mesh.triangles),
-      walls(Shape{{Part{Surface{mesh, false}, {}}}}) {}
-
-Dropper::Dropper(const Shape& region, const Vec3& position, const Vec3& down, double spacing)
-    : position_(position), down_(down), crowd_(exact_bounds(region, {position, {}}), 2 * spacing) {
-  for (const Part& part : region.parts) rooms_.emplace_back(tessellate(part, circle_segments));
+Dropper::Dropper(const Shape& region, const Vec3& position, const Quat& upright, double spacing)
+    : position_(position),
+      down_(upright * Vec3{0, 0, -1}),
+      crowd_(exact_bounds(region, {position, {}}), 2 * spacing) {
+  for (const Part& part : region.parts) rooms_.emplace_back(part, upright);
 }
 
 void Dropper::look_at(const MovingShape& copy, const Neighbour& other, double range) {
@@ -61,8 +54,8 @@ bool Dropper::drop(MovingShape& copy) {
     return false;
   }
   for (const Room& room : rooms_) {
-    if (!room.probe.encloses(copy.pose.position - position_)) continue;
-    const MovingShape walls{&room.walls, {position_, {}}, {}};
+    if (!room.holds(copy.pose.position - position_)) continue;
+    const MovingShape walls{&room.walls(), {position_, {}}, {}};
     const Neighbour around{position_, infinity, &walls};
     if (touches(copy, around)) continue;
     settle(copy, around);

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "model/fill/crowd.hpp"
+#include "model/fill/room.hpp"
 #include "model/fill/slide.hpp"
-#include "model/meshing/surface_probe.hpp"
 
 namespace stiction::fill {
 
@@ -13,8 +13,8 @@ namespace stiction::fill {
 /// before it (Visscher and Bolsterli's packing, for any shape).
 class Dropper {
  public:
-  /// `spacing` is the diameter of a typical copy.
-  Dropper(const Shape& region, const Vec3& position, const Vec3& down, double spacing);
+  /// The z of `upright` points against gravity. `spacing` is the diameter of a typical copy.
+  Dropper(const Shape& region, const Vec3& position, const Quat& upright, double spacing);
 
   /// A body that copies keep clear of. Its collider must outlive this.
   void avoid(const MovingShape& body) { crowd_.add(body); }
@@ -23,15 +23,6 @@ class Dropper {
   [[nodiscard]] bool drop(MovingShape& copy);
 
  private:
-  /// One part of the region. Its surface, as a sheet, keeps copies in.
-  struct Room {
-    explicit Room(TriangleMesh surface);
-
-    TriangleMesh mesh;
-    SurfaceProbe probe;
-    Collider walls;
-  };
-
   /// Appends to `walls_` the points of the other that are within `range`.
   void look_at(const MovingShape& copy, const Neighbour& other, double range);
   [[nodiscard]] bool touches(const MovingShape& copy, const Neighbour& other);

@@ -21,8 +21,10 @@ constexpr double tries_per_square = 4;
 constexpr double least_tries = 64;
 constexpr double most_levels = 1e5;
 
-/// Turns -z to the given unit vector.
-Quat turn_down_to(const Vec3& down) {
+/// Turns -z the way that gravity pulls.
+Quat upright_in(const Vec3& gravity) {
+  if (norm(gravity) == 0) return {};
+  const Vec3 down = normalized(gravity);
   if (down.z > 1 - 1e-12) return {0, {1, 0, 0}};
   return normalized(Quat{1 - down.z, cross(Vec3{0, 0, -1}, down)});
 }
@@ -58,8 +60,7 @@ class Filling {
         kind_(model_.kinds[number]),
         collider_(model_.colliders[kind_.shape]),
         region_(std::move(region)),
-        down_(norm(model_.gravity) > 0 ? normalized(model_.gravity) : Vec3{0, 0, -1}),
-        frame_{kind_.placement.position, turn_down_to(down_)},
+        frame_{kind_.placement.position, upright_in(model_.gravity)},
         bounds_(exact_bounds(region_, {{}, inverse(frame_.rotation)})),
         random_(fill.seed) {
     const double volume =
@@ -70,7 +71,7 @@ class Filling {
   }
 
   void run(const Shape& soft) {
-    fill::Dropper dropper(region_, frame_.position, down_, spacing_);
+    fill::Dropper dropper(region_, frame_.position, frame_.rotation, spacing_);
     std::optional<Collider> soft_collider;
     if (!soft.parts.empty()) dropper.avoid({&soft_collider.emplace(soft), {}, {}});
     for (std::size_t body = 0; body < state_.body_count(); ++body) {
@@ -117,8 +118,7 @@ class Filling {
         std::min(room, expected_count()) > most_bodies) {
       item_.refuse(
           "the `region` is {:.4g} m long and has room for about {:.2g} copies of {:.4g} m, which "
-          "is "
-          "too many. Make it smaller. If it is a mesh in millimetres, add `scale: 0.001`.",
+          "is too many. Make it smaller. If it is a mesh in millimetres, add `scale: 0.001`.",
           largest(size), room, spacing_);
     }
     const double widest =
@@ -150,8 +150,9 @@ class Filling {
     if (count == 0) {
       item_.refuse(
           "no copy fits in the `region`, which is placed at the body's `position`. It is too "
-          "small, "
-          "or other bodies take it up. A closed mesh is solid unless it has `hollow: true`.");
+          "small, or other bodies take it up. A closed mesh is solid unless it has `hollow: true`, "
+          "and a vessel holds only what it surrounds on every side: `convex: true` gives its "
+          "hull.");
     }
     if ((fill_.count || fill_.mass) && wants_more()) {
       item_.refuse("the `region` is full with {} copies, of {:.6g} kg. Enlarge it, or lower `{}`.",
@@ -167,7 +168,6 @@ class Filling {
   const BodyKind& kind_;
   const Collider& collider_;
   Shape region_;
-  Vec3 down_;
   Pose frame_;   ///< Its z points against gravity.
   Aabb bounds_;  ///< Of the region, in that frame.
   Random random_;
@@ -203,10 +203,9 @@ void place_fills(const Scene& scene, ShapeLibrary& shapes,
       item.refuse("`fill` needs a solid `shape`, not a plane or a sheet.");
     }
     Shape region = shapes.make(item, fill->region, BodyType::fixed);
-    if (!mass_properties(region)) {
+    if (!std::all_of(region.parts.begin(), region.parts.end(), fill::is_room)) {
       item.refuse(
-          "the `region` of `fill` encloses no volume. Use a solid shape, or the hull of an open "
-          "mesh with `convex: true`.");
+          "the `region` of `fill` encloses no volume. Use a solid shape, or a vessel's mesh.");
     }
     if (!soft) soft = soft_elements(shaped, world);
     Filling(item, *fill, kind, std::move(region), world).run(*soft);
