@@ -1,7 +1,7 @@
 # A bin drawn in millimetres is filled with graded pellets. Its gate opens after 0.1 s.
 version: 1
-duration: 0.7
-time_step: 0.002
+duration: 0.5
+time_step: 0.0025
 record_contacts: true
 
 materials:
@@ -26,7 +26,7 @@ bodies:
     copies:
       fill:
         region: {mesh: {file: meshes/bin.stl, scale: 0.001, hollow: true}}
-        mass: 0.8
+        mass: 0.6
 
 sinks:
   - {name: belt, min: [-1, -1, -1], max: [1, 1, -0.06]}

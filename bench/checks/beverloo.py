@@ -28,7 +28,7 @@ WIDTH = 40.5
 LEAST_HEIGHT = 1.2 * WIDTH
 HEIGHT, TALL = 1.33 * WIDTH, 1.8 * WIDTH
 SETTLING, STARTING, DRAINING = 6, 10, 40
-ROLLING = (0, 0.05, 0.15)  # Rolling friction.
+ROLLING = (0, 0.02, 0.05)  # Rolling friction.
 MESHES = Path(__file__).parents[2] / "examples" / "meshes"
 Figure = tuple[str, float, float, float]  # What was measured, its value, and the bounds on it.
 Keys = dict[str, Any]
@@ -149,7 +149,7 @@ def silo_figures(rig: Rig) -> Iterator[Figure]:
 
 def heap_figures(rig: Rig) -> Iterator[Figure]:
     """Grains are poured on a dish until it overflows. They come to rest, and are watched."""
-    radius, count, pouring, resting, watching = 14, 3600, 240, 160, 200
+    radius, count, pouring, resting, watching = 12, 2400, 120, 80, 300
     base = {"cylinder": {"radius": radius * GRAIN, "length": GRAIN}}
     dish = [
         {"type": "fixed", "shape": base, "position": metres(0, 0, -0.5), "material": "glass"},

@@ -1,5 +1,6 @@
 """What a recording's documented tables hold beyond the calls of `Recording`."""
 
+import re
 import sqlite3
 import zlib
 from typing import Any
@@ -30,6 +31,15 @@ class Tables:
             file = self._recording.file
             raise SceneError(f"{file}: its {name} are damaged. Run the scene again.")
         return np.frombuffer(data, kind)
+
+    def period(self) -> Floats:
+        """m: between the periodic sides along each axis, or zero. The program wrote the text."""
+        text = self.rows("SELECT CAST(value AS TEXT) FROM run WHERE key = 'scene_text'")[0][0]
+        period = np.zeros(3)
+        for line in re.findall(r"^periodic: .*", text, re.MULTILINE):
+            for axis, low, high in re.findall(r"([xyz]): \[(.+?),(.+?)\]", line):
+                period["xyz".index(axis)] = float(high) - float(low)
+        return period
 
     def scales(self, frame: int) -> Floats:
         """For each body, the factor on its shape's size."""

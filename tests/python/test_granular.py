@@ -10,6 +10,7 @@ import pytest
 from python_scenes import GROUND, G, ball, box, command, jelly, scene, write_cube
 
 import stiction
+from bench.checks import slot_hopper
 from stiction import granular
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*steps did not converge")
@@ -197,6 +198,29 @@ def test_a_steady_feed_crosses_a_plane_at_its_rate_and_every_grain_is_counted(tm
     count = granular.census(recording, ([-1, -1, -1], [1, 1, math.inf]))
     assert (count.initial, count.emitted, count.missing, count.escaped) == (1, 400, 0, ["stray"])
     assert count.sunk == pytest.approx(flow.mass[-1] / 0.5, abs=2)
+
+
+def test_each_lap_between_periodic_sides_counts_as_flow(tmp_path):
+    grain = ball(
+        "grain", 0.01, mass=2, velocity=[7, 0, 0], copies={"lattice": [1, 1, 1], "pitch": 1}
+    )
+    sides = {"x": [-0.5, 0.5], "z": [-0.1, 0.2]}
+    recording = record(tmp_path, scene(grain, periodic=sides, frame_rate=10))
+    fallen = G * 1.01 / 2
+    assert granular.mass_flow(recording, [0, 0, -0.05]).mass[-1] == 2 * ((fallen + 0.25) // 0.3)
+    assert granular.mass_flow(recording, [0.2, 0, 0], [-3, 0, 0]).mass[-1] == -14
+    with pytest.raises(stiction.SceneError, match="periodic axis"):
+        granular.mass_flow(recording, [0, 0, 0], [1, 1, 0])
+
+
+def test_a_periodic_slice_of_a_hopper_drains_at_the_published_rate(tmp_path):
+    given = slot_hopper.hopper(1600, 0.22, width=28, depth=2.5)
+    given["bodies"] = [one for one in given["bodies"] if one["name"] not in ("front", "back")]
+    given["periodic"] = {"y": [-1.25 * slot_hopper.GRAIN, 1.25 * slot_hopper.GRAIN]}
+    recording = record(tmp_path, given)
+    rate = granular.mass_flow(recording, [0, 0, 0]).rate(0.08)
+    assert rate == pytest.approx(slot_hopper.RATE * 2.5 / slot_hopper.DEPTH, rel=0.15)
+    assert granular.census(recording).missing == 0
 
 
 def test_a_grain_too_large_for_the_outlet_is_a_jam_and_one_beside_it_is_not(tmp_path):

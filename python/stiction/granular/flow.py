@@ -71,10 +71,14 @@ def sunk_count(recording: Recording, frame: int) -> int:
 
 def next_places(before: Frame, after: Frame, span: float, grains: Grains) -> Floats:
     """Where the grains of one frame are in the next. One that is gone is put in the sink that lies
-    nearest to where it was heading."""
+    nearest to where it was heading. One that has crossed a periodic side is put beyond it."""
     places = before.position + before.velocity * span
     stays = np.isin(before.id, after.id, assume_unique=True)
-    places[stays] = after.position[np.searchsorted(after.id, before.id[stays])]
+    rows = np.searchsorted(after.id, before.id[stays])
+    surprise = after.position[rows] - places[stays]
+    surprise -= (after.velocity[rows] - before.velocity[stays]) * span / 2
+    laps = np.round(surprise / np.where(grains.period > 0, grains.period, np.inf))
+    places[stays] = after.position[rows] - laps * grains.period
     if not stays.all():
         if len(grains.sink_boxes) == 0:
             file = grains.recording.file
@@ -96,19 +100,26 @@ def mass_flow(
     """The mass of the grains whose centres cross a plane, in the direction of its normal.
 
     A grain that a sink takes counts as having gone there. One from an emitter counts from the first
-    frame that shows it.
+    frame that shows it. Between periodic sides the plane repeats, and each lap counts.
     """
     origin, direction = point_of("point", point), point_of("normal", normal)
     if not direction.any():
         raise SceneError("`normal` is a direction, so it cannot be zero.")
     source, times = Grains(recording, grains), recording.times
+    spacing = float(np.abs(direction) @ source.period)
+    if spacing > 0 and np.count_nonzero(direction) > 1:
+        raise SceneError("`normal` must lie along one periodic axis, or across them all.")
+
+    def planes_behind(points: Floats) -> Floats:
+        ahead = (points - origin) @ direction
+        return np.floor(ahead / spacing) if spacing > 0 else np.heaviside(ahead, 1)
+
     crossed = np.zeros(len(times))
     before, gone = source.frame(0), 0
     for frame in range(1, len(times)):
         after = source.frame(frame)
         places = next_places(before, after, times[frame] - times[frame - 1], source)
-        was, now = ((where - origin) @ direction >= 0 for where in (before.position, places))
-        crossed[frame] = before.mass[now & ~was].sum() - before.mass[was & ~now].sum()
+        crossed[frame] = before.mass @ (planes_behind(places) - planes_behind(before.position))
         gone += int(np.sum(~np.isin(before.id, after.id, assume_unique=True)))
         before = after
     unseen = sunk_count(recording, len(times) - 1) - gone

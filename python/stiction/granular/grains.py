@@ -61,6 +61,7 @@ class Grains:
             self.names, types, copied, shapes = map(list, zip(*tables.rows(query)))
             corners = [tables.array("vertices", shape).reshape(-1, 3) for shape in shapes]
             self.sink_boxes = tables.array("sink_boxes", 0).reshape(-1, 2, 3)
+            self.period = tables.period()
         self._radii = np.array([np.linalg.norm(one, axis=1).max(initial=0) for one in corners])
         self.rigid = [entry for entry, kind in enumerate(types) if kind == "rigid"]
         if names is None:
