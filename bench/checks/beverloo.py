@@ -64,7 +64,7 @@ class Rig:
             "sinks": [{"min": [-9, -9, -9], "max": [9, 9, -2 * GRAIN]}],
         } | more
         summary = stiction.Recording(file).summary if file.exists() else None
-        if summary is None or summary["time"] < 0.99 * scene["duration"]:
+        if summary is None or summary["time"] < 0.99 * ticks * TICK:
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", ".*steps did not converge")  # Printed below.
                 summary = stiction.run(scene, file, threads=self.threads)

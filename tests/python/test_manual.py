@@ -7,7 +7,8 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 
 @pytest.mark.parametrize(
-    "page", ["python.md", "sweeps.md", "tutorials/arch.md", "tutorials/gripper.md"]
+    "page",
+    ["python.md", "sweeps.md", "tutorials/arch.md", "tutorials/silo.md", "tutorials/gripper.md"],
 )
 def test_the_snippets_run_in_order_and_what_they_assert_holds(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

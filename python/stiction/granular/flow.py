@@ -168,7 +168,7 @@ def jam(
             one.id[(arm[:, 2] > 0) & (np.hypot(arm[:, 0], arm[:, 1]) < diameter / 2)]
             for one, arm in ((one, one.position - center) for one in held)
         ]
-        if len(np.intersect1d(*over)) > 0:
+        if np.isin(over[0], over[1]).any():
             cleared = float(flow.time[following]) if following < len(flow.time) else None
             above = held[1].mass[held[1].position[:, 2] > center[2]].sum()
             return Jam(float(flow.time[last]), cleared, float(above))
