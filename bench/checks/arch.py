@@ -18,6 +18,7 @@ from stiction import masonry
 # Over the mean radius, for a semicircle of so many flat-faced stones.
 LEAST_THICKNESS = {9: 0.10153, 18: 0.10581, 36: 0.10742}
 COLLAPSE_TILT = 16.19  # Degrees, for 18 stones that are 0.2 of the radius thick.
+LEAST_FRICTION = 0.309  # Below it a semicircular arch slides apart, however thick it is.
 MESHES = Path(__file__).parents[2] / "examples" / "meshes"
 Figure = tuple[str, float, float, float]  # What was measured, its value, the target, the leeway.
 
@@ -34,7 +35,12 @@ def exported(text: str, decimals: int) -> str:
 
 
 def arch_stands(
-    stones: int, thickness: float, method: str = "auto", decimals: int = 6, convex: bool = False
+    stones: int,
+    thickness: float,
+    method: str = "auto",
+    decimals: int = 6,
+    convex: bool = False,
+    friction: float = 0.8,
 ) -> bool:
     """Under its own weight."""
     text = runpy.run_path(str(MESHES / "make_meshes.py"))["arch"](stones, thickness)
@@ -44,6 +50,7 @@ def arch_stands(
         overrides = {
             "bodies.arch.shape.mesh": {"file": mesh, "convex": convex},
             "extra_gravity": None,
+            "materials.stone.friction": friction,
             "frame_rate": 2,
             "solver.method": method,
         }

@@ -12,6 +12,8 @@ constexpr std::uint64_t file_bytes = 4'000'000'000;
 
 constexpr int scene_nesting = 64;
 constexpr std::size_t aliased_values = 20'000'000;
+/// Beyond one for each byte of the scene. Unlike an alias, a merge makes a copy.
+constexpr std::size_t merged_keys = 100'000;
 
 constexpr std::size_t table_rows = 20'000'000;
 constexpr std::size_t title_lines = 100;

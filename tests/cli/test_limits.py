@@ -46,6 +46,11 @@ def aliases(first, levels):
     return {"scene.json": f"a0: &a0 {first}\n" + "".join(lines)}
 
 
+def merges(count):
+    keys = ", ".join(f"k{at}: 0" for at in range(count))
+    return {"scene.json": f"a: &a {{{keys}}}\nb:\n" + "- <<: *a\n" * count}
+
+
 def packed_vtu():
     header = base64.b64encode(struct.pack("<3I", 5, 10**9, 0)).decode()
     return f"""<VTKFile compressor="vtkZLibDataCompressor"><UnstructuredGrid>
@@ -62,6 +67,7 @@ CASES = {
     "nesting": (lambda: {"scene.json": "[" * 10**6}, "more than 64 deep", "64"),
     "aliases": (lambda: aliases("[1]", 30), "more than 20000000 values", "20 million"),
     "aliased text": (lambda: aliases("x" * 10**7, 3), "aliases repeat", "64 letters"),
+    "merges": (lambda: merges(4000), "more than 100000 keys", "100,000"),
     "rows": (
         lambda: of(grain(copies={"file": "a.csv"}), a_csv="x,y,z\n" + "1\n" * 20_000_101),
         "more than 20,000,000 rows",

@@ -37,6 +37,11 @@ def test_faces_that_rounding_has_folded_still_bear_on_their_whole_width(decimals
     assert arch.arch_stands(18, 1.01 * arch.LEAST_THICKNESS[18], "auto", decimals, convex)
 
 
+def test_the_least_friction_is_that_of_limit_analysis():
+    assert arch.arch_stands(18, 0.3, friction=1.02 * arch.LEAST_FRICTION)
+    assert not arch.arch_stands(18, 0.3, friction=0.98 * arch.LEAST_FRICTION)
+
+
 def test_the_tilt_at_collapse_is_that_of_limit_analysis():
     assert arch.collapse_tilt("auto", 0.004) == pytest.approx(arch.COLLAPSE_TILT, abs=0.3)
 

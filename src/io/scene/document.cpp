@@ -230,7 +230,7 @@ class Parser {
     return tree;
   }
 
-  static std::vector<Node> resolve_keys(const std::vector<Node>& written) {
+  std::vector<Node> resolve_keys(const std::vector<Node>& written) {
     std::map<std::string_view, const Node*> seen;
     std::vector<Node> entries;
     std::span<const Node> merged;
@@ -252,6 +252,11 @@ class Parser {
     }
     for (const Node& base : merged) {
       if (base.kind != Node::Kind::map) refuse("{}: `<<` merges only maps.", base.place());
+      merged_keys_ += base.items().size() / 2;
+      if (merged_keys_ > limits::merged_keys + text_.size()) {
+        refuse("{}: `<<` repeats more than {} keys, plus one for each byte of the scene. Use "
+               "`copies` for many bodies.", written[0].place(), limits::merged_keys);
+      }
       for (std::size_t i = 0; i < base.items().size(); i += 2) {
         if (!seen.try_emplace(base.items()[i].text, &base).second) continue;
         entries.insert(entries.end(), {base.items()[i], base.items()[i + 1]});
@@ -267,6 +272,7 @@ class Parser {
   yaml_event_t event_{};
   std::map<std::string, Subtree> anchors_;
   std::size_t aliased_values_ = 0;
+  std::size_t merged_keys_ = 0;
 };
 
 /// YAML forbids tabs there, but they are clear if each usual width that fits says the same.
