@@ -36,30 +36,37 @@ std::vector<std::array<Neighbour, 3>> find_neighbours(const TriangleMesh& mesh) 
   return neighbours;
 }
 
-/// Pieces that end at open edges, and at edges with more than two triangles.
+/// Pieces that end at open edges, and at edges with more than two triangles. Each keeps the order
+/// of the file, in which neighbours lie close in memory.
 std::vector<Shell> wind_patches(const TriangleMesh& mesh) {
   const auto neighbours = find_neighbours(mesh);
   std::vector<Shell> patches;
-  std::vector<bool> reached(mesh.triangles.size());
-  std::vector<Neighbour> pending;
+  std::vector<std::uint32_t> patch_of(mesh.triangles.size(), none);
+  std::vector<bool> opposed(mesh.triangles.size());  // To the first of its patch.
+  std::vector<std::uint32_t> reached;
   for (std::uint32_t seed = 0; seed < mesh.triangles.size(); ++seed) {
-    if (reached[seed]) continue;
-    Shell& patch = patches.emplace_back();
-    double area_as_given = 0;
-    reached[seed] = true;
-    for (pending.push_back({seed, false}); !pending.empty();) {
-      const Neighbour at = pending.back();
-      pending.pop_back();
-      IndexTriangle& triangle = patch.emplace_back(mesh.triangles[at.triangle]);
-      if (at.opposed) std::swap(triangle[1], triangle[2]);
-      area_as_given += norm(vector_area(mesh.vertices, triangle)) * (at.opposed ? -1 : 1);
-      for (const Neighbour& next : neighbours[at.triangle]) {
-        if (next.triangle == none || reached[next.triangle]) continue;
-        reached[next.triangle] = true;
-        pending.push_back({next.triangle, next.opposed != at.opposed});
+    if (patch_of[seed] != none) continue;
+    patch_of[seed] = static_cast<std::uint32_t>(patches.size());
+    reached.assign(1, seed);
+    for (std::size_t at = 0; at < reached.size(); ++at) {
+      for (const Neighbour& next : neighbours[reached[at]]) {
+        if (next.triangle == none || patch_of[next.triangle] != none) continue;
+        patch_of[next.triangle] = patch_of[seed];
+        opposed[next.triangle] = next.opposed != opposed[reached[at]];
+        reached.push_back(next.triangle);
       }
     }
-    if (area_as_given < 0) turn_over(patch);
+    patches.emplace_back().reserve(reached.size());
+  }
+  std::vector<double> areas_as_given(patches.size());
+  for (std::size_t at = 0; at < mesh.triangles.size(); ++at) {
+    IndexTriangle& triangle = patches[patch_of[at]].emplace_back(mesh.triangles[at]);
+    if (opposed[at]) std::swap(triangle[1], triangle[2]);
+    areas_as_given[patch_of[at]] +=
+        norm(vector_area(mesh.vertices, triangle)) * (opposed[at] ? -1 : 1);
+  }
+  for (std::size_t patch = 0; patch < patches.size(); ++patch) {
+    if (areas_as_given[patch] < 0) turn_over(patches[patch]);
   }
   return patches;
 }
