@@ -141,8 +141,9 @@ def main() -> int:
             return 1
         time, memory = large.cpu_seconds / small.cpu_seconds, large.peak_bytes / small.peak_bytes
         print(
-            f"| {name} | {count:,} | {small.cpu_seconds:.2f} | {large.cpu_seconds:.2f} | {time:.1f} "
-            f"| {small.peak_bytes / 1e6:.0f} | {large.peak_bytes / 1e6:.0f} | {memory:.1f} |",
+            f"| {name} | {count:,} | {small.cpu_seconds:.2f} | {large.cpu_seconds:.2f} "
+            f"| {time:.1f} | {small.peak_bytes / 1e6:.0f} | {large.peak_bytes / 1e6:.0f} "
+            f"| {memory:.1f} |",
             flush=True,
         )
         worst = max(worst, time, memory)

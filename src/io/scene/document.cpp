@@ -254,8 +254,10 @@ class Parser {
       if (base.kind != Node::Kind::map) refuse("{}: `<<` merges only maps.", base.place());
       merged_keys_ += base.items().size() / 2;
       if (merged_keys_ > limits::merged_keys + text_.size()) {
-        refuse("{}: `<<` repeats more than {} keys, plus one for each byte of the scene. Use "
-               "`copies` for many bodies.", written[0].place(), limits::merged_keys);
+        refuse(
+            "{}: `<<` repeats more than {} keys, plus one for each byte of the scene. Use "
+            "`copies` for many bodies.",
+            written[0].place(), limits::merged_keys);
       }
       for (std::size_t i = 0; i < base.items().size(); i += 2) {
         if (!seen.try_emplace(base.items()[i].text, &base).second) continue;

@@ -80,7 +80,8 @@ std::span<const Node> Field::list_of(std::size_t count) const {
 }
 
 std::span<const Node> Field::entries() const {
-  if (node.kind != Node::Kind::map && !node.is_blank()) expected("a map of `key: value` entries");
+  if (node.kind != Node::Kind::map && !node.is_blank() && !node.is_null())
+    expected("a map of `key: value` entries");
   return node.items();
 }
 
