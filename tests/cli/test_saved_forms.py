@@ -167,6 +167,7 @@ DIALECTS = {
     "reordered columns": by_row(lambda cells, _: cells[::-1]),
     "extra columns": by_row(lambda cells, at: [f'"a, {at}"', *cells, "é" * at]),
     "a row of units": with_units,
+    "a row of dashes for no units": lambda text: text.replace("\n", "\n-,[-],-\n", 1),
     "comments": lambda text: text + "#1,2,3,4\n# Really, all?\n####\n",
 }
 

@@ -105,6 +105,9 @@ bool is_row_of_units(const Cells& cells) {
       return std::find(words.begin(), words.end(), bare_unit(cell)) != words.end();
     });
   };
+  const bool dashes = std::all_of(cells.begin(), cells.end(),
+                                  [](const std::string& cell) { return bare_unit(cell).empty(); });
+  if (dashes) return true;
   return !has_number(cells) && has_among({"m", "cm", "mm", "s", "sec", "seconds", "ms"}) &&
          !has_among({"x", "t", "time"});
 }
