@@ -124,3 +124,10 @@ def test_it_is_refused_in_little_memory_and_the_manual_says_so(stiction, case):
 
     assert words in stiction("check", "scene.json", status=2, preexec_fn=limit).stderr
     assert stated in MANUAL
+
+
+def test_robots_share_their_materials_and_so_may_outnumber_them(stiction):
+    (stiction.folder / "r.xml").write_text(mjcf('<body><geom size="1" friction="0.3"/></body>'))
+    entry = {"robot": {"file": "r.xml"}}
+    robots = [entry | {"name": f"r{at}", "position": [3 * at, 0, 0]} for at in range(2001)]
+    assert "2,001 bodies" in stiction("check", stiction.write(scene(robots))).stdout

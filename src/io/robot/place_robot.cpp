@@ -112,7 +112,8 @@ class Placer {
     if (!is_fixed(index) && link.lift != 0)
       body.force = to_array(gravity * (-link.lift * link.inertial.mass));
     if (body.material.empty() && link.friction) {
-      body.material = full_name(fmt::format("friction {}", *link.friction));
+      // All robots share these, since the table of contact laws grows with the square.
+      body.material = fmt::format("robot/friction {}", *link.friction);
       scene_.materials.try_emplace(body.material,
                                    Material{.friction = *link.friction, .origin = link.origin});
     }

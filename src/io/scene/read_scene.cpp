@@ -125,7 +125,7 @@ class Reader {
     if (field.node.kind == Node::Kind::list)
       field.expected("true, or a map such as {base: {type: fixed}}");
     if (!adjusts && (field.node.is_null() || !field.boolean())) return;
-    std::vector<BodyPiece> pieces = split_body(field.item(), body, files_);
+    BodyPieces pieces = split_body(field.item(), body, files_);
     const std::span<const Node> entries = adjusts ? field.entries() : std::span<const Node>();
     for (std::size_t i = 0; i < entries.size(); i += 2) {
       const Field pattern = field.with(entries[i]);
@@ -134,9 +134,9 @@ class Reader {
       for (Body* piece : pieces_named(pattern.item(), pattern.text(), pieces))
         adjust({entries[i + 1], pattern.text(), owner}, *piece);
     }
-    body = pieces.front().body;
-    for (BodyPiece& piece : std::span(pieces).subspan(1))
-      later_pieces_.push_back(std::move(piece.body));
+    body = pieces.bodies.front();
+    for (Body& piece : std::span(pieces.bodies).subspan(1))
+      later_pieces_.push_back(std::move(piece));
   }
 
   void adjust(const Field& field, Body& piece) {

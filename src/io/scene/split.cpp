@@ -53,7 +53,7 @@ Polygons part_of(const Polygons& whole, const std::vector<std::size_t>& faces) {
 
 }  // namespace
 
-std::vector<BodyPiece> split_body(const Item& item, const Body& whole, const SceneFiles& files) {
+BodyPieces split_body(const Item& item, const Body& whole, const SceneFiles& files) {
   const auto* mesh = std::get_if<shapes::Mesh>(&whole.shape);
   if (mesh == nullptr || !lower_case(mesh->file).ends_with(".obj"))
     item.refuse("`split` needs a `mesh` from an OBJ file, which names its objects.");
@@ -66,9 +66,10 @@ std::vector<BodyPiece> split_body(const Item& item, const Body& whole, const Sce
         "`split`.",
         mesh->file);
   }
-  std::vector<BodyPiece> pieces;
+  BodyPieces pieces;
   for (const NamedFaces& part : parts) {
-    Body& body = pieces.emplace_back(BodyPiece{part.name, whole}).body;
+    pieces.objects.emplace(part.name, pieces.bodies.size());
+    Body& body = pieces.bodies.emplace_back(whole);
     body.name = whole.name.empty() ? part.name : whole.name + "/" + part.name;
     auto& own = std::get<shapes::Mesh>(body.shape);
     own.file = fmt::format("{} (object {})", mesh->file, part.name);
@@ -78,17 +79,18 @@ std::vector<BodyPiece> split_body(const Item& item, const Body& whole, const Sce
   return pieces;
 }
 
-std::vector<Body*> pieces_named(const Item& item, const std::string& pattern,
-                                std::vector<BodyPiece>& pieces) {
+std::vector<Body*> pieces_named(const Item& item, const std::string& pattern, BodyPieces& pieces) {
+  if (const auto exact = pieces.objects.find(pattern); exact != pieces.objects.end())
+    return {&pieces.bodies[exact->second]};
   std::vector<Body*> found;
-  std::vector<std::string> names;
-  for (BodyPiece& piece : pieces) {
-    if (piece.object == pattern) return {&piece.body};
-    if (fnmatch(pattern.c_str(), piece.object.c_str(), 0) == 0) found.push_back(&piece.body);
-    names.push_back(piece.object);
+  for (const auto& [object, index] : pieces.objects) {
+    if (fnmatch(pattern.c_str(), object.c_str(), 0) == 0) found.push_back(&pieces.bodies[index]);
   }
-  if (found.empty())
+  if (found.empty()) {
+    std::vector<std::string> names(pieces.bodies.size());
+    for (const auto& [object, index] : pieces.objects) names[index] = object;
     item.refuse("no object is named {}. {}", quoted_text(pattern), suggest(pattern, names));
+  }
   return found;
 }
 
