@@ -23,20 +23,10 @@ endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/cuda.cmake)
+include(cmake/batches.cmake)
 include(cmake/sanitizers.cmake)
 include(cmake/library.cmake)
 include(cmake/viewer.cmake)
-set_source_files_properties(src/io/recording/writer.cpp PROPERTIES
-                            COMPILE_DEFINITIONS STICTION_VERSION="${PROJECT_VERSION}")
-
-find_file(STICTION_FONT DejaVuSans.ttf PATHS /usr/share/fonts
-          PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF
-          DOC "The font of pictures, which is built into the library")
-if(NOT STICTION_FONT)
-  message(FATAL_ERROR "DejaVu Sans is missing. Install fonts-dejavu-core, or run `make build`.")
-endif()
-set_source_files_properties(src/io/picture/lettering.cpp PROPERTIES
-                            COMPILE_DEFINITIONS STICTION_FONT="${STICTION_FONT}")
 
 add_subdirectory(app)
 include(cmake/install.cmake)

@@ -5,10 +5,11 @@ if(NOT httplib_FOUND)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+# Parsing arguments takes no time, and optimising CLI11 takes much.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+stiction_batch(sources)
 add_executable(stiction_program ${sources})
 set_target_properties(stiction_program PROPERTIES OUTPUT_NAME stiction
                                                   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(stiction_program PRIVATE stiction fmt::fmt CLI11::CLI11 PkgConfig::httplib)
 target_compile_definitions(stiction_program PRIVATE STICTION_VERSION="${PROJECT_VERSION}")
-# Parsing arguments takes no time, and optimising CLI11 takes much.
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -3,13 +3,18 @@
 option(STICTION_CUDA "Build the CUDA back end" OFF)
 set(STICTION_CUDA_TARGETS "80;89;90" CACHE STRING "The GPUs to make machine code for")
 
-# Hands nvcc those of the files that include exec/launch.hpp.
+function(stiction_launches_kernels answer source)
+  file(STRINGS ${source} line LIMIT_COUNT 1 REGEX "^#include \"exec/launch.hpp\"")
+  set(${answer} "${line}" PARENT_SCOPE)
+endfunction()
+
+# Hands nvcc those of the files that launch kernels.
 function(stiction_mark_kernels)
   if(NOT STICTION_CUDA)
     return()
   endif()
   foreach(source ${ARGN})
-    file(STRINGS ${source} launches LIMIT_COUNT 1 REGEX "^#include \"exec/launch.hpp\"")
+    stiction_launches_kernels(launches ${source})
     if(launches)
       set_source_files_properties(${source} PROPERTIES LANGUAGE CUDA)
     endif()

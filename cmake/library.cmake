@@ -1,6 +1,9 @@
 # Contraction would fuse a multiply and an add on some targets only, and change the bits.
 set(options -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-psabi
             -Wno-missing-field-initializers)
+if(STICTION_BATCHES AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  list(APPEND options -Wno-subobject-linkage)  # It takes a batch's members for headers.
+endif()
 if(STICTION_WERROR)
   list(APPEND options -Werror)
 endif()
@@ -16,13 +19,29 @@ list(FILTER sources EXCLUDE REGEX "_simd\\.cpp$")
 
 if(STICTION_CUDA)
   list(FILTER sources EXCLUDE REGEX "/cuda/absent\\.cpp$")
-  stiction_mark_kernels(${sources})
-  list(APPEND sources src/exec/cuda/driver.cu)
 endif()
 
 # These keep their sums in registers only if short loops are unrolled, which -O2 does not do.
 set_source_files_properties(src/elasticity/kernels_simd.cpp src/linalg/vector_kernels_simd.cpp
                             src/linalg/cholesky.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+
+set_source_files_properties(src/io/recording/writer.cpp PROPERTIES
+                            COMPILE_DEFINITIONS STICTION_VERSION="${PROJECT_VERSION}")
+
+find_file(STICTION_FONT DejaVuSans.ttf PATHS /usr/share/fonts
+          PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF
+          DOC "The font of pictures, which is built into the library")
+if(NOT STICTION_FONT)
+  message(FATAL_ERROR "DejaVu Sans is missing. Install fonts-dejavu-core, or run `make build`.")
+endif()
+set_source_files_properties(src/io/picture/lettering.cpp PROPERTIES
+                            COMPILE_DEFINITIONS STICTION_FONT="${STICTION_FONT}")
+
+stiction_batch(sources)
+if(STICTION_CUDA)
+  stiction_mark_kernels(${sources})
+  list(APPEND sources src/exec/cuda/driver.cu)
+endif()
 
 add_library(stiction STATIC ${sources})
 add_library(stiction::stiction ALIAS stiction)

@@ -12,6 +12,7 @@ endif()
 
 set(package ${CMAKE_CURRENT_BINARY_DIR}/stiction)
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
+stiction_batch(sources)
 nanobind_add_module(stiction_python STABLE_ABI NB_SUPPRESS_WARNINGS ${sources})
 # nanobind's own sources are built here too, and are not held to this project's warnings.
 get_target_property(runtime stiction_python LINK_LIBRARIES)

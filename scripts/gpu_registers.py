@@ -10,7 +10,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from scripts.includes import ROOT
+from scripts.includes import ROOT, members
 
 BUILD = ROOT / "build/cuda"
 REPORT = re.compile(
@@ -63,10 +63,11 @@ def main() -> None:
     if not database.exists():
         parser.error("build/cuda is not configured. Run `make configure CUDA=1`")
     commands = {
-        source: entry["command"]
+        source: entry["command"].replace(entry["file"], str(source))
         for entry in json.loads(database.read_text())
         if "-gencode" in entry["command"]
-        and (source := Path(entry["file"])).is_relative_to(ROOT / "src")
+        for source in members(Path(entry["file"]))
+        if source.is_relative_to(ROOT / "src")
         and any(source.is_relative_to(path.resolve()) for path in options.paths)
     }
     if not commands:

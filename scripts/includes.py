@@ -33,3 +33,11 @@ def reachable(file: Path) -> set[Path]:
         seen |= fresh
         waiting += fresh
     return seen
+
+
+def members(file: Path) -> list[Path]:
+    """The sources in a batch that the build made (cmake/batches.cmake), or else the file itself."""
+    if not (file.is_relative_to(ROOT / "build") and "batches" in file.parts):
+        return [file]
+    names = re.findall(r'"(.+\.cpp)"', file.read_text())
+    return [(file.parent / name).resolve() for name in names]

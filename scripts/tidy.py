@@ -18,7 +18,7 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from scripts.includes import ROOT, reachable
+from scripts.includes import ROOT, members, reachable
 
 BUILD = ROOT / "build/release"
 DRIVERS = ROOT / "build/bench/drivers"
@@ -34,11 +34,13 @@ def compile_flags() -> dict[Path, Flags]:
     flags: dict[Path, Flags] = {}
     databases = [BUILD / "compile_commands.json", *DRIVERS.glob("*/compile_commands.json")]
     for entry in (entry for path in databases for entry in json.loads(path.read_text())):
-        file, words = Path(entry["file"]), shlex.split(entry["command"])
-        generated = file.is_relative_to(BUILD.parent)  # Or installed there, like nanobind.
-        if not generated and (file not in flags or "-DSTICTION_TARGET=baseline" in words):
-            # Warnings are the compiler's job, and clang's differ from GCC's.
-            flags[file] = tuple(word for word in words[1 : words.index("-o")] if word[:2] != "-W")
+        words = shlex.split(entry["command"])
+        # Warnings are the compiler's job, and clang's differ from GCC's.
+        wanted = tuple(word for word in words[1 : words.index("-o")] if word[:2] != "-W")
+        for file in members(Path(entry["file"])):
+            ours = file.is_relative_to(ROOT) and not file.is_relative_to(BUILD.parent)
+            if ours and (file not in flags or "-DSTICTION_TARGET=baseline" in words):
+                flags[file] = wanted
     return flags
 
 

@@ -7,6 +7,7 @@ foreach(layer base math exec geometry linalg elasticity collision model dynamics
   if(sources)
     # Kernels have files of their own, which spares nvcc the test framework.
     file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${layer}/*_kernels.cpp)
+    stiction_batch(sources)
     stiction_mark_kernels(${sources} ${kernels})
     add_executable(test_${layer} ${sources} ${kernels})
     target_include_directories(test_${layer} PRIVATE .)

@@ -116,12 +116,13 @@ class AxisSearch {
 };
 
 // A polygon in the reference face's axes: x and y across it, z above it.
-struct Polygon {
+struct ClippedFace {
   std::array<Triple, 10> corners;
   std::size_t count;
 };
 
-void clip(const Polygon& from, int axis, double side, double limit, double slack, Polygon& to) {
+void clip(const ClippedFace& from, int axis, double side, double limit, double slack,
+          ClippedFace& to) {
   const auto room = [&](const Triple& point) {
     const double left = limit - side * point[axis];
     return std::abs(left) <= slack ? 0 : left;
@@ -159,8 +160,8 @@ double add_face_contacts(const PairFrame& frame, const Convex& a, const Convex& 
                               other.axes[f] * std::copysign(other.half[f], tilt[f]));
   const Vec3 u = axes * other.axes[(f + 1) % 3] * other.half[(f + 1) % 3];
   const Vec3 v = axes * other.axes[(f + 2) % 3] * other.half[(f + 2) % 3];
-  Polygon polygon;    // NOLINT(*-member-init)
-  Polygon half_done;  // NOLINT(*-member-init)
+  ClippedFace polygon;    // NOLINT(*-member-init)
+  ClippedFace half_done;  // NOLINT(*-member-init)
   polygon.corners[0] = to_array(middle + u + v);
   polygon.corners[1] = to_array(middle - u + v);
   polygon.corners[2] = to_array(middle - u - v);

@@ -8,7 +8,7 @@ namespace stiction {
 namespace {
 
 // A face that is turned away by more than this cosine, 26 degrees, offers only its edge.
-constexpr double facing = 0.9;
+constexpr double facing_cosine = 0.9;
 
 Feature polytope_feature(const Convex& piece, const Vec3& direction, std::vector<Vec3>& outline) {
   const Polytope& polytope = *piece.polytope;
@@ -23,7 +23,7 @@ Feature polytope_feature(const Convex& piece, const Vec3& direction, std::vector
       best = &polytope.faces()[spoke.face];
     }
   }
-  if (best_cosine > facing) {
+  if (best_cosine > facing_cosine) {
     for (const std::uint32_t corner : polytope.corners(*best)) {
       outline.push_back(piece.place(polytope.vertices()[corner]));
     }
@@ -55,7 +55,7 @@ Feature feature_toward(const Convex& piece, const Vec3& direction, std::vector<V
   const Vec3 to_end = piece.axes.z * std::copysign(piece.half.z, axial);
   Vec3 bulge = direction * piece.rounding;
   if (piece.kind == Convex::Kind::cylinder) {
-    if (std::abs(axial) > facing) {
+    if (std::abs(axial) > facing_cosine) {
       for (const Vec3& arm : rim_points(piece, direction)) {
         storage.push_back(piece.center + to_end + arm);
       }

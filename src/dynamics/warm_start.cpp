@@ -11,7 +11,7 @@
 namespace stiction {
 namespace {
 
-constexpr std::size_t chunk_size = 1024;
+constexpr std::size_t contacts_per_chunk = 1024;
 
 Contact* heir_of(const PastContact& past, std::span<Contact> contacts) {
   Contact* heir = nullptr;
@@ -38,38 +38,40 @@ void recall_impulses(const StateData& state, Problem& problem) {
     return BodyPair{state.tags[pair.a].id, state.tags[pair.b].id};
   };
   const std::vector<PastContact>& past = state.contacts;
-  for_each_chunk(
-      problem.pairs.size(), chunk_size, [&](std::size_t, std::size_t begin, std::size_t end) {
-        const BodyPair first = ids_of(problem.pairs[begin]);
-        auto old = std::partition_point(past.begin(), past.end(), [&](const PastContact& contact) {
-          return BodyPair{contact.a, contact.b} < first;
-        });
-        for (std::size_t index = begin; index < end; ++index) {
-          const ContactPair& pair = problem.pairs[index];
-          const BodyPair ids = ids_of(pair);
-          for (; old != past.end() && !(ids < BodyPair{old->a, old->b}); ++old) {
-            Contact* heir = ids == BodyPair{old->a, old->b}
-                                ? heir_of(*old, problem.contacts_of(pair))
-                                : nullptr;
-            if (heir == nullptr || was_wedged(state, ids.a) || was_wedged(state, ids.b)) continue;
-            heir->impulse += old->impulse;
-            if (!state.contact_torques.empty()) {
-              problem.torques[heir - problem.contacts.data()] +=
-                  state.contact_torques[old - past.begin()];
-            }
-          }
-        }
-      });
+  for_each_chunk(problem.pairs.size(), contacts_per_chunk,
+                 [&](std::size_t, std::size_t begin, std::size_t end) {
+                   const BodyPair first = ids_of(problem.pairs[begin]);
+                   auto old = std::partition_point(past.begin(), past.end(),
+                                                   [&](const PastContact& contact) {
+                                                     return BodyPair{contact.a, contact.b} < first;
+                                                   });
+                   for (std::size_t index = begin; index < end; ++index) {
+                     const ContactPair& pair = problem.pairs[index];
+                     const BodyPair ids = ids_of(pair);
+                     for (; old != past.end() && !(ids < BodyPair{old->a, old->b}); ++old) {
+                       Contact* heir = ids == BodyPair{old->a, old->b}
+                                           ? heir_of(*old, problem.contacts_of(pair))
+                                           : nullptr;
+                       if (heir == nullptr || was_wedged(state, ids.a) || was_wedged(state, ids.b))
+                         continue;
+                       heir->impulse += old->impulse;
+                       if (!state.contact_torques.empty()) {
+                         problem.torques[heir - problem.contacts.data()] +=
+                             state.contact_torques[old - past.begin()];
+                       }
+                     }
+                   }
+                 });
 }
 
 void remember_impulses(const Problem& problem, double time_step,
                        std::vector<std::uint32_t>& chunk_starts, StateData& state) {
   state.contact_forces.assign(state.body_count(), {});
-  chunk_starts.assign(chunk_count(problem.pairs.size(), chunk_size) + 1, 0);
+  chunk_starts.assign(chunk_count(problem.pairs.size(), contacts_per_chunk) + 1, 0);
   for (std::size_t index = 0; index < problem.pairs.size(); ++index) {
     const ContactPair& pair = problem.pairs[index];
     for (const Contact& contact : problem.contacts_of(pair)) {
-      chunk_starts[index / chunk_size + 1] += carries_force(contact) ? 1 : 0;
+      chunk_starts[index / contacts_per_chunk + 1] += carries_force(contact) ? 1 : 0;
       const Vec3 force = contact.impulse * (1 / time_step);
       state.contact_forces[pair.a] += force;
       state.contact_forces[pair.b] -= force;
@@ -80,7 +82,8 @@ void remember_impulses(const Problem& problem, double time_step,
   resize_with_room(state.contact_torques, problem.torques.empty() ? 0 : chunk_starts.back());
 
   for_each_chunk(
-      problem.pairs.size(), chunk_size, [&](std::size_t chunk, std::size_t begin, std::size_t end) {
+      problem.pairs.size(), contacts_per_chunk,
+      [&](std::size_t chunk, std::size_t begin, std::size_t end) {
         std::size_t kept = chunk_starts[chunk];
         for (const ContactPair& pair : std::span(problem.pairs).subspan(begin, end - begin)) {
           for (std::size_t index = pair.first; index < pair.first + pair.count; ++index) {

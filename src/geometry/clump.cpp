@@ -8,7 +8,7 @@
 namespace stiction {
 namespace {
 
-constexpr int rings = 128;
+constexpr int ring_count = 128;
 constexpr int sectors = 128;
 
 struct Ball {
@@ -33,10 +33,10 @@ struct Moments {
 };
 
 void add_covered(const Ball& ball, std::span<const Ball> others, Moments& sum) {
-  constexpr double ring_angle = std::numbers::pi / 2 / rings;
+  constexpr double ring_angle = std::numbers::pi / 2 / ring_count;
   constexpr double sector_angle = 2 * std::numbers::pi / sectors;
   std::vector<std::array<double, 2>> spans;
-  for (int ring = 0; ring < rings; ++ring) {
+  for (int ring = 0; ring < ring_count; ++ring) {
     const double out = ball.radius * std::sin((ring + 0.5) * ring_angle);
     const double half = ball.radius * std::cos((ring + 0.5) * ring_angle);
     const double area = out * half * ring_angle * sector_angle;
@@ -61,8 +61,6 @@ void add_covered(const Ball& ball, std::span<const Ball> others, Moments& sum) {
     }
   }
 }
-
-Mat3 inertia_of(const Mat3& moment) { return Mat3::identity(trace(moment)) - moment; }
 
 }  // namespace
 

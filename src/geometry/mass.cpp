@@ -10,9 +10,6 @@ namespace {
 
 constexpr double pi = std::numbers::pi;
 
-/// The inertia tensor that goes with a second moment, the integral of x x^T.
-Mat3 inertia_of(const Mat3& moment) { return Mat3::identity(trace(moment)) - moment; }
-
 MassProperties centred(double volume, const Vec3& moments) {
   return {volume, {}, Mat3::diagonal(moments)};
 }

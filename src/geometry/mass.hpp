@@ -14,6 +14,11 @@ struct MassProperties {
   Mat3 inertia;  ///< About `center`.
 };
 
+/// From the second moment, the integral of x xᵀ.
+[[nodiscard]] inline Mat3 inertia_of(const Mat3& moment) {
+  return Mat3::identity(trace(moment)) - moment;
+}
+
 /// Exact, in the shape's frame. Parts add up, so where two overlap the overlap counts twice.
 /// Empty if a part is a plane or a sheet.
 [[nodiscard]] std::optional<MassProperties> mass_properties(const Shape& shape);

@@ -3,20 +3,16 @@
 #include <algorithm>
 #include <map>
 
-#include "model/item.hpp"
+#include "model/bodies.hpp"
 #include "model/motion.hpp"
 #include "model/spelling.hpp"
 
 namespace stiction {
 namespace {
 
-Item item_of(const Scene& scene, std::size_t index) {
-  return {scene.bodies[index].origin, "bodies", index, scene.bodies[index].name};
-}
-
 Pose given_pose(const Scene& scene, std::size_t index) {
   const Body& body = scene.bodies[index];
-  const Item item = item_of(scene, index);
+  const Item item = body_item(scene, index);
   const Pose pose{item.vector("position", body.position), item.rotation("rotation", body.rotation)};
   if (!body.motion) return pose;
   std::vector<Keyframe> keyframes = body.motion->keyframes;
@@ -31,7 +27,7 @@ Pose given_pose(const Scene& scene, std::size_t index) {
 std::size_t base_of(const Scene& scene, std::size_t index,
                     const std::map<std::string, std::size_t>& indices) {
   const Body& body = scene.bodies[index];
-  const Item item = item_of(scene, index);
+  const Item item = body_item(scene, index);
   if (body.motion && !body.motion->keyframes.empty()) {
     item.refuse("`keyframes` are poses in the world. Remove them, or `relative_to`.");
   }
@@ -61,14 +57,14 @@ std::optional<Scene> with_world_poses(const Scene& scene) {
   Scene placed = scene;
   std::map<std::string, std::size_t> indices;
   for (std::size_t index = 0; index < scene.bodies.size(); ++index) {
-    indices.emplace(name_or_default(item_of(scene, index), scene.bodies[index].name, "body", index),
-                    index);
+    indices.emplace(
+        name_or_default(body_item(scene, index), scene.bodies[index].name, "body", index), index);
   }
   for (std::size_t first = 0; first < scene.bodies.size(); ++first) {
     std::vector<std::size_t> chain{first};
     while (is_relative(placed.bodies[chain.back()])) {
       if (chain.size() > scene.bodies.size()) {
-        item_of(scene, chain.back())
+        body_item(scene, chain.back())
             .refuse("`relative_to` leads back to this body. Place one of them in the world.");
       }
       chain.push_back(base_of(placed, chain.back(), indices));

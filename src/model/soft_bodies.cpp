@@ -6,6 +6,7 @@
 #include "geometry/mesh_cleanup.hpp"
 #include "geometry/tessellate.hpp"
 #include "model/animation.hpp"
+#include "model/bodies.hpp"
 #include "model/meshing/mesher.hpp"
 #include "model/near_vertices.hpp"
 #include "model/population.hpp"
@@ -15,10 +16,6 @@
 
 namespace stiction {
 namespace {
-
-Item item_of(const Scene& scene, std::size_t kind) {
-  return {scene.bodies[kind].origin, "bodies", kind, scene.bodies[kind].name};
-}
 
 /// Leaves each vertex's share of the volume in `masses`.
 void shape_solid(const Item& item, const Body& body, ShapeLibrary& shapes, SoftBody& soft,
@@ -181,7 +178,7 @@ void place_soft_bodies(const Scene& scene, const std::map<std::uint32_t, SoftBod
   for (const auto& [kind, soft] : shaped) {
     elements += static_cast<double>(state.emitted[kind] * soft.element_count());
     if (elements <= most_elements) continue;
-    item_of(scene, kind)
+    body_item(scene, kind)
         .refuse("it brings the scene to {:.3g} elements, and the most is {:g}. Use fewer `copies`.",
                 elements, most_elements);
   }
@@ -199,7 +196,7 @@ void place_soft_bodies(const Scene& scene, const std::map<std::uint32_t, SoftBod
       fibre->direction = to_array(pose.rotation * normalized(to_vec3(fibre->direction)));
     }
     pose.rotation = {};
-    const Item item = item_of(scene, tag.kind);
+    const Item item = body_item(scene, tag.kind);
     if (largest(abs(pose.position)) > 1e9 * largest(bounds_of(soft.rest).size())) {
       item.refuse("it is too small for its `position`: rounding would crush it.");
     }

@@ -10,7 +10,7 @@
 namespace stiction {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 
 Body balls(const decltype(Body::copies)& copies, const std::optional<Sizes>& sizes = {}) {
   return {.name = "grain", .shape = shapes::Sphere{0.5}, .copies = copies, .sizes = sizes};

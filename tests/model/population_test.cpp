@@ -11,7 +11,7 @@ namespace {
 
 using namespace fixtures;
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 
 Body grains(const decltype(Body::copies)& copies) {
   return {.name = "grain", .shape = shapes::Sphere{0.1}, .copies = copies};

@@ -16,7 +16,7 @@ Scene conjugate(std::vector<Body> bodies, double young = 1e6, double poisson = 0
 }
 
 /// A soft block on a rigid crate, a ball that lands on both, and a hinged flap.
-Scene medley() {
+Scene conjugate_medley() {
   Scene scene = conjugate(
       {ground(), box("crate", {0.3, 0.3, 0.1}, {0, 0, 0.05}),
        block({0.2, 0.2, 0.1}, 3, {0.01, 0, 0.151}), ball("ball", 0.04, {0.05, 0.02, 0.25}),
@@ -150,7 +150,7 @@ TEST(Conjugate, AnEmitterWaitsWhileASoftBodyIsInTheWay) {
 }
 
 TEST(Conjugate, NeitherThreadsNorAFreshEngineChangesABit) {
-  Scene scene = medley();
+  Scene scene = conjugate_medley();
   Simulation steady(scene, {1});
   for (int step = 0; step < 15; ++step) {
     Simulation fresh(scene, {3});

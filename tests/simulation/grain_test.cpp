@@ -44,7 +44,7 @@ shapes::Mesh terrain(std::uint32_t cells, const Height& height) {
 }
 
 /// Grains that an emitter pours on a shaking, rough floor, and a sink takes at its side.
-Scene medley() {
+Scene grain_medley() {
   Body floor = fixed(terrain(6, [](double x, double y) { return 0.3 * x * x - 0.4 * y; }));
   floor.type = BodyType::kinematic;
   floor.motion = Motion{{}, Oscillation{{0, 0, 0.01}, {0.02, 0, 0}, 5}};
@@ -321,8 +321,8 @@ TEST_P(Grains, EmittersSinksAndControlsActAsOnTheCpu) {
 
 // A GPU's sine may differ in its last bit, which only a grain's orientation feels.
 TEST_P(Grains, HaveTheSameBitsOnEveryBackEndAndAfterARestore) {
-  Simulation reference = on_device(medley(), Backend::threads);
-  Simulation simulation = on_device(medley(), GetParam(), 3);
+  Simulation reference = on_device(grain_medley(), Backend::threads);
+  Simulation simulation = on_device(grain_medley(), GetParam(), 3);
   for (int step = 0; step < 45; ++step) {
     reference.step();
     if (step % 2 == 0) simulation.restore_state(simulation.save_state());

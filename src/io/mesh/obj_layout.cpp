@@ -10,14 +10,14 @@
 namespace stiction {
 namespace {
 
-constexpr std::uint32_t none = ~std::uint32_t{0};
+constexpr std::uint32_t no_index = ~std::uint32_t{0};
 
 /// From 0. OBJ counts from 1, or back from the last so far.
 std::uint32_t index_in(std::string_view word, std::size_t so_far) {
   const std::int64_t given =
       parse_integer<std::int32_t>(word.substr(0, word.find('/'))).value_or(0);
   const std::int64_t index = given < 0 ? static_cast<std::int64_t>(so_far) + given : given - 1;
-  return index < 0 ? none : static_cast<std::uint32_t>(index);
+  return index < 0 ? no_index : static_cast<std::uint32_t>(index);
 }
 
 }  // namespace
@@ -35,13 +35,13 @@ void ObjLayoutReader::read(std::string_view keyword, std::string_view words, std
     }
   } else if (face || keyword == "l" || keyword == "p") {
     for (auto word = take_word(words); !word.empty(); word = take_word(words)) {
-      if (const std::uint32_t vertex = index_in(word, vertices); vertex != none) {
+      if (const std::uint32_t vertex = index_in(word, vertices); vertex != no_index) {
         for (std::vector<std::uint32_t>* group : groups_) group->push_back(vertex);
       }
       if (!face) continue;
       const std::size_t slash = word.find('/');
       layout_.corner_uvs.push_back(slash == std::string_view::npos
-                                       ? none
+                                       ? no_index
                                        : index_in(word.substr(slash + 1), layout_.uvs.size()));
     }
   }

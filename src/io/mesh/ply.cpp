@@ -22,7 +22,7 @@ constexpr Type make_type(std::string_view name, std::string_view sized_name) {
           }};
 }
 
-constexpr std::array types{
+constexpr std::array property_types{
     make_type<std::int8_t>("char", "int8"),    make_type<std::uint8_t>("uchar", "uint8"),
     make_type<std::int16_t>("short", "int16"), make_type<std::uint16_t>("ushort", "uint16"),
     make_type<std::int32_t>("int", "int32"),   make_type<std::uint32_t>("uint", "uint32"),
@@ -107,7 +107,7 @@ class PlyReader {
   }
 
   [[nodiscard]] const Type* find_type(const std::string& word) const {
-    for (const Type& type : types) {
+    for (const Type& type : property_types) {
       if (word == type.name || word == type.sized_name) return &type;
     }
     refuse("{}:{}: unknown type {}.", name_, line_, quoted_text(word));

@@ -18,8 +18,8 @@ namespace {
 using ReadFile = std::function<std::string(const std::string&)>;
 
 constexpr std::string_view signature{"POINTCACHE2\0", 12};
-constexpr std::string_view digits = "0123456789";
-constexpr std::size_t header_size = 32;
+constexpr std::string_view decimal_digits = "0123456789";
+constexpr std::size_t cache_header_size = 32;
 constexpr std::size_t point_size = 12;
 
 template <class Value>
@@ -30,14 +30,14 @@ void append_little_endian(std::string& bytes, Value value) {
 }
 
 PointCache read_pc2(std::string_view bytes, const std::string& name) {
-  if (bytes.size() < header_size || !bytes.starts_with(signature) ||
+  if (bytes.size() < cache_header_size || !bytes.starts_with(signature) ||
       load_binary<std::int32_t>(&bytes[12]) != 1) {
     refuse("{}: this is no PC2 file of version 1, which starts with \"POINTCACHE2\".", name);
   }
   const std::size_t points = load_binary<std::uint32_t>(&bytes[16]);
   const std::size_t samples = load_binary<std::uint32_t>(&bytes[28]);
   PointCache cache{.frames_per_sample = load_binary<float>(&bytes[24])};
-  bytes.remove_prefix(header_size);
+  bytes.remove_prefix(cache_header_size);
   if (points == 0 || samples == 0 || !(cache.frames_per_sample > 0)) {
     refuse("{}: the cache has {} samples of {} points, {} frames apart. Export it again.", name,
            samples, points, cache.frames_per_sample);
@@ -63,7 +63,7 @@ PointCache read_pc2(std::string_view bytes, const std::string& name) {
 std::string next_in_sequence(std::string name) {
   const std::filesystem::path path(name);
   const std::size_t start = name.size() - path.filename().string().size();
-  const std::size_t digit = path.stem().string().find_last_of(digits);
+  const std::size_t digit = path.stem().string().find_last_of(decimal_digits);
   if (digit == std::string::npos) {
     refuse("{}: an animation is a .pc2 file, or the first of numbered meshes, as walk_0001.obj.",
            name);
@@ -92,8 +92,8 @@ struct FrameName {
 
   explicit FrameName(const std::filesystem::path& file) {
     const std::string stem = file.stem().string();
-    const std::size_t end = stem.find_last_of(digits) + 1;
-    const std::size_t start = stem.substr(0, end).find_last_not_of(digits) + 1;
+    const std::size_t end = stem.find_last_of(decimal_digits) + 1;
+    const std::size_t start = stem.substr(0, end).find_last_not_of(decimal_digits) + 1;
     pattern = folded(stem.substr(0, start) + '/' + stem.substr(end) + file.extension().string());
     number = parse_integer<std::uint64_t>(std::string_view(stem).substr(start, end - start));
   }

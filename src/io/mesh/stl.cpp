@@ -7,7 +7,7 @@
 namespace stiction {
 namespace {
 
-constexpr std::size_t header_size = 84;
+constexpr std::size_t stl_header_size = 84;
 constexpr std::size_t record_size = 50;  // A normal, three corners and two spare bytes.
 
 void add_corner(Polygons& mesh, const Vec3& vertex) {
@@ -22,7 +22,7 @@ Polygons read_binary(std::string_view bytes, std::size_t count, const std::strin
   mesh.ends.reserve(count);
   for (std::size_t triangle = 0; triangle < count; ++triangle) {
     for (const std::size_t offset : {12U, 24U, 36U}) {
-      const char* at = &bytes[header_size + triangle * record_size + offset];
+      const char* at = &bytes[stl_header_size + triangle * record_size + offset];
       const Vec3 vertex{load_binary<float>(at), load_binary<float>(at + 4),
                         load_binary<float>(at + 8)};
       if (!is_finite(vertex)) {
@@ -75,13 +75,14 @@ Polygons read_text(std::string_view text, const std::string& name) {
 }  // namespace
 
 Polygons read_stl(std::string_view bytes, const std::string& name) {
-  const bool has_header = bytes.size() >= header_size;
-  const std::size_t stated = has_header ? load_binary<std::uint32_t>(&bytes[header_size - 4]) : 0;
-  const std::size_t present = has_header ? (bytes.size() - header_size) / record_size : 0;
+  const bool has_header = bytes.size() >= stl_header_size;
+  const std::size_t stated =
+      has_header ? load_binary<std::uint32_t>(&bytes[stl_header_size - 4]) : 0;
+  const std::size_t present = has_header ? (bytes.size() - stl_header_size) / record_size : 0;
   if (stated > 0 && stated == present) return read_binary(bytes, stated, name);
   if (const std::optional<std::string> text = try_decode_text(bytes)) return read_text(*text, name);
   // A program that writes to a stream cannot go back to fill in the count.
-  if (stated == 0 && bytes.size() == header_size + present * record_size) {
+  if (stated == 0 && bytes.size() == stl_header_size + present * record_size) {
     return read_binary(bytes, present, name);
   }
   refuse("{}: the header promises {} triangles, but the file holds {}. Copy or export it again.",
