@@ -14,7 +14,11 @@ auto read_recording(const std::string& file, ProgressBar& bar, const Work& work)
     return work(Recording(file));
   } catch (const DamagedRecording&) {
     bar.clear();
-    return work(Recording::salvage(file, print_warning));
+    std::string losses = file + " is damaged, but no frame is lost.";
+    const Recording rest =
+        Recording::salvage(file, [&](const std::string& line) { losses = line; });
+    print_warning(losses);
+    return work(rest);
   }
 }
 

@@ -27,6 +27,7 @@ WildestBody wildest_body(const Model& model, const StateData& now) {
       size = norm(bounds_of(soft->rest).size());
       speed += std::sqrt(soft->material.young.value_or(0) / soft->material.density);
     }
+    if (size == 0) size = infinity;  // A robot's link may have no shape.
     const double sizes = (speed / size + norm(velocity.angular)) * step;
     if (std::isnan(sizes)) return {index, infinity};
     if (sizes > wildest.sizes) wildest = {index, sizes};

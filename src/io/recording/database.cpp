@@ -55,9 +55,10 @@ bool Database::is_being_written() {
 }
 
 void Database::refuse_as_damaged(std::string_view reason) const {
-  const char* advice = access_ == Access::salvage
-                           ? "Copy it again, or run its scene again."
-                           : "`stiction export` gives what it still holds, and so does `salvage`.";
+  const char* advice =
+      access_ == Access::salvage
+          ? "Copy it again, or run its scene again."
+          : "`stiction export` and a Recording's `salvage` give what it still holds.";
   throw DamagedRecording(fmt::format("{}: the recording is damaged ({}). {}", name_,
                                      valid_utf8(printable(reason)), advice));
 }

@@ -116,9 +116,10 @@ void PageScan::add_cell(std::string_view cell, std::uint64_t offset) {
   const std::int64_t crc = record.integer(crc_type);
   const Row row{crc, length_of(data_type), end - record.left.size(), record.left.size(),
                 cursor.big_endian(4)};
-  if (key >= 0 && row.size <= file_size_ && row.size == row.in_leaf + (payload - local)) {
-    rows_[name_of({name, number}, key)] = row;
-  }
+  if (key < 0 || row.size > file_size_ || row.size != row.in_leaf + (payload - local)) return;
+  // A damaged key makes one array pass for another, and nothing tells which of the two is true.
+  Row& first = rows_.try_emplace(name_of({name, number}, key), row).first->second;
+  if (first.crc != crc) first.crc = -1;
 }
 
 PageScan::Name PageScan::name_of(recording_format::Array array, std::int64_t key) {

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
+#include "io/recording/header_checksum.hpp"
 #include "io/recording/page_scan.hpp"
 #include "io/wording.hpp"
 
@@ -46,6 +47,13 @@ bool all(const std::vector<Item>& items, const Test& test) {
   return std::all_of(items.begin(), items.end(), test);
 }
 
+template <class Item>
+std::vector<Item> items_in(std::span<const std::byte> bytes) {
+  std::vector<Item> items(bytes.size() / sizeof(Item));
+  if (!items.empty()) std::memcpy(static_cast<void*>(items.data()), bytes.data(), bytes.size());
+  return items;
+}
+
 bool finite_point(const Vec3& point) { return is_finite(point); }
 
 }  // namespace
@@ -64,8 +72,17 @@ RecordingReader::RecordingReader(const std::filesystem::path& file, sql::Access 
   check_format();
   if (access == sql::Access::salvage) scan_ = std::make_unique<PageScan>(file);
   read_header();
-  if (scan_) take_stock();
-  expect(frame_count() > 0, "the list of frames");
+  if (scan_) {
+    take_stock();
+    return;
+  }
+  expect(header_is_whole(), "the list of bodies");
+  // One statement, since a run may add frames at any time.
+  expect(single_integer(database_,
+                        "SELECT (SELECT max(frame) FROM frames) = "
+                        "(SELECT max(key) FROM arrays WHERE name = 'frame_info')") != 0 &&
+             frame_count() > 0,
+         "the list of frames");
 }
 
 RecordingReader::~RecordingReader() = default;
@@ -74,26 +91,30 @@ void RecordingReader::expect(bool truth, std::string_view what) const {
   if (!truth) database_.refuse_as_damaged(fmt::format("a fault in {}", what));
 }
 
+void RecordingReader::expect_whole(bool truth, layout::Array array, std::int64_t key) const {
+  if (!truth) database_.refuse_as_damaged(fmt::format("{} {} fails its checksum", array.name, key));
+}
+
 template <class Item>
 std::vector<Item> RecordingReader::read(layout::Array array, std::int64_t key) {
-  const auto items_in = [&](std::span<const std::byte> bytes, bool is_whole) {
-    if (bytes.size() % sizeof(Item) != 0 || !is_whole) {
-      database_.refuse_as_damaged(fmt::format("{} {} fails its checksum", array.name, key));
-    }
-    std::vector<Item> items(bytes.size() / sizeof(Item));
-    if (!items.empty()) std::memcpy(static_cast<void*>(items.data()), bytes.data(), bytes.size());
-    return items;
-  };
-  if (scan_) {
-    if (const auto bytes = scan_->read(array, key)) {
-      return items_in(std::as_bytes(std::span(*bytes)), true);
-    }
-    return items_in({}, !scan_->has(array, key));
-  }
+  if (!scan_) return look_up<Item>(array, key);
+  if (!scan_->has(array, key)) return {};
+  const std::string bytes = scan_->read(array, key).value_or("");
+  expect_whole(!bytes.empty() && bytes.size() % sizeof(Item) == 0, array, key);
+  return items_in<Item>(std::as_bytes(std::span(bytes)));
+}
+
+template <class Item>
+std::vector<Item> RecordingReader::look_up(layout::Array array, std::int64_t key) {
+  // A damaged index can lead to another array's row, so the row's own name and key must agree.
   sql::Statement row(database_,
-                     "SELECT crc, data FROM arrays WHERE name = ? AND key = ? AND type = ?");
+                     "SELECT crc, data FROM arrays WHERE rowid = (SELECT rowid FROM arrays WHERE "
+                     "name = ?1 AND key = ?2) AND +name = ?1 AND +key = ?2 AND type = ?3");
   if (!row.with(array.name, key, array.type).next()) return {};
-  return items_in(row.blob(1), layout::checksum(row.blob(1)) == row.integer(0));
+  const std::span<const std::byte> bytes = row.blob(1);
+  expect_whole(layout::checksum(bytes) == row.integer(0) && bytes.size() % sizeof(Item) == 0, array,
+               key);
+  return items_in<Item>(bytes);
 }
 
 void RecordingReader::check_format() {
@@ -140,6 +161,11 @@ void RecordingReader::read_header() {
   header_.warnings = list("warnings");
   read_shapes();
   read_kinds();
+}
+
+bool RecordingReader::header_is_whole() {
+  return header_checksum(header_) ==
+         single_integer(database_, "SELECT value FROM run WHERE +key = 'header_crc'");
 }
 
 void RecordingReader::read_shapes() {
@@ -423,8 +449,9 @@ SceneArchive RecordingReader::scene() {
 
 std::optional<Checkpoint> RecordingReader::checkpoint() {
   Checkpoint checkpoint;
+  // Never from a scan of the pages, among which lie the remains of older checkpoints.
   const auto append = [&](layout::Array array, std::int64_t key, std::string& text) {
-    const std::vector<char> piece = read<char>(array, key);
+    const std::vector<char> piece = look_up<char>(array, key);
     expect(!piece.empty(), "the checkpoint");
     text.append(piece.begin(), piece.end());
   };

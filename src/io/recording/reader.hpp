@@ -94,6 +94,7 @@ class RecordingReader {
   /// The numbers of the array `frame_info`.
   [[nodiscard]] std::vector<std::int64_t> frame_items(std::int64_t index);
   void read_header();
+  [[nodiscard]] bool header_is_whole();
   void read_shapes();
   void read_kinds();
   void read_poses(RecordedFrame& frame);
@@ -114,7 +115,11 @@ class RecordingReader {
   /// Empty if it is absent.
   template <class Item>
   [[nodiscard]] std::vector<Item> read(recording_format::Array array, std::int64_t key);
+  /// The same through SQLite's index, even when salvaging.
+  template <class Item>
+  [[nodiscard]] std::vector<Item> look_up(recording_format::Array array, std::int64_t key);
   void expect(bool truth, std::string_view what) const;
+  void expect_whole(bool truth, recording_format::Array array, std::int64_t key) const;
 
   std::filesystem::path file_;
   sql::Database database_;

@@ -60,6 +60,10 @@ void RecordingReader::take_stock() {
       scan_->next_key(recording_format::steps, kept_steps_)) {
     lost.push_back(fmt::format("the reports of the steps from {} on", kept_steps_));
   }
+  if (!header_is_whole()) {
+    lost.emplace_back("the proof that the time step and the bodies' names and masses are right");
+  }
+  if (!is_sound([&] { (void)checkpoint(); })) lost.emplace_back("the checkpoint");
   if (!is_sound([&] { (void)scene(); })) lost.emplace_back("the scene");
   summary_is_lost_ = !is_sound([&] { (void)summary(); });
   if (summary_is_lost_) lost.emplace_back("the summary");

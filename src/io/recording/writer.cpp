@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
+#include "io/recording/header_checksum.hpp"
 #include "io/recording/reader.hpp"
 #include "io/staged_file.hpp"
 
@@ -175,6 +176,7 @@ void RecordingWriter::write_header(const RecordingHeader& header) {
   set("planned_steps", header.planned_steps);
   set("device", header.on_gpu ? "cuda" : "cpu");
   set("has_contacts", std::int64_t{header.has_contacts ? 1 : 0});
+  set("header_crc", header_checksum(header));
 
   sql::Statement item(connection_->database, "INSERT INTO lists VALUES(?, ?)");
   for (const std::string& name : header.joints) item.with("joints", name).next();

@@ -180,10 +180,13 @@ SceneDescription describe(const Scene& scene) {
       counted(state.body_count(), "body", "bodies"), moving_mass, scene.duration,
       counted(planned_steps(scene), "step"), scene.time_step, method_name(simulation.method()),
       reason_for_method(scene));
-  const std::string needs =
-      fmt::format("It needs about {} of memory, and its recording about {} of disk.\n",
-                  rough_size_text(memory_need(model, state, scene.duration).usual),
-                  rough_size_text(recording_size(scene, model, state, scene.duration)));
+  const bool emits = std::any_of(model.kinds.begin(), model.kinds.end(),
+                                 [](const BodyKind& kind) { return kind.emitter.has_value(); });
+  const std::string needs = fmt::format(
+      "It needs about {} of memory, and its recording about {} of disk{}.\n",
+      rough_size_text(memory_need(model, state, scene.duration).usual),
+      rough_size_text(recording_size(scene, model, state, scene.duration)),
+      emits && !model.sinks.empty() ? ", and more for copies on their way to a sink" : "");
   return {opening + needs + bodies_table(model, state) + soft_table(model, state) +
               joints_table(scene) + sinks_table(model),
           simulation.warnings()};

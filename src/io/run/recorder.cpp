@@ -148,7 +148,10 @@ void Recorder::commit() {
 }
 
 void Recorder::add_end() {
-  if (is_behind()) return;
+  if (is_behind()) {
+    totals_.frames = earlier_->reader.frame_count();
+    return;
+  }
   write([&] {
     if (replay_) end_replay(totals_.steps);
     // The checkpoint does not count a last frame between two ticks, so resuming drops that frame.

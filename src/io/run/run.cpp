@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <optional>
+#include <system_error>
 
 #include "base/errors.hpp"
 #include "base/stopwatch.hpp"
@@ -149,6 +150,11 @@ void check_options(const RunOptions& options) {
   if (!options.summary.empty() && !options.recording.empty() &&
       same_file(options.summary, options.recording)) {
     refuse("{}: the summary would replace the recording. Give each its own name.",
+           options.summary.string());
+  }
+  if (std::error_code ignored; std::filesystem::is_regular_file(options.summary, ignored) &&
+                               looks_like_recording(options.summary)) {
+    refuse("{}: this is a recording, which the summary would replace. Choose another name.",
            options.summary.string());
   }
   if (!(options.checkpoint_seconds >= 0)) {
