@@ -183,10 +183,8 @@ void ConjugateStepper::retreat(const StateData& now, StateData& next) {
 
 void ConjugateStepper::finish(const StateData& now, StateData& next) {
   report_.residual = report_.relaxed_residual = scale_ > 0 ? report_.velocity_error / scale_ : 0;
-  if (!std::isfinite(report_.residual) ||
-      (!report_.converged && wildest_body(model_, now).runs_away())) {
-    fail_as_step_blew_up(model_, now);
-  }
+  if (!std::isfinite(report_.residual)) fail_as_step_blew_up(model_, now);
+  if (!report_.converged) check_for_runaway(model_, now);
   report_.max_penetration = path_.deepest_overlap();
   next.contacts.clear();
   next.feature_contacts.clear();

@@ -93,6 +93,7 @@ StepReport LagrangianEngine::step(const StateData& now, StateData& next) {
       last = attempt_in_parts(parts, now, next);
       add_waste(wasted, last.report);
     }
+    if (!last.report.converged) check_for_runaway(model_, now);
   } catch (const Error&) {
     solver_.recall();
     throw;
@@ -196,9 +197,8 @@ void LagrangianEngine::note_animation_lag(const StateData& next) {
 void LagrangianEngine::give_up(const Attempt& last, const StateData& now) const {
   const std::string when = fmt::format("step {}, at {:g} s,", now.steps + 1,
                                        static_cast<double>(now.steps + 1) * model_.time_step);
-  if (last.end == Attempt::End::blew_up || wildest_body(model_, now).runs_away()) {
-    fail_as_step_blew_up(model_, now);
-  }
+  if (last.end == Attempt::End::blew_up) fail_as_step_blew_up(model_, now);
+  check_for_runaway(model_, now);
   std::string who = "bodies";
   if (last.blockers) {
     const auto [a, b] = *last.blockers;

@@ -18,23 +18,23 @@ namespace {
 
 // Bytes for each item, fitted to the peaks that bench/checks/needs.py measures.
 constexpr double for_the_program = 15e6;
-constexpr double for_a_mesh_triangle = 700;
-constexpr MemoryNeed for_a_cloth_triangle{800, 2700};
+constexpr double for_a_mesh_triangle = 400;
+constexpr MemoryNeed for_a_cloth_triangle{800, 3200};
 
 MemoryNeed for_a_body(const Model& model, const BodyKind& kind) {
   const std::vector<Part>& parts = model.shapes[kind.shape].parts;
   const bool sphere = parts.size() == 1 && std::holds_alternative<Sphere>(parts[0].geometry);
   const Method method = model.solver.method;
   if (method == Method::augmented_lagrangian || method == Method::conjugate_residual) {
-    return {1500, sphere ? 5e3 : 1e5};
+    return {600, sphere ? 1.3e4 : 2.6e5};
   }
-  return {600, sphere ? 2e3 : 1e4};
+  return {600, sphere ? 3e3 : 1e4};
 }
 
 MemoryNeed for_a_tetrahedron(const Model& model, double count) {
   // The Cholesky factor of a compact solid grows with the power 4/3.
   const double factored = model.solver.method == Method::quasi_newton ? 45 * std::cbrt(count) : 0;
-  return {400, std::max(750.0, factored)};
+  return {400, std::max(900.0, factored)};
 }
 
 /// The tightest limit of the process's control groups, of either version, and of those above them.
@@ -67,6 +67,17 @@ double memory_limit() {
 
 }  // namespace
 
+double mesh_triangles(const Model& model) {
+  double count = 0;
+  for (const Shape& shape : model.shapes) {
+    for (const Part& part : shape.parts) {
+      const auto* surface = std::get_if<Surface>(&part.geometry);
+      if (surface != nullptr) count += static_cast<double>(surface->mesh.triangles.size());
+    }
+  }
+  return count;
+}
+
 double copies_to_come(const Model& model, const StateData& state, std::size_t kind, double time) {
   const std::optional<Emitter>& emitter = model.kinds[kind].emitter;
   if (!emitter || !model.sinks.empty()) return 0;
@@ -87,13 +98,7 @@ MemoryNeed memory_need(const Model& model, const StateData& state, double durati
     add(for_a_body(model, model.kinds[kind]), counts[kind],
         copies_to_come(model, state, kind, duration));
   }
-  for (const Shape& shape : model.shapes) {
-    for (const Part& part : shape.parts) {
-      const auto* surface = std::get_if<Surface>(&part.geometry);
-      if (surface == nullptr) continue;
-      need.usual += for_a_mesh_triangle * static_cast<double>(surface->mesh.triangles.size());
-    }
-  }
+  need.usual += for_a_mesh_triangle * mesh_triangles(model);
   for (const SoftBody& soft : model.soft_bodies) {
     const auto count = static_cast<double>(soft.element_count());
     add(soft.is_cloth() ? for_a_cloth_triangle : for_a_tetrahedron(model, count), count);

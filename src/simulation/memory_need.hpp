@@ -17,6 +17,9 @@ struct MemoryNeed {
 
 [[nodiscard]] MemoryNeed memory_need(const Model& model, const StateData& state, double duration);
 
+/// Of the shapes that do not deform.
+[[nodiscard]] double mesh_triangles(const Model& model);
+
 /// The copies that a kind's emitter will add between the state's time and `time`. Sinks may take
 /// them as fast as they come, so with sinks none are counted.
 [[nodiscard]] double copies_to_come(const Model& model, const StateData& state, std::size_t kind,

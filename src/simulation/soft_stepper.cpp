@@ -11,6 +11,7 @@
 #include "exec/reduce.hpp"
 #include "model/controls.hpp"
 #include "model/population.hpp"
+#include "simulation/blow_up.hpp"
 #include "simulation/observe.hpp"
 
 namespace stiction {
@@ -90,6 +91,7 @@ StepReport SoftStepper::step(const StateData& now, StateData& next) {
           body.collider().overlap(obstacle, model_.soft_bodies[index].own(next.vertex_positions)));
     }
   }
+  if (!report.converged) check_for_runaway(model_, now);
   sort_contacts(next);
   report.relaxed_residual = report.residual;
   report.contacts = next.vertex_contacts.size();

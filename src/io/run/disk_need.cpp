@@ -60,7 +60,9 @@ double recording_size(const Scene& scene, const Model& model, const StateData& s
   const double frames = 1 + steps * std::min(1.0, model.time_step * scene.frame_rate);
   const double checkpoint =
       bodies_at(time) * (152 + sizeof(PastContact) * contacts_of_a_body) + 48 * vertices;
-  const double start = state.steps == 0 ? empty_tables + 16 * elements : 0;
+  // A mesh is stored as it is drawn, and again as the scene's file.
+  const double shapes = 16 * elements + 48 * vertices + 2 * 24 * mesh_triangles(model);
+  const double start = state.steps == 0 ? empty_tables + shapes : 0;
   // A checkpoint is written before the last one is dropped.
   return start + frames * frame + steps * sizeof(RecordedStep) + 2 * checkpoint;
 }
