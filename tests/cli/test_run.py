@@ -11,7 +11,7 @@ import time
 import pytest
 from cli_scenes import GROUND, G, ball, box, fountain, lattice, resting_cube, scene, vector
 
-ENDLESS = resting_cube(1e9, frame_rate=0.01)
+ENDLESS = resting_cube(1e5, frame_rate=0.01)
 TOWER = scene([GROUND, box("crate", [0.1] * 3, [0, 0, 0.05], copies=lattice([1, 1, 12], 0.1))])
 STARVED = ["--method", "cone", "--set", "solver.max_iterations=1"]
 

@@ -1,10 +1,12 @@
+import contextlib
 import csv
+import sqlite3
 
 import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
 from pytest import approx
-from python_scenes import GROUND, G, ball, jelly, scene, skid
+from python_scenes import GROUND, G, ball, box, jelly, scene, skid
 
 import stiction
 from stiction import SceneError, Simulation
@@ -93,3 +95,35 @@ def test_the_notebook_view_opens_in_a_browser(tmp_path):
         page.set_content(cell)
         page.frame_locator("iframe").get_by_text("box").first.wait_for(state="attached")
         assert errors == []
+
+
+def test_verify_names_the_bodies_that_cross(tmp_path):
+    sunk = box("sunk", position=(0, 0, 0), type="kinematic")
+    bodies = [sunk, box("stuck", position=(0.05, 0.05, 0.03)), box("clear", position=(5, 0, 0))]
+    with pytest.warns(stiction.SceneWarning):
+        stiction.run(scene(*bodies, duration=0.02, gravity=[0, 0, 0]), tmp_path / "a.stiction")
+    found = stiction.Recording(tmp_path / "a.stiction").verify()
+    (crossing,) = found.crossings
+    assert (found.frames, crossing.bodies, crossing.from_start) == (2, ("sunk", "stuck"), True)
+    assert all(len(faces) > 0 and faces.max() < 12 for faces in crossing.faces)
+
+
+def test_an_interrupted_run_resumes_and_a_damaged_one_is_salvaged(tmp_path):
+    def interrupt(_taken, _planned):
+        raise KeyboardInterrupt
+
+    file = tmp_path / "a.stiction"
+    with pytest.raises(KeyboardInterrupt):
+        stiction.run(skid(), file, on_progress=interrupt)
+    assert stiction.Recording(file).summary["steps"] == 1
+    assert stiction.resume(file)["bodies"] == stiction.run(skid())["bodies"]
+
+    whole = stiction.Recording(file).trajectories()
+    with contextlib.closing(sqlite3.connect(file)) as tables, tables:
+        tables.execute("DELETE FROM arrays WHERE name = 'positions' AND key = 7")
+    with pytest.raises(stiction.SceneError, match="damaged"):
+        stiction.Recording(file).trajectories()
+    with pytest.warns(stiction.SceneWarning, match="Lost: frame 7"):
+        rest = stiction.Recording(file, salvage=True).trajectories()
+    assert np.array_equal(rest.time, np.delete(whole.time, 7))
+    assert np.array_equal(rest.center_of_mass, np.delete(whole.center_of_mass, 7, axis=0))
