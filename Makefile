@@ -5,7 +5,8 @@ PRESET := $(if $(filter 1,$(CUDA)),cuda,release)
 PROGRAM := build/$(PRESET)/stiction
 DEMO := build/demo/silo
 
-.PHONY: build configure configure-python python wheel test demo bench lint gpu-check
+.PHONY: build configure configure-python python wheel test demo bench lint gpu-check \
+  public-names stored-files
 .NOTPARALLEL:
 
 build: configure
@@ -33,6 +34,11 @@ test: configure-python
 	cmake --build --preset $(PRESET)
 	ctest --preset $(PRESET) --parallel $$(nproc) --no-tests=error
 	STICTION=$(abspath $(PROGRAM)) $(PYTHON) -m pytest -o pythonpath=". build/$(PRESET)/python"
+
+# These rewrite what the tests of docs/reliability.md's two promises compare with.
+public-names stored-files: python
+	@scripts/setup test
+	PYTHONPATH=build/$(PRESET)/python $(PYTHON) tests/compatibility/$(subst -,_,$@).py
 
 demo: build
 	@mkdir -p $(dir $(DEMO))

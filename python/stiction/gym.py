@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 else:
     gymnasium = import_extra("gymnasium")
 
+__all__ = ["Environment"]
+
 Singles = NDArray[np.float32]
 Ranges = Mapping[str, tuple[float, float]]
 
