@@ -101,7 +101,7 @@ class Case:
         with contextlib.suppress(FileNotFoundError):
             Path(f"{self.copy}-journal").unlink(missing_ok=True)
             shutil.copyfile(f"{self.file}-journal", f"{self.copy}-journal")
-        export = [self.program, "export", self.copy, self.copy.with_suffix(".csv"), "--frame=-1"]
+        export = [str(self.program), "export", str(self.copy), f"{self.copy}.csv", "--frame=-1"]
         done = subprocess.run(export, capture_output=True, timeout=120)
         assert done.returncode == 0 and b"warning" not in done.stderr, done.stderr
         self.tally["commits cut in two"] += self.copy.read_bytes() != self.file.read_bytes()

@@ -99,7 +99,7 @@ def carry_out(job: Job, limits: Limits, cancelled: Callable[[], bool]) -> Outcom
 
     try:
         scene = _core.parse(job.source, job.assignments)
-        text = scene.run(b"", limits.threads, False, False, warnings.append, watch)
+        text = scene.run(b"", limits.threads, False, False, 0, warnings.append, watch)
     except (SceneError, SimulationError) as error:
         return Outcome(error=str(error), warnings=warnings, refused=isinstance(error, SceneError))
     except MemoryError:
