@@ -78,7 +78,7 @@ def test_recording_holds_a_scene_that_runs_to_the_same_bits(stiction):
     assert again["bodies"] == first["bodies"]
     with database:
         database.execute("DELETE FROM arrays WHERE name = 'vertex_positions' AND key = 0")
-    assert "vertices" in stiction.refuses("export", "scene.stiction", "a.obj", "--frame", 0)
+    assert "Lost: frame 0." in stiction.refuses("export", "scene.stiction", "a.obj", "--frame", 0)
 
 
 def test_exports_of_a_hanging_bar_agree_and_show_its_weight(stiction):
