@@ -20,14 +20,15 @@ from stiction import granular
 
 GRAIN = 0.01  # m: the diameter. Other lengths are in diameters, and times in TICKs.
 TICK = math.sqrt(GRAIN / 9.81)
-STEP = 0.1
-OUTLETS = (6, 8, 10)
+STEP = 0.15
+DRAINING = {6: 36, 8: 27, 10: 21}  # For each outlet. A narrow one takes longer to average.
+OUTLETS = list(DRAINING)
 # The law holds in a silo wider than 2.5 outlets and than an outlet and 30 grains, which is filled
 # above 1.2 widths (Mankoc and others, arXiv:0707.4550).
 WIDTH = 40.5
 LEAST_HEIGHT = 1.2 * WIDTH
-HEIGHT, TALL = 1.33 * WIDTH, 1.8 * WIDTH
-SETTLING, STARTING, DRAINING = 6, 10, 40
+HEIGHT, TALL = 1.29 * WIDTH, 1.7 * WIDTH
+SETTLING, STARTING = 4.5, 6
 ROLLING = (0, 0.02, 0.05)  # Rolling friction.
 MESHES = Path(__file__).parents[2] / "examples" / "meshes"
 Figure = tuple[str, float, float, float]  # What was measured, its value, and the bounds on it.
@@ -46,20 +47,20 @@ class Rig:
         file = self.folder / f"{name}.obj"
         file.write_text(runpy.run_path(str(MESHES / "make_meshes.py"))["revolve"](outline, 96))
         shape = {"mesh": {"file": file, "scale": GRAIN}}
-        return {"name": name, "type": "fixed", "shape": shape, "material": "glass"}
+        return {"name": name, "type": "fixed", "shape": shape, "material": "grit"}
 
     def run(
         self, name: str, bodies: list[Keys], ticks: float, rolling: float = 0, **more: Any
     ) -> stiction.Recording:
         """A recording that an earlier call finished in this folder is used again."""
         file = self.folder / f"{name}.stiction"
-        glass = {"density": 2500, "friction": 0.5, "rolling_friction": rolling * GRAIN}
+        grit = {"density": 2500, "friction": 0.5, "rolling_friction": rolling * GRAIN}
         scene = {
             "duration": ticks * TICK,
             "time_step": STEP * TICK,
-            "frame_rate": 0.5 / TICK,
+            "frame_rate": 1 / (1.5 * TICK),
             "solver": {"method": self.method},
-            "materials": {"glass": glass},
+            "materials": {"grit": grit},
             "bodies": bodies,
             "sinks": [{"min": [-9, -9, -9], "max": [9, 9, -2 * GRAIN]}],
         } | more
@@ -80,7 +81,7 @@ class Rig:
 def grains(copies: Keys, height: float = 0) -> Keys:
     shape = {"sphere": {"radius": GRAIN / 2}}
     position = metres(0, 0, height)
-    return {"name": "grain", "shape": shape, "material": "glass", "position": position} | {
+    return {"name": "grain", "shape": shape, "material": "grit", "position": position} | {
         "copies": copies
     }
 
@@ -90,14 +91,14 @@ def silo_wall(rig: Rig) -> Keys:
 
 
 def settle(rig: Rig) -> stiction.Recording:
-    floor = {"name": "floor", "type": "fixed", "shape": {"plane": {}}, "material": "glass"}
+    floor = {"name": "floor", "type": "fixed", "shape": {"plane": {}}, "material": "grit"}
     region = {"cylinder": {"radius": WIDTH / 2 * GRAIN, "length": TALL * GRAIN}}
     bed = grains({"fill": {"region": region}}, TALL / 2)
     return rig.run("bed", [silo_wall(rig), floor, bed], SETTLING)
 
 
 def discharge(
-    rig: Rig, bed: stiction.Recording, outlet: float, height: float = HEIGHT, step: float = STEP
+    rig: Rig, bed: stiction.Recording, outlet: int, height: float = HEIGHT, step: float = STEP
 ) -> float:
     """kg/s, or NaN if the run left the law's conditions, jammed or lost a grain."""
     floor = rig.sheet("floor", [(outlet / 2, 0), (WIDTH / 2 + 1, 0)])
@@ -108,12 +109,12 @@ def discharge(
     recording = rig.run(
         f"outlet_{outlet}_height_{height:.0f}_step_{step}",
         [silo_wall(rig), floor, grains({"recording": bed.file})],
-        DRAINING,
+        DRAINING[outlet],
         time_step=step * TICK,
         sinks=sinks,
     )
     flow = granular.mass_flow(recording, [0, 0, 0])
-    start, middle = STARTING * TICK, (STARTING + DRAINING) / 2 * TICK
+    start, middle = STARTING * TICK, (STARTING + DRAINING[outlet]) / 2 * TICK
     halves = flow.rate(start, middle), flow.rate(middle)
     bodies = recording.bodies()
     x, y, z = bodies.center_of_mass[bodies.rows("grain")].T / GRAIN
@@ -152,7 +153,7 @@ def heap_figures(rig: Rig) -> Iterator[Figure]:
     radius, count, pouring, resting, watching = 12, 2400, 120, 80, 300
     base = {"cylinder": {"radius": radius * GRAIN, "length": GRAIN}}
     dish = [
-        {"type": "fixed", "shape": base, "position": metres(0, 0, -0.5), "material": "glass"},
+        {"type": "fixed", "shape": base, "position": metres(0, 0, -0.5), "material": "grit"},
         rig.sheet("rim", [(radius, 0), (radius, 1)]),
     ]
     emitter = {"size": metres(5, 5, 2), "rate": count / (pouring * TICK), "count": count}
