@@ -18,7 +18,7 @@ COUNT = 40740
 # kg/s. Lethe prints 84.94 g/s, after dividing by six to match a paper's thinner hopper.
 RATE = 6 * 0.08494
 OPENING = 0.03  # s
-WINDOW = (OPENING + 0.25, OPENING + 0.75)  # That of Lethe's fit.
+WINDOW = (OPENING + 0.1, OPENING + 0.27)  # The flow is steady by then.
 
 
 def hopper(

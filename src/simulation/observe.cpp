@@ -139,7 +139,11 @@ void warn_of_overlaps(const Model& model, const StateData& state, const Problem&
     const ContactPair& pair = problem.pairs[index];
     double gap = 0;
     for (const Contact& contact : problem.contacts_of(pair)) gap = std::min(gap, contact.gap);
-    if (gap < -1e-3 * pair_size(model, state, pair)) gaps.emplace_back(gap, index);
+    // A bed that an earlier run settled has the overlaps that the solver leaves in bulk material.
+    const bool grains =
+        model.kinds[state.tags[pair.a].kind].copied || model.kinds[state.tags[pair.b].kind].copied;
+    if (gap < -(grains ? 0.02 : 1e-3) * pair_size(model, state, pair))
+      gaps.emplace_back(gap, index);
   }
   const std::size_t named = std::min<std::size_t>(gaps.size(), 5);
   std::partial_sort(gaps.begin(), gaps.begin() + static_cast<std::ptrdiff_t>(named), gaps.end());

@@ -142,6 +142,13 @@ def test_a_run_starts_where_a_recording_left_off_and_stores_all_it_needs(keys, t
             assert np.array_equal(getattr(stored, name), getattr(bodies, name))
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_bed_is_warned_of_only_if_it_overlaps_more_than_a_run_leaves_it(tmp_path):
+    stiction.Simulation(scene(listed(tmp_path, [[0, 0, 0], [0.995, 0, 0]], 0.5))).step()
+    with pytest.warns(stiction.SceneWarning, match="overlapped by 15 mm"):
+        stiction.Simulation(scene(listed(tmp_path, [[0, 0, 0], [0.985, 0, 0]], 0.5))).step()
+
+
 def test_a_file_gives_velocities_only_when_asked(tmp_path):
     with (tmp_path / "list.csv").open("w") as file:
         csv.writer(file).writerows([["x", "y", "z", "vx", "vy", "vz"], [0, 0, 0, 1, 2, 3]])
