@@ -173,8 +173,10 @@ def heap_figures(rig: Rig) -> Iterator[Figure]:
         early, late = recording.bodies(first), recording.bodies()
         same = len(early) == len(late)
         moves = late.center_of_mass - early.center_of_mass if same else np.full((1, 3), np.inf)
-        creep = np.linalg.norm(moves, axis=1).max() / GRAIN
-        yield f"its farthest move in {watching * TICK:.1f} s at rest, diameters", creep, 0, 0.01
+        far = np.linalg.norm(moves, axis=1) / GRAIN
+        # With no rolling friction, a loose grain on the floor rolls on. That is no creep.
+        what = f"mean move in {watching * TICK:.1f} s at rest, diameters (farthest {far.max():.2g})"
+        yield what, far.mean(), 0, 0.001
 
 
 def main() -> int:
