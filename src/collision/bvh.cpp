@@ -2,12 +2,18 @@
 
 #include <algorithm>
 
+#include "exec/memory.hpp"
+
 namespace stiction {
 
 void Bvh::build(std::span<const Aabb> boxes) {
-  boxes_.assign(boxes.begin(), boxes.end());
+  boxes_.clear();
   nodes_.clear();
   items_.clear();
+  reserve_with_room(boxes_, boxes.size());
+  reserve_with_room(nodes_, boxes.size() / 2);  // A node has three children on average.
+  reserve_with_room(items_, boxes.size());
+  boxes_.assign(boxes.begin(), boxes.end());
   if (boxes.empty()) {
     return;
   }

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <utility>
 
+#include "exec/large_buffers.hpp"
 #include "geometry/mesh_edges.hpp"
 #include "geometry/polygon.hpp"
 
@@ -61,7 +62,7 @@ bool join(Loop& loop, Loop& other, const HalfEdge& edge, std::span<const Vec3> p
 std::vector<Loop> merge_triangles(std::span<const Vec3> points,
                                   std::span<const IndexTriangle> triangles) {
   std::vector<Loop> loops;
-  loops.reserve(triangles.size());
+  reserve_large(loops, triangles.size());
   for (const IndexTriangle& triangle : triangles) {
     loops.push_back({normalized(vector_area(points, triangle), {}),
                      {triangle[0], triangle[1], triangle[2]},
@@ -127,9 +128,9 @@ void add_polygons(PolygonMesh& mesh, std::span<const Loop> loops, std::span<cons
   for (const Loop& loop : loops) {
     sides += loop.count;
   }
-  mesh.polygons.reserve(loops.size());
-  mesh.corners.reserve(sides);
-  mesh.sides.reserve(sides);
+  reserve_large(mesh.polygons, loops.size());
+  reserve_large(mesh.corners, sides);
+  reserve_large(mesh.sides, sides);
   for (const Loop& loop : loops) {
     add_polygon(mesh, loop, points);
   }
@@ -164,7 +165,7 @@ void make_room_for_spokes(PolygonMesh& mesh, std::span<const SideOf> users) {
     vertex.first_spoke = total;
     total += std::exchange(vertex.spoke_count, 0);
   }
-  mesh.spokes.resize(total);
+  mesh.spokes = large_vector<Vec3>(total);
 }
 
 void add_spoke(PolygonMesh& mesh, std::uint32_t index, const Vec3& direction) {
@@ -199,7 +200,7 @@ void add_edge(PolygonMesh& mesh, std::span<const SideOf> users) {
 
 void link_polygons(PolygonMesh& mesh) {
   std::vector<SideOf> users;
-  users.reserve(mesh.sides.size());
+  reserve_large(users, mesh.sides.size());
   for (std::uint32_t p = 0; p < mesh.polygons.size(); ++p) {
     const PolygonMesh::Polygon& polygon = mesh.polygons[p];
     for (std::uint32_t i = polygon.first; i < polygon.end(); ++i) {
@@ -249,8 +250,9 @@ void measure_spreads(PolygonMesh& mesh) {
 }  // namespace
 
 PolygonMesh::PolygonMesh(const Surface& surface, const Pose& pose)
-    : solid(surface.solid), vertices(surface.mesh.vertices.size()) {
+    : solid(surface.solid), vertices(large_vector<Vertex>(surface.mesh.vertices.size())) {
   std::vector<Vec3> points;
+  reserve_large(points, vertices.size());
   for (const Vec3& vertex : surface.mesh.vertices) {
     points.push_back(pose * vertex);
   }
@@ -267,7 +269,7 @@ PolygonMesh::PolygonMesh(const Surface& surface, const Pose& pose)
   }
   measure_spreads(*this);
   std::vector<Aabb> boxes;
-  boxes.reserve(polygons.size());
+  reserve_large(boxes, polygons.size());
   for (const Polygon& polygon : polygons) {
     boxes.push_back(bounds_of(corners_of(polygon)));
     bounds.include(boxes.back());

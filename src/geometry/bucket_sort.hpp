@@ -6,6 +6,8 @@
 #include <numeric>
 #include <vector>
 
+#include "exec/large_buffers.hpp"
+
 namespace stiction {
 
 /// Gives what std::stable_sort does, in linear time where few items share a bucket, as with the
@@ -24,7 +26,7 @@ void bucket_sort(std::vector<Item>& items, const BucketOf& bucket_of, const Less
   std::vector<std::size_t> next(high - low + 1);
   for (const Item& item : items) ++next[bucket_of(item) - low];
   std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
-  std::vector<Item> sorted(items.size());
+  std::vector<Item> sorted = large_vector<Item>(items.size());
   for (const Item& item : items) sorted[next[bucket_of(item) - low]++] = item;
   items = std::move(sorted);
 

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "base/hash.hpp"
+#include "exec/large_buffers.hpp"
 #include "geometry/mesh_edges.hpp"
 
 namespace stiction {
@@ -31,8 +32,8 @@ void weld_equal_vertices(TriangleMesh& mesh) {
   const std::vector<Vec3>& at = mesh.vertices;
   // A hash table of the first vertex at each place.
   constexpr std::uint32_t vacant = ~0U;
-  std::vector<std::uint32_t> firsts(at.size() + at.size() / 2 + 1, vacant);
-  std::vector<std::uint32_t> number(at.size());
+  std::vector<std::uint32_t> firsts = large_vector(at.size() + at.size() / 2 + 1, vacant);
+  std::vector<std::uint32_t> number = large_vector<std::uint32_t>(at.size());
   for (std::uint32_t vertex = 0; vertex < at.size(); ++vertex) {
     std::uint64_t hash = 0;
     for (int axis = 0; axis < 3; ++axis) {

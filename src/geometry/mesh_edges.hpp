@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "exec/large_buffers.hpp"
 #include "geometry/bucket_sort.hpp"
 #include "geometry/polygon.hpp"
 
@@ -26,7 +27,7 @@ struct HalfEdge {
 template <class Visit>
 void for_each_edge(std::span<const IndexTriangle> triangles, const Visit& visit) {
   std::vector<HalfEdge> sides;
-  sides.reserve(3 * triangles.size());
+  reserve_large(sides, 3 * triangles.size());
   for (std::uint32_t t = 0; t < triangles.size(); ++t) {
     const auto [a, b, c] = triangles[t];
     sides.insert(sides.end(), {HalfEdge{a, b, t}, HalfEdge{b, c, t}, HalfEdge{c, a, t}});

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "exec/large_buffers.hpp"
 #include "geometry/mesh_edges.hpp"
 #include "geometry/solid_mesh.hpp"
 
@@ -23,7 +24,7 @@ struct Neighbour {
 
 /// Across the edges that exactly two triangles share.
 std::vector<std::array<Neighbour, 3>> find_neighbours(const TriangleMesh& mesh) {
-  std::vector<std::array<Neighbour, 3>> neighbours(mesh.triangles.size());
+  auto neighbours = large_vector<std::array<Neighbour, 3>>(mesh.triangles.size());
   std::vector<std::uint8_t> found(mesh.triangles.size());
   for_each_edge(mesh.triangles, [&](std::span<const HalfEdge> sides) {
     if (sides.size() != 2) return;

@@ -90,6 +90,11 @@ CASES = {
         "3,000",
     ),
     "MJCF bodies": (lambda: robot(r0_xml=mjcf("<body/>" * 3001)), "at most 3,000 links", "3,000"),
+    "clump": (
+        lambda: of(grain(shape={"clump": [{"radius": 1}] * 1001})),
+        "at most 1000 spheres",
+        "clump | 1,000",
+    ),
     "bodies": (
         lambda: of(grain(copies={"lattice": [1000, 1000, 21], "pitch": 3})),
         "20000000",

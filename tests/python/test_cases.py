@@ -29,6 +29,7 @@ def read(tmp_path, text, encoding="utf-8"):
         (CLEAN, "utf-8-sig"),
         (CLEAN, "cp1252"),
         (CLEAN.replace("\n", "\r\n\r\n,,\r\n"), "utf-16"),
+        (CLEAN.replace("\n", "\n-,-,-\n", 1), "utf-8"),
         (SEMICOLONS, "utf-8"),
         (SEMICOLONS.replace(";", "\t"), "utf-8"),
         ("Wind\nRuns of 4.3., by Zoë\n\n" + CLEAN + "# The end\n" + CLEAN.split()[0], "utf-8"),

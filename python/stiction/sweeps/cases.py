@@ -131,7 +131,7 @@ def read_cases(file: str) -> list[Overrides]:
         raise SceneError(f"{file}:{header.line}: a key is in the header twice.")
     kept: list[Row] = []
     for row in rows:
-        if not any(row.cells) or row.cells == header.cells:
+        if set(row.cells) <= {"", "-"} or row.cells == header.cells:
             continue
         if error := next(filter(SPREADSHEET_ERROR.fullmatch, row.cells), None):
             raise SceneError(f"{file}:{row.line}: {error} is a spreadsheet's error. Mend the cell.")

@@ -1,6 +1,7 @@
 #include "io/mesh/read_mesh.hpp"
 
 #include "base/errors.hpp"
+#include "exec/large_buffers.hpp"
 #include "geometry/polygon.hpp"
 #include "io/limits.hpp"
 #include "io/mesh/cell_list.hpp"
@@ -85,12 +86,12 @@ Triangles triangulated(const Polygons& polygons, const std::string& name) {
            polygons.vertices.size());
   }
   Triangles mesh;
-  mesh.vertices.reserve(polygons.vertices.size());
+  reserve_large(mesh.vertices, polygons.vertices.size());
   for (const Vec3& vertex : polygons.vertices) mesh.vertices.push_back(to_array(vertex));
   mesh.layout = polygons.layout;
   mesh.layout.corners = polygons.corners;
   mesh.layout.sizes.reserve(polygons.ends.size());
-  mesh.faces.reserve(polygons.corners.size() - 2 * polygons.ends.size());
+  reserve_large(mesh.faces, polygons.corners.size() - 2 * polygons.ends.size());
   std::size_t begin = 0;
   for (const std::size_t end : polygons.ends) {
     if (end - begin > limits::face_corners) {

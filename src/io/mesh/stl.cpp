@@ -1,5 +1,6 @@
 // STL. A binary file may begin with "solid" as a text one does, so its length decides.
 #include "base/errors.hpp"
+#include "exec/large_buffers.hpp"
 #include "io/mesh/formats.hpp"
 #include "io/text/text.hpp"
 #include "model/spelling.hpp"
@@ -17,9 +18,9 @@ void add_corner(Polygons& mesh, const Vec3& vertex) {
 
 Polygons read_binary(std::string_view bytes, std::size_t count, const std::string& name) {
   Polygons mesh;
-  mesh.vertices.reserve(3 * count);
-  mesh.corners.reserve(3 * count);
-  mesh.ends.reserve(count);
+  reserve_large(mesh.vertices, 3 * count);
+  reserve_large(mesh.corners, 3 * count);
+  reserve_large(mesh.ends, count);
   for (std::size_t triangle = 0; triangle < count; ++triangle) {
     for (const std::size_t offset : {12U, 24U, 36U}) {
       const char* at = &bytes[stl_header_size + triangle * record_size + offset];

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/errors.hpp"
+#include "exec/large_buffers.hpp"
 #include "io/limits.hpp"
 #include "io/text/text.hpp"
 #include "io/wording.hpp"
@@ -88,7 +89,7 @@ std::string read_file(const fs::path& file, std::uint64_t most_bytes) {
   std::string bytes;
   if (const std::uintmax_t size = fs::file_size(file, error); stream && !error) {
     if (size > most_bytes) refuse_size(file, most_bytes);
-    bytes.reserve(size);
+    reserve_large(bytes, size);
   }
   std::array<char, 1U << 16U> block{};
   for (std::size_t count = 1; stream && count > 0;) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "exec/large_buffers.hpp"
 #include "geometry/tet_mesh.hpp"
 #include "model/item.hpp"
 #include "model/mesh_axes.hpp"
@@ -33,6 +34,7 @@ template <class Cells>
   const Vec3 scale = body.vector("scale", mesh.scale);
   if (scale.x * scale.y * scale.z == 0) body.refuse("`scale` cannot be zero along any axis.");
   std::vector<Vec3> vertices;
+  reserve_large(vertices, given.size());
   const std::string key = "a vertex of " + file_of(mesh);
   for (const Vector3& vertex : given) {
     vertices.push_back(body.vector(key, to_array(axes_of(mesh).from_file(to_vec3(vertex)))));
