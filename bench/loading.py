@@ -11,8 +11,10 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bench.session import ROOT, FailedError, NotRunError, Process, execute
 
@@ -20,7 +22,7 @@ MOST_GROWTH = 12
 GROUND = "  - {name: ground, type: fixed, shape: {plane: {}}}\n"
 
 
-def torus(triangles: int) -> tuple[np.ndarray, np.ndarray]:
+def torus(triangles: int) -> tuple[NDArray[Any], NDArray[Any]]:
     """A closed, concave surface whose ripples keep its faces apart."""
     across = round(math.sqrt(triangles / 5))
     along = triangles // (2 * across)
@@ -49,7 +51,7 @@ def write_stl(folder: Path, triangles: int) -> str:
     return mesh_entry("part.stl")
 
 
-def write_rows(file: Path, form: str, rows: np.ndarray) -> None:
+def write_rows(file: Path, form: str, rows: NDArray[Any]) -> None:
     with file.open("a") as text:
         for block in np.array_split(rows, len(rows) // 100_000 + 1):
             text.write(form * len(block) % tuple(block.ravel().tolist()))
@@ -62,7 +64,7 @@ def write_obj(folder: Path, triangles: int) -> str:
     return mesh_entry("part.obj")
 
 
-def places(count: int, pitch: float) -> np.ndarray:
+def places(count: int, pitch: float) -> NDArray[Any]:
     """In a cube above the ground, near the points of a lattice."""
     side = math.ceil(count ** (1 / 3))
     cells = np.column_stack(np.unravel_index(np.arange(count), (side,) * 3))
