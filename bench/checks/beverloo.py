@@ -174,9 +174,10 @@ def heap_figures(rig: Rig) -> Iterator[Figure]:
         same = len(early) == len(late)
         moves = late.center_of_mass - early.center_of_mass if same else np.full((1, 3), np.inf)
         far = np.linalg.norm(moves, axis=1) / GRAIN
-        # With no rolling friction, a loose grain on the floor rolls on. That is no creep.
-        what = f"mean move in {watching * TICK:.1f} s at rest, diameters (farthest {far.max():.2g})"
-        yield what, far.mean(), 0, 0.001
+        yield f"its mean move in {watching * TICK:.1f} s at rest, diameters", far.mean(), 0, 0.001
+        # With no rolling friction, a loose grain rolls about on the floor. That is no creep.
+        raised = late.center_of_mass[:, 2] > 0.51 * GRAIN
+        yield "its farthest move above the floor", np.max(far * raised), 0, 0.01
 
 
 def main() -> int:
