@@ -149,7 +149,7 @@ def hertz_ratios(shape: Keys, spread: float, poisson: float, method: str) -> dic
     if not simulation.step(4).converged:
         raise RuntimeError(f"a step of {method} did not converge")
     found = grip.pad(simulation, "ball")
-    assert found.map is not None
+    assert found.map is not None and found.area is not None
     return {
         "radius of contact": math.sqrt(found.area / math.pi) / circle,
         "peak pressure": found.map.pressure.max() / (1.5 * load / (math.pi * circle**2)),

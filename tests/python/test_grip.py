@@ -1,6 +1,5 @@
 """Pads on fingers, what they report, and solids that keep their volume."""
 
-import math
 import xml.etree.ElementTree as ET
 
 import numpy as np
@@ -30,7 +29,7 @@ def test_a_cup_holds_under_twice_the_friction_of_a_pad_and_slides_over_it(overri
     pad = grip.pad(sim, "left_pad")
     assert speed > 0.05 and pad.slipping > 0.95
     assert pad.slip_speed == pytest.approx(speed, rel=0.1)
-    assert (pad.map is None) == math.isnan(pad.area) == (overrides is not COARSE)
+    assert (pad.map is None) == (pad.area is None) == (overrides is not COARSE)
 
 
 @pytest.mark.parametrize("poisson", [0.3, 0.49])
@@ -60,7 +59,7 @@ def test_rubber_does_not_lock(method):
 def test_a_block_on_a_slope_presses_with_its_whole_face_live_and_recorded(method, tmp_path):
     tilted = scene(
         GROUND,
-        jelly(position=[0, 0, 0.1]) | {"resolution": 4},
+        box("jelly", (0.2, 0.2, 0.05), (0, 0, 0.025), type="soft", material="gel", resolution=4),
         gravity=[G * 0.6, 0, -G * 0.8],
         duration=0.3,
         record_contacts=True,
@@ -70,7 +69,7 @@ def test_a_block_on_a_slope_presses_with_its_whole_face_live_and_recorded(method
     stiction.run(tilted, tmp_path / "slope.stiction", threads=1)
     recording, sim = stiction.Recording(tmp_path / "slope.stiction"), stiction.Simulation(tilted)
     sim.step(30)
-    weight = 8 * G * 0.8
+    weight = 2 * G * 0.8
     for source in (sim, recording):
         pad = grip.pad(source, "jelly")
         assert pad.normal_force == pytest.approx(weight, rel=0.01)

@@ -56,7 +56,7 @@ def map_marks(found: PressureMap, pixels: Floats, front: Indices, peak: float) -
 def title_marks(pad: Pad, left: float) -> Iterator[str]:
     friction = np.linalg.norm(pad.friction_force)
     lines = (
-        f"{html.escape(pad.name)}: {pad.normal_force:.4g} N on {pad.area * 1e6:.4g} mm²",
+        f"{html.escape(pad.name)}: {pad.normal_force:.4g} N on {(pad.area or 0) * 1e6:.4g} mm²",
         f"friction {friction:.3g} N; {pad.slipping:.0%} of the load slips",
     )
     for row, line in enumerate(lines):

@@ -1,6 +1,5 @@
 """The contacts of one body, summed as a sensor in its skin would report them."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,8 +26,8 @@ class Pad:
     """The share of `normal_force` that is borne by points that slip, from 0 to 1."""
     slip_speed: float
     """m/s: the mean over its points, weighted by their normal force."""
-    area: float
-    """m^2, to within an element round its outline. NaN for a body that does not deform."""
+    area: float | None
+    """m^2, to within an element round its outline. None for a body that does not deform."""
     map: PressureMap | None
     """None for a body that does not deform, whose pressure is indeterminate."""
 
@@ -81,7 +80,7 @@ def pad(
         raise SceneError("a simulation has only its last step. Read a `frame` from a recording.")
     touches = touches_of(contacts, bodies, name, against)
     mesh = mesh_of(source, bodies.names[bodies.rows(name)[0]], frame)
-    found, area = (None, math.nan) if mesh is None else spread(touches, mesh)
+    found, area = (None, None) if mesh is None else spread(touches, mesh)
     total = float(touches.load.sum())
     shares = touches.load / (total or 1)
     friction = touches.friction.sum(axis=0)
