@@ -5,6 +5,7 @@
 #include "dynamics/coast.hpp"
 #include "dynamics/deformable/soft_motion.hpp"
 #include "exec/launch.hpp"
+#include "geometry/polygon.hpp"
 #include "model/controls.hpp"
 #include "solvers/augmented_lagrangian/guides.hpp"
 
@@ -177,6 +178,19 @@ struct MeasureMoments {
   }
 };
 
+Backing backing_of(const Model& model, const StateData& initial, const SoftBody& body,
+                   double mass) {
+  const auto pin = std::find_if(body.pins.begin(), body.pins.end(), [&](const PinModel& one) {
+    return one.body && 10 * one.vertices.size() >= body.rest.size();
+  });
+  if (body.tetrahedra.empty() || pin == body.pins.end()) return {};
+  const BodyTag& tag = initial.tags[pin->body.value_or(0)];
+  const BodyKind& kind = model.kinds[tag.kind];
+  const double volume = mass / body.material.density;
+  return {kind.type == BodyType::rigid ? kind.mass * tag.scale * tag.scale * tag.scale : infinity,
+          body.material.young.value_or(0) * volume / norm_squared(bounds_of(body.rest).size())};
+}
+
 }  // namespace
 
 Nodes::Nodes(Executor& executor, const Model& model, const StateData& initial)
@@ -195,6 +209,7 @@ Nodes::Nodes(Executor& executor, const Model& model, const StateData& initial)
       driven(executor),
       runs(executor),
       runs_of_body(executor),
+      backings(executor),
       executor_(executor),
       rest_(executor),
       pins_(executor),
@@ -209,6 +224,7 @@ Nodes::Nodes(Executor& executor, const Model& model, const StateData& initial)
   const double guide_mass = guide_stiffness(model) * model.time_step * model.time_step;
   std::vector<NodeRun> all_runs;
   std::vector<NodeRun> body_runs;
+  std::vector<Backing> backed;
   affine_bodies_ = std::any_of(model.kinds.begin(), model.kinds.end(), [](const BodyKind& kind) {
     return kind.type == BodyType::rigid || kind.type == BodyType::kinematic;
   });
@@ -223,6 +239,7 @@ Nodes::Nodes(Executor& executor, const Model& model, const StateData& initial)
       host_masses_.push_back({mass, mass, mass});
       total += mass;
     }
+    backed.push_back(backing_of(model, initial, body, total));
     pins.resize(rest.size());
     cloth.resize(rest.size(), body.is_cloth() ? 1 : 0);
     host_held_.resize(rest.size());
@@ -250,6 +267,7 @@ Nodes::Nodes(Executor& executor, const Model& model, const StateData& initial)
   held.upload(host_held_);
   runs.upload(all_runs);
   runs_of_body.upload(body_runs);
+  backings.upload(backed);
 }
 
 void Nodes::set_surface(const FeatureSurface& surface, std::span<const Vec3> local_points) {

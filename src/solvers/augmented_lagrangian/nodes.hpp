@@ -70,6 +70,12 @@ struct NodeRun {
   std::uint32_t count = 0;
 };
 
+/// What carries a pad: a solid so shallow that a tenth of its vertices follow another body.
+struct Backing {
+  double mass = 0;       ///< kg: that body's.
+  double stiffness = 0;  ///< N/m: a low estimate of the pad's own, between a force and that body.
+};
+
 class Nodes {
  public:
   Nodes(Executor& executor, const Model& model, const StateData& initial);
@@ -123,6 +129,7 @@ class Nodes {
   Buffer<std::uint8_t> driven;
   Buffer<NodeRun> runs;
   Buffer<NodeRun> runs_of_body;  ///< For each soft body, into `runs`.
+  Buffer<Backing> backings;      ///< For each soft body.
 
  private:
   void describe_bodies(const Model& model, const StateData& now, const StateData& next,

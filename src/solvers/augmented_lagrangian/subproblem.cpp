@@ -186,15 +186,18 @@ struct SumRunForces {
   }
 };
 
-/// The net force on each soft body over its mass.
+/// The net force on each soft body over its mass. A stiff pad cannot move without its finger, and
+/// is so light that a force which matters to neither would seem to throw it.
 struct BodyAcceleration {
+  double span;
   Reads<NodeRun> runs_of_body;
+  Reads<Backing> backings;
   Reads<Imbalance> masses;
   Reads<Vec3> forces;
 
   STICTION_INLINE double operator()(std::size_t at) const {
     Vec3 force;
-    double mass = 0;
+    double mass = smaller(backings[at].mass, backings[at].stiffness * span * span);
     for (std::uint32_t run = 0; run < runs_of_body[at].count; ++run) {
       force += forces[runs_of_body[at].first + run];
       mass += masses[runs_of_body[at].first + run].mass;
@@ -347,9 +350,10 @@ double Subproblem::released_motion() {
   launch(executor_, run_forces_.size(), SumRunForces{nodes_.runs, step_, run_forces_});
   const std::size_t first = nodes_.soft_count;
   const std::size_t rigid = step_.size() - first;
-  const double soft =
-      reduce(executor_, nodes_.runs_of_body.size(), 0.0,
-             BodyAcceleration{nodes_.runs_of_body, run_sums_, run_forces_}, Worst{});
+  const double soft = reduce(
+      executor_, nodes_.runs_of_body.size(), 0.0,
+      BodyAcceleration{nodes_.span, nodes_.runs_of_body, nodes_.backings, run_sums_, run_forces_},
+      Worst{});
   return nodes_.span * nodes_.span *
          reduce(executor_, rigid, soft,
                 RigidAcceleration{nodes_.masses.view().part(first, rigid),
