@@ -1,7 +1,7 @@
 # A hand from a URDF file closes two rubber pads on a cup, with 130 N on each, and lifts it.
 # docs/tutorials/gripper.md reads the pads' pressure and finds the load at which the cup slips.
 version: 1
-duration: 0.6
+duration: 0.3
 time_step: 0.01
 record_contacts: true
 
@@ -16,12 +16,13 @@ bodies:
     robot:
       file: robots/hand.urdf
       joints:
-        grip: {motor: {velocity: 0.02, max_force: 260}}  # Both fingers share it.
-        lift: {motor: {keyframes: [[0.3, 0], [0.45, 0.02]]}}
+        grip: {position: 0.004, motor: {velocity: 0.02, max_force: 260}}  # For two fingers.
+        lift: {motor: {keyframes: [[0.1, 0], [0.15, 0.02]]}}
   - &pad
     name: left_pad
     type: soft
     shape: {box: {size: [0.02, 0.02, 0.005]}}
+    resolution: 11
     material: rubber
     relative_to: hand/left
     position: [0, 0, 0.0025]

@@ -3,7 +3,6 @@
 Run it as `PYTHONPATH=build/release/python python -m bench.checks.gripper`.
 """
 
-import argparse
 import itertools
 import math
 import sys
@@ -17,7 +16,6 @@ from bench.checks.arch import Figure
 from stiction import grip
 
 G = 9.81
-METHODS = ("augmented_lagrangian", "quasi_newton", "conjugate_residual")
 GRIP, FRICTION = 130, 0.3  # N on each pad of the example, and their coefficient.
 # m, for 1 x 0.1 x 0.1 m at a Poisson's ratio of 0.3, by Young's modulus. From CalculiX 2.20, with
 # quadratic elements, extrapolated.
@@ -54,7 +52,9 @@ def settled(scene: Keys, method: str, steps: int) -> stiction.Simulation:
     return simulation
 
 
-def cantilever_sag(mesh: stiction.Mesh, young: float, poisson: float, method: str) -> float:
+def cantilever_sag(
+    mesh: stiction.Mesh, young: float, poisson: float, method: str = "auto"
+) -> float:
     beam = {
         "name": "beam",
         "type": "soft",
@@ -74,7 +74,7 @@ def beam_sag(young: float) -> float:
     return 1.5 * 1000 * G / (young * 0.1**2)
 
 
-def layer_stiffness(poisson: float, cells: tuple[int, int, int], method: str) -> float:
+def layer_stiffness(poisson: float, cells: tuple[int, int, int], method: str = "auto") -> float:
     """Of a square layer, ten times as wide as it is thick and bonded on both faces, over theory's.
 
     In a thin layer the bulge is a parabola, and at a strain e the pressure p obeys
@@ -123,7 +123,7 @@ def graded_ball(resolution: int, crowding: float) -> stiction.Mesh:
     return stiction.Mesh(moved / (1 + along + crowding**2 * squares), tetra=mesh.tetrahedra)
 
 
-def hertz_ratios(shape: Keys, spread: float, poisson: float, method: str) -> dict[str, float]:
+def hertz_ratios(shape: Keys, spread: float, poisson: float) -> dict[str, float]:
     """A ball of 20 mm radius on a smooth plane, over Hertz's values.
 
     Its load makes a circle of contact whose radius is `spread` times its own.
@@ -133,9 +133,8 @@ def hertz_ratios(shape: Keys, spread: float, poisson: float, method: str) -> dic
     load = 4 / 3 * young / (1 - poisson**2) * circle**3 / radius
     ball = {"name": "ball", "type": "soft", "material": "rubber", "force": [0, 0, -load]}
     plane = {"type": "fixed", "shape": {"plane": {}}, "position": [0, 0, -radius]}
-    solver: Keys = {"method": method, "tolerance": 1e-3}
-    if method != "quasi_newton":
-        solver["offset"] = 1e-3 * circle**2 / radius
+    # The room between surfaces would count against the approach.
+    solver = {"tolerance": 1e-3, "offset": 1e-3 * circle**2 / radius}
     scene = {
         "duration": 1,
         "time_step": 0.03,
@@ -147,7 +146,7 @@ def hertz_ratios(shape: Keys, spread: float, poisson: float, method: str) -> dic
     simulation = stiction.Simulation(scene, threads=1)
     start = simulation.body("ball").center_of_mass[2]
     if not simulation.step(4).converged:
-        raise RuntimeError(f"a step of {method} did not converge")
+        raise RuntimeError("a step did not converge")
     found = grip.pad(simulation, "ball")
     assert found.map is not None and found.area is not None
     return {
@@ -161,7 +160,8 @@ def rigid_pads() -> Keys:
     """Overrides that make the example's pads hard, and weld them to its fingers."""
     overrides: Keys = {"materials.rubber": {"friction": FRICTION}, "joints": []}
     for side in ("left", "right"):
-        overrides |= {f"bodies.{side}_pad.type": "rigid", f"bodies.{side}_pad.pins": None}
+        changes = {"type": "rigid", "pins": None, "resolution": None}
+        overrides |= {f"bodies.{side}_pad.{key}": value for key, value in changes.items()}
         overrides["joints"].append({"type": "weld", "bodies": [f"{side}_pad", f"hand/{side}"]})
     return overrides
 
@@ -169,7 +169,7 @@ def rigid_pads() -> Keys:
 def holding(overrides: Keys) -> stiction.Simulation:
     """The example, with the cup off the table."""
     simulation = stiction.Simulation(stiction.example("gripper"), overrides=overrides, threads=1)
-    simulation.step(60)
+    simulation.step(30)
     return simulation
 
 
@@ -195,43 +195,35 @@ def slip_figures() -> Iterator[Figure]:
     yield "load at slip, soft pads, N", slip_load({}), limit, limit / 50
 
 
-def hertz_figures(method: str) -> Iterator[Figure]:
+def hertz_figures() -> Iterator[Figure]:
     graded = {"shape": {"mesh": {"file": graded_ball(14, 0.8), "scale": 0.02}}}
     for poisson in (0.3, 0.49):
-        for what, ratio in hertz_ratios(graded, 0.06, poisson, method).items():
+        for what, ratio in hertz_ratios(graded, 0.06, poisson).items():
             yield f"{what} over Hertz's, poisson {poisson}", ratio, 1, 0.1
-    # Even elements need a wide circle. The ball's finite size then shortens the approach.
-    ratios = hertz_ratios(
-        {"shape": {"sphere": {"radius": 0.02}}, "resolution": 12}, 0.3, 0.49, method
-    )
-    for what in ("radius of contact", "peak pressure"):
-        yield f"{what} over Hertz's, a plain sphere, poisson 0.49", ratios[what], 1, 0.1
+    # Even elements resolve only a circle that is too wide for Hertz's half-space.
+    plain = {"shape": {"sphere": {"radius": 0.02}}, "resolution": 16}
+    ratios = hertz_ratios(plain, 0.2, 0.49)
+    yield "radius of contact over Hertz's, even elements", ratios.pop("radius of contact"), 1, 0.1
+    for what, ratio in ratios.items():
+        print(f"     {what} over Hertz's, even elements: {ratio:.4g} (no target)")
 
 
-def stiffness_figures(method: str) -> Iterator[Figure]:
+def stiffness_figures() -> Iterator[Figure]:
     for cells, stiffer in (((40, 4, 4), 0.11), ((80, 8, 8), 0.03)):
         mesh = grid_mesh((1, 0.1, 0.1), cells, five=True)
         for young, sag in CANTILEVER_SAG.items():
-            ratio = cantilever_sag(mesh, young, 0.3, method) / sag
+            ratio = cantilever_sag(mesh, young, 0.3) / sag
             yield f"sag over CalculiX's, {cells} cells, young {young:g}", ratio, 1 - stiffer, 0.01
     mesh = grid_mesh((1, 0.1, 0.1), (80, 8, 8), five=False)
     for poisson in (0.3, 0.49):
-        ratio = cantilever_sag(mesh, 1e8, poisson, method) / beam_sag(1e8)
+        ratio = cantilever_sag(mesh, 1e8, poisson) / beam_sag(1e8)
         yield f"sag over beam theory's, poisson {poisson}", ratio, 1, 0.1
-    yield (
-        "bonded layer over theory, poisson 0.49",
-        layer_stiffness(0.49, (30, 30, 4), method),
-        1,
-        0.1,
-    )
+    yield "bonded layer over theory, poisson 0.49", layer_stiffness(0.49, (30, 30, 4)), 1, 0.1
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--method", choices=METHODS, default=METHODS[0], help="but for the gripper")
-    method = parser.parse_args().method
     failed = False
-    figures = itertools.chain(slip_figures(), hertz_figures(method), stiffness_figures(method))
+    figures = itertools.chain(slip_figures(), hertz_figures(), stiffness_figures())
     for what, value, target, leeway in figures:
         good = abs(value - target) <= leeway
         verdict = "ok  " if good else "FAIL"

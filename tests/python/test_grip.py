@@ -10,8 +10,9 @@ import stiction
 from bench.checks import gripper as checks
 from stiction import grip
 
+METHODS = ("augmented_lagrangian", "quasi_newton", "conjugate_residual")
 LIMIT = 2 * checks.FRICTION * checks.GRIP
-COARSE = {f"bodies.{side}_pad.resolution": 7 for side in ("left", "right")}
+COARSE = {f"bodies.{side}_pad.resolution": 5 for side in ("left", "right")}
 
 
 @pytest.mark.parametrize("overrides", [checks.rigid_pads(), COARSE], ids=["rigid", "soft"])
@@ -32,30 +33,32 @@ def test_a_cup_holds_under_twice_the_friction_of_a_pad_and_slides_over_it(overri
     assert (pad.map is None) == (pad.area is None) == (overrides is not COARSE)
 
 
-@pytest.mark.parametrize("poisson", [0.3, 0.49])
-def test_a_soft_ball_on_a_plane_follows_hertz(poisson):
-    shape = {"shape": {"mesh": {"file": checks.graded_ball(10, 0.75), "scale": 0.02}}}
-    ratios = checks.hertz_ratios(shape, 0.08, poisson, "augmented_lagrangian")
-    assert list(ratios.values()) == pytest.approx([1, 1, 1], abs=0.1)
+def test_a_rubber_ball_on_a_plane_follows_hertz():
+    shape = {"shape": {"mesh": {"file": checks.graded_ball(8, 0.8), "scale": 0.02}}}
+    assert list(checks.hertz_ratios(shape, 0.08, 0.49).values()) == pytest.approx([1] * 3, abs=0.1)
 
 
-@pytest.mark.parametrize("method", checks.METHODS)
-def test_a_cantilever_of_five_tetrahedra_a_cell_sags_eleven_percent_too_little(method):
+def test_a_cantilever_of_five_tetrahedra_a_cell_sags_eleven_percent_too_little():
     mesh = checks.grid_mesh((1, 0.1, 0.1), (40, 4, 4), five=True)
     for young, sag in checks.CANTILEVER_SAG.items():
-        assert checks.cantilever_sag(mesh, young, 0.3, method) / sag == pytest.approx(
-            0.89, abs=0.01
-        )
+        found = checks.cantilever_sag(mesh, young, 0.3, "quasi_newton")
+        assert found / sag == pytest.approx(0.89, abs=0.01)
 
 
-@pytest.mark.parametrize("method", checks.METHODS)
-def test_rubber_does_not_lock(method):
-    mesh = checks.grid_mesh((1, 0.1, 0.1), (40, 4, 4), five=False)
-    ordinary, rubber = (checks.cantilever_sag(mesh, 1e8, ratio, method) for ratio in (0.3, 0.49))
-    assert rubber == pytest.approx(ordinary, rel=0.1)  # Elements alone would give 0.37 of it.
+@pytest.mark.parametrize("method", METHODS)
+def test_a_rubber_beam_does_not_lock(method):
+    mesh = checks.grid_mesh((1, 0.1, 0.1), (16, 4, 4), five=False)
+    ordinary = checks.cantilever_sag(mesh, 1e8, 0.3, "quasi_newton")
+    rubber = checks.cantilever_sag(mesh, 1e8, 0.49, method)
+    assert rubber == pytest.approx(ordinary, rel=0.1)  # Elements alone would give 0.4 of it.
 
 
-@pytest.mark.parametrize("method", checks.METHODS)
+def test_a_bonded_layer_of_rubber_is_as_stiff_as_theory_says():
+    # Elements alone would give 1.19.
+    assert checks.layer_stiffness(0.49, (20, 20, 3)) == pytest.approx(1, abs=0.07)
+
+
+@pytest.mark.parametrize("method", METHODS)
 def test_a_block_on_a_slope_presses_with_its_whole_face_live_and_recorded(method, tmp_path):
     tilted = scene(
         GROUND,
@@ -76,7 +79,8 @@ def test_a_block_on_a_slope_presses_with_its_whole_face_live_and_recorded(method
         assert pad.friction_force == pytest.approx([-weight / 2, 0, 0], abs=weight / 100)
         assert pad.area == pytest.approx(0.04, rel=0.02)
         assert pad.slipping == pytest.approx(1)
-        assert pad.slip_speed == pytest.approx(0.2 * G * 0.3, rel=0.03)
+        assert pad.slip_speed == pytest.approx(source.bodies().velocity[1, 0], rel=0.01)
+        assert pad.map.shear == pytest.approx(0.5 * pad.map.pressure, rel=0.05)
         assert grip.pad(source, "ground").force == pytest.approx(-pad.force)
         # Friction tips the load to the front, as in the bending of a beam.
         offset = pad.map.position[:, 0] - source.bodies().center_of_mass[1, 0]

@@ -19,7 +19,7 @@ UNTOUCHED = "#dfe2e6"
 
 def colour(share: float) -> str:
     stops = np.linspace(0, 1, len(COLOURS))
-    return "#" + "".join(f"{round(np.interp(share, stops, part)):02x}" for part in COLOURS.T)
+    return "#" + "".join(f"{round(float(np.interp(share, stops, part))):02x}" for part in COLOURS.T)
 
 
 def face_on(found: PressureMap) -> tuple[Floats, Indices]:

@@ -27,12 +27,14 @@ class PressureMap:
     """Its surface."""
     pressure: Floats
     """Pa"""
+    shear: Floats
+    """Pa: the size of friction's traction. A point is about to slip as it nears mu * pressure."""
     slip_speed: Floats
     """m/s; zero where it sticks or touches nothing."""
 
 
 def vector_areas(corners: Floats) -> Floats:
-    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) / 2
+    return np.asarray(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) / 2)
 
 
 def locate(points: Floats, mesh: Vertices) -> tuple[Indices, Floats]:
@@ -84,14 +86,22 @@ def spread(touches: Touches, mesh: Vertices) -> tuple[PressureMap, float]:
     push = np.stack([summed(corners, shares * axis[:, None]) for axis in touches.normal.T], axis=1)
     thirds = bearing_areas(mesh, push)
     areas = summed(mesh.triangles, thirds)
-    rough = ratio(load, areas)[mesh.triangles]
-    # Linear elements share a load unevenly from one vertex to the next. A mean over each triangle's
-    # loaded corners evens that out, and keeps both the total and the outline.
-    means = ratio((thirds * rough).sum(axis=1), thirds.sum(axis=1))
-    pressure = ratio(summed(mesh.triangles, thirds * means[:, None]), areas)
+
+    def traction(forces: Floats) -> Floats:
+        # Linear elements share a load unevenly from one vertex to the next. A mean over each
+        # triangle's loaded corners evens that out, and keeps both the total and the outline.
+        rough = ratio(forces, areas)[mesh.triangles]
+        means = ratio((thirds * rough).sum(axis=1), thirds.sum(axis=1))
+        return ratio(summed(mesh.triangles, thirds * means[:, None]), areas)
+
+    drag = summed(corners, weights * np.linalg.norm(touches.friction, axis=1, keepdims=True))
     slip_speed = ratio(summed(corners, shares * touches.slip_speed[:, None]), load)
     # The outline passes through the area of a vertex that bears far less than its neighbours.
     nearby = np.zeros(count)
-    np.maximum.at(nearby, mesh.triangles, rough.max(axis=1, keepdims=True))
+    np.maximum.at(
+        nearby, mesh.triangles, ratio(load, areas)[mesh.triangles].max(axis=1, keepdims=True)
+    )
     area = float(np.minimum(ratio(4 * load, nearby), areas).sum())
-    return PressureMap(mesh.position, mesh.triangles, pressure, slip_speed), area
+    return PressureMap(
+        mesh.position, mesh.triangles, traction(load), traction(drag), slip_speed
+    ), area
