@@ -31,8 +31,16 @@ class Cohesion {
     double impulse = 0;
   };
 
+  /// The sphere with which a body touches. Any other shape counts as flat: its radius is infinite.
+  struct Ball {
+    Vec3 center;
+    double radius = 0;
+  };
+  [[nodiscard]] Ball ball_at(const StateData& state, std::uint32_t body, const Vec3& arm) const;
+
   const Model& model_;
   bool any_;
+  std::vector<bool> round_;  ///< For each shape: whether it is made of spheres.
   std::vector<Bond> bonds_;
 };
 

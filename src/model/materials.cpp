@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "collision/round_pieces.hpp"
 #include "model/item.hpp"
 #include "model/soft_materials.hpp"
 #include "model/spelling.hpp"
@@ -148,7 +149,7 @@ std::vector<BodyMaterial> build_materials(const Scene& scene, Model& model) {
 }
 
 void check_cohesion(const Scene& scene, const Model& model) {
-  // For each material, up to two kinds that are not spheres: a rigid one first, if there is one.
+  // For each material, up to two kinds that are not made of spheres: a rigid one first, if there is one.
   std::vector<std::vector<std::size_t>> angular(model.material_count);
   const auto moves = [&](std::size_t kind) { return model.kinds[kind].type == BodyType::rigid; };
   const auto item = [&](std::size_t kind) {
@@ -159,7 +160,7 @@ void check_cohesion(const Scene& scene, const Model& model) {
       method == Method::automatic || method == Method::cone || method == Method::prox;
   for (std::size_t index = 0; index < model.kinds.size(); ++index) {
     const BodyKind& kind = model.kinds[index];
-    if (!kind.collide || (sweeps && model.colliders[kind.shape].sphere_radius() > 0)) continue;
+    if (!kind.collide || (sweeps && is_made_of_spheres(model.colliders[kind.shape]))) continue;
     std::vector<std::size_t>& kinds = angular[kind.material];
     kinds.insert(moves(index) ? kinds.begin() : kinds.end(), index);
     if (kinds.size() > 2) kinds.pop_back();
@@ -175,8 +176,8 @@ void check_cohesion(const Scene& scene, const Model& model) {
       for (const std::size_t b : angular[law % model.material_count]) {
         if (!moves(a) || (a == b && !model.kinds[a].copied)) continue;
         item(a).refuse(
-            "`cohesion` needs a sphere on one side of a contact, and neither this body nor {} is "
-            "one. Set `cohesion: 0` for their materials under `pairs`.",
+            "`cohesion` needs a sphere or a clump on one side of a contact, and neither this body "
+            "nor {} is one. Set `cohesion: 0` for their materials under `pairs`.",
             a == b ? "its copy" : quoted_text(model.kinds[b].name));
       }
     }

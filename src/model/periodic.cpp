@@ -7,6 +7,7 @@
 #include "exec/parallel.hpp"
 #include "model/item.hpp"
 #include "model/population.hpp"
+#include "model/size_law.hpp"
 #include "model/spelling.hpp"
 
 namespace stiction {
@@ -64,7 +65,7 @@ double check_sizes(const Item& item, const Model& model, const StateData& state)
   };
   for (const BodyTag& tag : state.tags) check(model.kinds[tag.kind], tag.scale);
   for (const BodyKind& kind : model.kinds) {
-    if (kind.emitter) check(kind, 1);
+    if (kind.emitter) check(kind, kind.sizes ? kind.sizes->largest() : 1);
   }
   return widest;
 }
