@@ -24,7 +24,7 @@ std::span<const BodyPair> BroadPhase::find(std::span<const Proxy> proxies,
         std::vector<BodyPair>& pairs = found_[chunk];
         pairs.clear();
         for (std::size_t index = begin; index < end; ++index) {
-          if (index < grid_.size() && (wanted.empty() || wanted[grid_.body(index)] != 0)) {
+          if (index < grid_.size() && (wanted.empty() || wanted[grid_.body(index)] == 1)) {
             grid_.find_pairs(proxies, index, !wanted.empty(), pairs);
           }
           find_outside_grid(proxies, static_cast<std::uint32_t>(index), pairs);

@@ -15,6 +15,9 @@ namespace stiction {
 
 class BroadPhase {
  public:
+  /// A flag for a sphere whose pairs with other spheres may be left out.
+  static constexpr std::uint8_t wanted_with_other_shapes = 2;
+
   /// Sorted, each once, and valid until the next call. Unless `wanted` is empty, it has a flag for
   /// each body, and only the pairs of flagged bodies are found. The last proxies may be images
   /// of others, one for each entry of `originals`, and their pairs are given as those others'.

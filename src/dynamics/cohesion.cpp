@@ -14,7 +14,7 @@ namespace {
 constexpr double range_share = 0.01;
 
 /// m: between two spheres, by the nearest image.
-double distance(const Model& model, Vec3 offset) {
+double image_distance(const Model& model, Vec3 offset) {
   for (int axis = 0; axis < 3; ++axis) {
     if (model.period[axis] > 0) offset[axis] = std::remainder(offset[axis], model.period[axis]);
   }
@@ -60,7 +60,7 @@ void Cohesion::pull(const StateData& state, Problem& problem) {
       const double range = range_share * std::min(a.radius, b.radius);
       // The gap of spheres that will pass each other is taken across their path.
       if (contact.gap > range ||
-          distance(model_, a.center - b.center) > a.radius + b.radius + range) {
+          image_distance(model_, a.center - b.center) > a.radius + b.radius + range) {
         continue;
       }
       const double force = 2 * std::numbers::pi * work / (1 / a.radius + 1 / b.radius);

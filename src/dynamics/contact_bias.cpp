@@ -11,6 +11,12 @@
 #include "model/controls.hpp"
 
 namespace stiction {
+namespace {
+
+// Of the size. A flow makes new overlaps at every step, so they are left to gather up to this.
+constexpr double flowing_depth = 0.015;
+
+}  // namespace
 
 /// In bulk material, mending an overlap through the velocity would wedge grains against each
 /// other's friction and make a heap creep. At the start it would add energy to the scene as given.
@@ -21,7 +27,9 @@ double ContactBias::stabilised_depth(const StateData& state, const ContactPair& 
 }
 
 double ContactBias::tolerated_depth(const StateData& state, const ContactPair& pair) const {
-  return contact_rules::tolerated_depth(pair_size(model_, state, pair), in_bulk(pair));
+  const double size = pair_size(model_, state, pair);
+  if (bulk_[pair.a] == flowing || bulk_[pair.b] == flowing) return flowing_depth * size;
+  return contact_rules::tolerated_depth(size, in_bulk(pair));
 }
 
 Vec3 ContactBias::belt_velocity(const StateData& state, const ContactPair& pair) const {

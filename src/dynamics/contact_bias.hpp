@@ -14,6 +14,9 @@ namespace stiction {
 
 class ContactBias {
  public:
+  /// The flag of bulk material that flows, in place of 1.
+  static constexpr std::uint8_t flowing = 2;
+
   /// `bulk` flags the bodies in islands of bulk material. Its owner keeps it up to date.
   ContactBias(const Model& model, const std::vector<std::uint8_t>& bulk)
       : model_(model), bulk_(bulk) {}

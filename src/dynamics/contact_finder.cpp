@@ -14,8 +14,16 @@ namespace stiction {
 namespace {
 
 constexpr std::size_t chunk_size = 256;
+// Of the size, in bulk material: the depths from which a missed contact is parted after the step,
+// and from which the step is solved again.
+constexpr double shallow_miss = 0.006;
+constexpr double deep_miss = 0.04;
 
 BodyPair bodies_of(const ContactPair& pair) { return {pair.a, pair.b}; }
+
+double braking_of(double size, const Twist& travel) {
+  return contact_rules::braking_share * std::min(size, norm(travel.linear));
+}
 
 bool is_known(const ContactPoint& point, std::span<const Contact> known, double margin) {
   return std::any_of(known.begin(), known.end(), [&](const Contact& contact) {
@@ -43,10 +51,8 @@ std::span<const BodyPair> ContactFinder::candidates(const StateData& state,
     const BodyKind& kind = model_.kinds[tag.kind];
     const Collider& collider = model_.colliders[kind.shape];
     const double feature = feature_size(model_, tag);
-    const BodySize size{
-        contact_rules::margin_share * feature,
-        contact_rules::braking_share * std::min(feature, norm(travel[index].linear)),
-        collider.sphere_radius() * tag.scale};
+    const BodySize size{contact_rules::margin_share * feature, braking_of(feature, travel[index]),
+                        collider.sphere_radius() * tag.scale};
     const Vec3& position = state.poses[index].position;
     const double turn = size.radius > 0 ? 0 : norm(travel[index].angular);
     Aabb box = size.radius > 0 ? Aabb{position, position}.grown(size.radius)
@@ -197,40 +203,46 @@ bool ContactFinder::find_strays(const StateData& state, std::span<const Twist> t
   resize_with_room(strayed_, state.body_count());
   return largest_of(state.body_count(), [&](std::size_t index) {
            const Twist stray = travel[index] - predicted_[index];
+           const BodyTag& tag = state.tags[index];
            const double turn = sizes_[index].radius > 0 ? 0 : norm(stray.angular);
-           const double reach =
-               model_.colliders[model_.kinds[state.tags[index].kind].shape].reach();
-           strayed_[index] = norm(stray.linear) + (turn > 0 ? turn * reach : 0) > least_margin / 2;
-           if (strayed_[index] != 0) predicted_[index] = travel[index];
+           const double reach = model_.colliders[model_.kinds[tag.kind].shape].reach();
+           const double way = norm(stray.linear) + (turn > 0 ? turn * reach : 0);
+           // Pairs of spheres were listed with room to brake.
+           const double room = sizes_[index].radius > 0
+                                   ? braking_of(feature_size(model_, tag), predicted_[index])
+                                   : 0;
+           strayed_[index] = 2 * way > least_margin + room ? 1
+                             : 2 * way > least_margin      ? BroadPhase::wanted_with_other_shapes
+                                                           : 0;
+           if (strayed_[index] == 1) predicted_[index] = travel[index];
            return strayed_[index];
          }) > 0;
 }
 
-bool ContactFinder::add_missed(const StateData& state, std::span<const Twist> travel,
-                               std::span<const std::uint8_t> bulk, int round, Problem& problem,
-                               std::span<std::uint8_t> changed) {
-  if (!find_strays(state, travel)) return false;
+Missed ContactFinder::add_missed(const StateData& state, std::span<const Twist> travel,
+                                 std::span<const std::uint8_t> bulk, Problem& problem,
+                                 std::span<std::uint8_t> changed) {
+  if (!find_strays(state, travel)) return Missed::nothing;
   const std::span<const BodyPair> pairs = candidates(state, travel);
   found_.prepare(chunk_count(pairs.size(), chunk_size));
-  for_each_chunk(pairs.size(), chunk_size,
-                 [&](std::size_t chunk, std::size_t begin, std::size_t end) {
-                   find_missed(state, travel, bulk, round, problem,
-                               pairs.subspan(begin, end - begin), found_[chunk]);
-                 });
+  for_each_chunk(
+      pairs.size(), chunk_size, [&](std::size_t chunk, std::size_t begin, std::size_t end) {
+        find_missed(state, travel, bulk, problem, pairs.subspan(begin, end - begin), found_[chunk]);
+      });
   release_if_large();
-  bool urgent = false;
-  for (std::size_t chunk = 0; chunk < found_.size(); ++chunk) urgent |= found_[chunk].urgent;
-  if (urgent) merge_missed(problem, changed);
-  return urgent;
+  Missed missed = Missed::nothing;
+  for (std::size_t chunk = 0; chunk < found_.size(); ++chunk)
+    missed = std::max(missed, found_[chunk].missed);
+  if (missed != Missed::nothing) merge_missed(problem, changed);
+  return missed;
 }
 
 void ContactFinder::find_missed(const StateData& state, std::span<const Twist> travel,
-                                std::span<const std::uint8_t> bulk, int round,
-                                const Problem& problem, std::span<const BodyPair> pairs,
-                                Found& found) {
+                                std::span<const std::uint8_t> bulk, const Problem& problem,
+                                std::span<const BodyPair> pairs, Found& found) {
   found.pairs.clear();
   found.points.clear();
-  found.urgent = false;
+  found.missed = Missed::nothing;
   auto known =
       std::partition_point(problem.pairs.begin(), problem.pairs.end(),
                            [&](const ContactPair& pair) { return bodies_of(pair) < pairs[0]; });
@@ -240,8 +252,11 @@ void ContactFinder::find_missed(const StateData& state, std::span<const Twist> t
     // One plane parts two spheres, wherever they go.
     if (touching && sizes_[pair.a].radius > 0 && sizes_[pair.b].radius > 0) continue;
     const double pair_margin = margin(pair);
-    const double urgent_depth =
-        contact_rules::urgent_depth(pair_margin, (bulk[pair.a] | bulk[pair.b]) != 0, round);
+    const bool in_bulk = (bulk[pair.a] | bulk[pair.b]) != 0;
+    const double size = pair_margin / contact_rules::margin_share;
+    const double urgent = contact_rules::urgent_depth(pair_margin, false, 1);
+    const double shallow = in_bulk ? shallow_miss * size : urgent;
+    const double deep = in_bulk ? deep_miss * size : urgent;
 
     const std::size_t first = found.points.size();
     collide(state, travel, pair, found.points);
@@ -250,7 +265,9 @@ void ContactFinder::find_missed(const StateData& state, std::span<const Twist> t
       if (touching && (gap > 0 || is_known(point, problem.contacts_of(*known), pair_margin))) {
         return true;
       }
-      found.urgent |= gap < std::min(0.0, point.gap) - urgent_depth;
+      const double depth = std::min(0.0, point.gap) - gap;
+      if (depth > shallow)
+        found.missed = std::max(found.missed, depth > deep ? Missed::deep : Missed::shallow);
       return false;
     };
     found.points.erase(std::remove_if(found.points.begin() + static_cast<std::ptrdiff_t>(first),

@@ -29,6 +29,13 @@ inline double gap_after(const ContactPoint& point, const Twist& travel_a, const 
   return point.gap + dot(point.normal, travel_a.at(point.arm_a) - travel_b.at(point.arm_b));
 }
 
+/// How far bodies would sink into the contacts that a solve did not know of.
+enum class Missed : std::uint8_t {
+  nothing,  ///< Too little to matter.
+  shallow,  ///< In bulk material, where parting them afterwards is cheaper than solving again.
+  deep
+};
+
 class ContactFinder {
  public:
   explicit ContactFinder(const Model& model);
@@ -37,11 +44,10 @@ class ContactFinder {
   void find(const StateData& state, std::span<const Twist> travel, Problem& problem);
 
   /// A solve can send bodies where the prediction did not. This adds the contacts that the solved
-  /// travel needs, flags their bodies in `changed`, and tells whether there were any. Bodies
-  /// flagged as `bulk` may end a little overlapped instead.
-  bool add_missed(const StateData& state, std::span<const Twist> travel,
-                  std::span<const std::uint8_t> bulk, int round, Problem& problem,
-                  std::span<std::uint8_t> changed);
+  /// travel needs, flags their bodies in `changed`, and tells what they are worth.
+  Missed add_missed(const StateData& state, std::span<const Twist> travel,
+                    std::span<const std::uint8_t> bulk, Problem& problem,
+                    std::span<std::uint8_t> changed);
 
  private:
   struct Filled {
@@ -53,7 +59,7 @@ class ContactFinder {
     std::vector<ContactPair> pairs;
     std::vector<ContactPoint> points;
     Filled before;
-    bool urgent = false;
+    Missed missed = Missed::nothing;
   };
 
   [[nodiscard]] std::span<const BodyPair> candidates(const StateData& state,
@@ -74,7 +80,7 @@ class ContactFinder {
   void release_if_large();
   bool find_strays(const StateData& state, std::span<const Twist> travel);
   void find_missed(const StateData& state, std::span<const Twist> travel,
-                   std::span<const std::uint8_t> bulk, int round, const Problem& problem,
+                   std::span<const std::uint8_t> bulk, const Problem& problem,
                    std::span<const BodyPair> pairs, Found& found);
   void merge_missed(Problem& problem, std::span<std::uint8_t> changed);
 

@@ -149,7 +149,8 @@ std::vector<BodyMaterial> build_materials(const Scene& scene, Model& model) {
 }
 
 void check_cohesion(const Scene& scene, const Model& model) {
-  // For each material, up to two kinds that are not made of spheres: a rigid one first, if there is one.
+  // For each material, up to two kinds that are not made of spheres: a rigid one first, if there is
+  // one.
   std::vector<std::vector<std::size_t>> angular(model.material_count);
   const auto moves = [&](std::size_t kind) { return model.kinds[kind].type == BodyType::rigid; };
   const auto item = [&](std::size_t kind) {

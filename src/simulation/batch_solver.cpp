@@ -3,13 +3,27 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dynamics/contact_bias.hpp"
 #include "dynamics/couplings.hpp"
 #include "dynamics/residual.hpp"
 #include "exec/memory.hpp"
 #include "exec/reduce.hpp"
+#include "solvers/prox/prox.hpp"
 
 namespace stiction {
 namespace {
+
+// Too few sweeps leave a bed springy, and over-relaxation by w stiffens it by w / (2 - w) at no
+// cost. Friction rows get this share of it, since more sets sliding contacts chattering.
+constexpr double over_relaxation = 1.8;
+constexpr double friction_share = 0.6;
+// Of the limit on sweeps: what a flow gets even if it is calm. A heap that settles gets them all.
+constexpr double least_share = 0.4;
+// Of the size: bulk material is calm once a sweep moves no contact by more than this in a step.
+constexpr double calm_motion = 0.05;
+constexpr double calm_parting = 0.01;
+// Times its usual sweeps: what parting may take until it is calm.
+constexpr int longest_parting = 6;
 
 FrictionCone cone_of(const SolveRequest& request) {
   return request.rule.options.exact ? FrictionCone::exact : FrictionCone::relaxed;
@@ -39,6 +53,11 @@ void clear_impulses(Problem& problem, const Island& island) {
     set_impulse(problem, problem.couplings[index], 0);
 }
 
+StepSizes bulk_steps(const ContactMobility& block) {
+  const StepSizes steps = prox_steps(block);
+  return {steps.normal, steps.tangent * friction_share};
+}
+
 }  // namespace
 
 void BatchSolver::solve(const SolveRequest& request, std::span<const Island> islands) {
@@ -59,6 +78,19 @@ void BatchSolver::solve(const SolveRequest& request, std::span<const Island> isl
   }
 }
 
+Pace BatchSolver::bulk_pace(const SolveRequest& request, Progress& progress) {
+  Pace pace{.over_relaxation = over_relaxation};
+  if (request.settings.tolerance || request.settings.max_iterations) return pace;
+  const bool parting = !request.reported;
+  int& most = progress.effort.most_iterations;
+  const bool flows = request.bulk[progress.island.bodies.front()] == ContactBias::flowing;
+  pace.least = flows && !parting ? static_cast<int>(most * least_share) : most;
+  if (parting) most *= longest_parting;
+  pace.calm = (parting ? calm_parting : calm_motion) *
+              least_size(request.problem, progress.island) / request.time_step;
+  return pace;
+}
+
 /// Measuring the true error costs several sweeps, so it is done after stages of growing length.
 template <class Real>
 void BatchSolver::sweep_in_stages(const SolveRequest& request, Sweeper<Real>& sweeper) {
@@ -68,24 +100,31 @@ void BatchSolver::sweep_in_stages(const SolveRequest& request, Sweeper<Real>& sw
   SweepRule rule = request.rule;
   // In a heap few pairs meet face to face, and points in turn are twice as fast.
   if (bulk) rule.options.patches = false;
+  Pace pace;
+  if (bulk && request.settings.method == Method::automatic && pending_[0].island.blocks.empty()) {
+    rule.steps = bulk_steps;
+    pace = bulk_pace(request, pending_[0]);
+  }
   // A bulk island is alone, so the sweeps' own changes can tell when to look.
-  double quiet = bulk ? pending_[0].target() / 2 : 0;
+  pace.quiet = bulk ? pending_[0].target() / 2 : 0;
   for (int stage = bulk ? 1024 : 4; !pending_.empty();
-       stage = std::max(stage, std::min(2 * stage, 256)), quiet /= 2) {
+       stage = std::max(stage, std::min(2 * stage, 256)), pace.quiet /= 2) {
     if (loaded_.size() != pending_.size()) {
       loaded_.clear();
       for (const Progress& progress : pending_) loaded_.push_back(progress.island);
       sweeper.load(request.problem, loaded_, rule, request.slot_of_body);
     }
-    int sweeps = 2 * stage;
-    for (const Progress& progress : pending_) {
-      sweeps = std::min(sweeps, progress.effort.most_iterations - progress.iterations);
-    }
-    if (sweeps == 2 * stage) sweeps = stage;
-    sweeps = sweeper.sweep(request.problem, sweeps, quiet);
+    pace.most = 2 * stage;
+    for (const Progress& progress : pending_)
+      pace.most = std::min(pace.most, progress.effort.most_iterations - progress.iterations);
+    if (pace.most == 2 * stage) pace.most = stage;
+    const Swept swept = sweeper.sweep(request.problem, pace);
+    pace.least -= swept.count;
+    if (swept.calm) pending_[0].effort.most_iterations = pending_[0].iterations + swept.count;
+    pace.over_relaxation = 1;
     std::size_t kept = 0;
     for (Progress& progress : pending_) {
-      if (advance(request, progress, sweeps)) pending_[kept++] = progress;
+      if (advance(request, progress, swept.count)) pending_[kept++] = progress;
     }
     pending_.resize(kept);
   }

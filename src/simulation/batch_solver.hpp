@@ -26,6 +26,7 @@ struct SolveRequest {
   Problem& problem;
   const SolverSettings& settings;
   const SweepRule& rule;
+  double time_step;
   std::int64_t step;                   ///< The number of steps taken before this one.
   double share;                        ///< Of the default limit on sweeps.
   bool reported;                       ///< The outcome goes into the step's report.
@@ -57,6 +58,8 @@ class BatchSolver {
     [[nodiscard]] double target() const { return effort.tolerance * scale; }
   };
 
+  /// For bulk material under `auto`. It may raise the limit on sweeps.
+  static Pace bulk_pace(const SolveRequest& request, Progress& progress);
   template <class Real>
   void sweep_in_stages(const SolveRequest& request, Sweeper<Real>& sweeper);
   /// After `sweeps` more sweeps. Tells whether the island needs further ones.

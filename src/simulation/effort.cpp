@@ -53,6 +53,23 @@ bool is_bulk(const Problem& problem, const Island& island, double calm_speed) {
          });
 }
 
+double typical_speed(const Problem& problem, const Island& island) {
+  double sum = 0;
+  for (const std::uint32_t body : island.bodies)
+    sum += norm_squared(problem.bodies[body].free.linear);
+  return std::sqrt(sum / static_cast<double>(island.bodies.size()));
+}
+
+double least_size(const Problem& problem, const Island& island) {
+  double squared = infinity;
+  for (const std::uint32_t index : island.bodies) {
+    const ProblemBody& body = problem.bodies[index];
+    const Sym3& turning = body.inverse_inertia;
+    squared = std::min(squared, 7.5 * body.inverse_mass / (turning.xx + turning.yy + turning.zz));
+  }
+  return std::sqrt(squared);
+}
+
 Effort effort_for(std::size_t links, bool bulk, double share, const SolverSettings& settings) {
   // A small island may take as long as one of a thousand links. The single step size of `cone`
   // is under half of what a sphere's normal row can take, so it gets twice the sweeps.

@@ -35,4 +35,10 @@ struct Effort {
 [[nodiscard]] Effort effort_for(std::size_t links, bool bulk, double share,
                                 const SolverSettings& settings);
 
+/// m/s: the root mean square of the free velocities.
+[[nodiscard]] double typical_speed(const Problem& problem, const Island& island);
+
+/// m: the radius of the smallest body, had it been a sphere with the same mass and inertia.
+[[nodiscard]] double least_size(const Problem& problem, const Island& island);
+
 }  // namespace stiction

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "dynamics/contact_bias.hpp"
 #include "exec/memory.hpp"
 #include "exec/reduce.hpp"
 #include "solvers/cone/cone.hpp"
@@ -14,12 +15,13 @@ namespace {
 // material is thus always alone in its batch.
 constexpr std::size_t batch_links = least_bulk_links;
 constexpr std::size_t least_threaded_links = 6000;
+constexpr double flowing_speed = 1.5;  // Times what gravity gives in a step.
 
 }  // namespace
 
 IslandSolver::IslandSolver(const Model& model)
     : settings_(model.solver),
-
+      time_step_(model.time_step),
       rule_(settings_.method == Method::cone ? cone_rule(settings_, chosen_simd_target())
                                              : prox_rule(settings_, chosen_simd_target())) {}
 
@@ -31,8 +33,8 @@ void IslandSolver::begin_step(std::int64_t step, std::size_t body_count) {
 }
 
 void IslandSolver::solve(Problem& problem, std::span<std::uint8_t> flags, double share) {
-  const SolveRequest request{problem,      settings_, rule_,         step_,    share,
-                             !summarised_, bulk_,     slot_of_body_, outcomes_};
+  const SolveRequest request{problem, settings_,    rule_, time_step_,    step_,
+                             share,   !summarised_, bulk_, slot_of_body_, outcomes_};
   small_.clear();
   batch_starts_.clear();
   std::size_t links_in_batch = batch_links;
@@ -67,7 +69,10 @@ void IslandSolver::find_islands(const Problem& problem, double fall_speed) {
   bulk_.assign(problem.bodies.size(), 0);
   for (const Island& island : islands_) {
     if (!is_bulk(problem, island, 3 * fall_speed)) continue;
-    for (const std::uint32_t body : island.bodies) bulk_[body] = 1;
+    // At rest, the free speed is the fall speed.
+    const bool flows = settings_.method == Method::automatic &&
+                       typical_speed(problem, island) > flowing_speed * fall_speed;
+    for (const std::uint32_t body : island.bodies) bulk_[body] = flows ? ContactBias::flowing : 1;
   }
 }
 

@@ -36,6 +36,7 @@ class IslandSolver {
 
  private:
   const SolverSettings& settings_;
+  double time_step_;
   SweepRule rule_;
   std::int64_t step_ = 0;
   bool summarised_ = false;

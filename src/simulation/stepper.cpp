@@ -147,14 +147,14 @@ void Stepper::solve_motion(const StateData& state) {
   for (int round = 1; round < contact_rules::most_rounds; ++round) {
     take_solved_travel(state);
     report_.solve_seconds += stopwatch_.lap();
-    const bool missed = finder_.add_missed(state, travel_, solver_.bulk(), round, problem_, flags_);
+    const Missed missed = finder_.add_missed(state, travel_, solver_.bulk(), problem_, flags_);
     report_.collision_seconds += stopwatch_.lap();
     const bool curved = joints_.relinearise(state, problem_, flags_);
-    if (!missed && !curved) break;
-    if (missed) {
+    if (missed != Missed::nothing) {
       solver_.find_islands(problem_, fall_speed(model_, state));
       bias_.close_gaps(state, problem_);
     }
+    if (missed != Missed::deep && !curved) break;
     solver_.solve(problem_, flags_, contact_rules::missed_share);
   }
   take_solved_travel(state);

@@ -1,4 +1,4 @@
-// Cohesion and periodic sides.
+// Flowing grains, cohesion and periodic sides.
 #include <gtest/gtest.h>
 
 #include <numbers>
@@ -41,10 +41,34 @@ void expect_refusal(const Scene& scene, const char* reason, bool gpu = false) {
   }
 }
 
+TEST(Flow, ADeepBedLandsWithOverlapsUnderOnePercentAndComesToRest) {
+  Body grains = ball("grain", 0.03, {0.03, 0.03, 0.3});
+  grains.copies = Lattice{{4, 4, 50}, {0.066, 0.066, 0.066}, 0.0029, false, 1};
+  Scene scene = scene_of({ground(), grains});
+  scene.periodic.sides = {{{{0, 0.264}}, {{0, 0.264}}, std::nullopt}};
+  Simulation simulation(scene, {1});
+  EXPECT_LT(advance(simulation, 250).max_penetration, 0.01 * 0.06);
+  EXPECT_LT(simulation.step().max_penetration, 0.002 * 0.06);
+  const double weight = 800 * simulation.body(1).mass * g;
+  EXPECT_NEAR(simulation.body("ground").contact_force[2], -weight, 0.02 * weight);
+}
+
+TEST(Cohesion, AClumpHoldsByTheSphereThatTouches) {
+  shapes::Compound clump{{{shapes::Sphere{0.1}, {0, 0, 0.14}}, {shapes::Sphere{0.05}, {}}}, true};
+  for (const double share : {0.99, 1.01}) {
+    Body pulled = body("clump", clump, {0, 0, 0.05});
+    pulled.force = {0, 0, share * pull_off(0.05)};
+    Scene scene = sticky({ground(), pulled});
+    scene.gravity = {};
+    EXPECT_EQ(velocity(after(scene, 0.2), "clump").z > 1e-4, share > 1);
+  }
+}
+
 TEST(Cohesion, ASphereHoldsUpToThePullOffForce) {
   const std::vector<std::pair<Body, double>> anchors{
       {ground(), 0.1},
       {fixed_in_place(box("ground", {1, 1, 1}, {0, 0, -0.5})), 0.1},
+      {fixed_in_place(body("ground", shapes::Grid{{1, 1}, {2, 2}}, {})), 0.1},
       {fixed_in_place(ball("ground", 0.3, {0, 0, -0.3})), 0.1 * 0.3 / 0.4}};
   for (const Method method : methods) {
     for (const auto& [anchor, radius] : anchors) {
@@ -188,7 +212,7 @@ TEST(Periodic, ABedHasNoOverlapAcrossTheSidesAndTheFloorBearsAllOfIt) {
   twin.step();
   EXPECT_EQ(twin.save_state().hash(), simulation.save_state().hash());
 
-  double nearest_across = infinity;
+  double nearest_across = 1;
   for (std::size_t a = 1; a < simulation.body_count(); ++a) {
     for (std::size_t b = 1; b < a; ++b) {
       const Vec3 offset =

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <type_traits>
 
 #include "base/stopwatch.hpp"
@@ -10,6 +11,8 @@
 
 namespace stiction {
 namespace {
+
+constexpr int closing_sweeps = 4;
 
 struct UniformStep {
   double start = 0;
@@ -62,21 +65,28 @@ void Sweeper<Real>::load(const Problem& problem, std::span<const Island> islands
 }
 
 template <class Real>
-int Sweeper<Real>::sweep(Problem& problem, int count, double quiet) {
-  int done = 0;
+Swept Sweeper<Real>::sweep(Problem& problem, const Pace& pace) {
+  Swept swept;
   const Stopwatch stopwatch;
   crew_.run(schedule_.slab_count() / 2, [&] {
     const FlushDenormals flush;
-    while (done < count) {
-      ++done;
+    for (int end = pace.most; swept.count < end;) {
+      over_relaxation_ = end - swept.count > closing_sweeps ? pace.over_relaxation : 1;
       const bool guarded = rule_.rollback < 1 && rule_.options.gain > least_gain_;
-      if ((guarded ? sweep_or_roll_back(problem) : sweep_once(problem)) < quiet * quiet) break;
+      const double change =
+          std::sqrt(guarded ? sweep_or_roll_back(problem) : sweep_once(problem)) / over_relaxation_;
+      ++swept.count;
+      if (change < pace.quiet) break;
+      if (change < pace.calm && swept.count + closing_sweeps >= pace.least) {
+        end = std::min(end, swept.count + closing_sweeps);
+        swept.calm = true;
+      }
     }
   });
   seconds_ += stopwatch.seconds();
   contacts_.unpack(problem, schedule_);
   joints_.unpack(problem);
-  return done;
+  return swept;
 }
 
 template <class Real>
@@ -114,6 +124,7 @@ double Sweeper<Real>::sweep_contacts(bool backward) {
     if (task.block_count == 0) return 0;
     task.backward = backward;
     task.options = rule_.options;
+    task.options.gain *= over_relaxation_;
     task.frozen_slots = jacobi ? frozen_slots_.data() : nullptr;
     if constexpr (std::is_same_v<Real, float>) {
       return rule_.single_kernel(task);

@@ -14,6 +14,21 @@
 
 namespace stiction {
 
+/// How a run of sweeps goes. A sweep's change is the largest that it makes to a contact's speed.
+struct Pace {
+  int most = 0;
+  double quiet = 0;  ///< m/s: a smaller change ends the run at once.
+  int least = 0;
+  double calm = 0;  ///< m/s: a smaller change is good enough, in a run of `least` sweeps or more.
+  /// Multiplies the step sizes in all but the last few sweeps, which damp what it stirs up.
+  double over_relaxation = 1;
+};
+
+struct Swept {
+  int count = 0;
+  bool calm = false;
+};
+
 template <class Real>
 class Sweeper {
  public:
@@ -22,9 +37,8 @@ class Sweeper {
   void load(const Problem& problem, std::span<const Island> islands, const SweepRule& rule,
             std::span<std::uint32_t> slot_of_body);
 
-  /// Sweeps up to `count` times more, writes the impulses to the problem and returns the sweeps
-  /// taken. It stops early after one that changes no speed by `quiet`.
-  int sweep(Problem& problem, int count, double quiet);
+  /// Sweeps on, and writes the impulses to the problem.
+  Swept sweep(Problem& problem, const Pace& pace);
 
   /// Gives back the memory of the last `load`.
   void release() {
@@ -50,6 +64,7 @@ class Sweeper {
   PackedJoints joints_;
   Crew crew_;
   std::vector<Slot<Real>> frozen_slots_;
+  double over_relaxation_ = 1;  ///< Of the present sweep.
   int sweeps_ = 0;
   double seconds_ = 0;
 
