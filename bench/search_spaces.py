@@ -42,7 +42,7 @@ SMALLER: dict[str, Callable[[World], World]] = {
     "jacks": lambda world: lowest(world, 108),
 }
 # Seconds after which a trial is stopped.
-CPU_LIMITS = {"pile": 240, "crates": 120, "jacks": 120, "wall": 15, "heavy_top": 10}
+CPU_LIMITS = {"pile": 240, "crates": 120, "jacks": 120, "wall": 15, "heavy_top": 10, "hopper": 400}
 
 # Among tumbled boxes, a speculative distance of more than a millimetre or so leaves overlaps that
 # Jolt never removes, and so does merging the manifolds of a compound's pieces.
@@ -63,6 +63,10 @@ SPACES = {
     ("pile", "LIGGGHTS"): Space(
         combinations(model=["hooke", "hertz"], young=[1e9, 1.5e9, 2e9], skin=[0.006]),
         [63, 80, 100, 125, 160, 200, 250],
+    ),
+    # Fast grains at the outlet rebuild the neighbour lists, so a thick skin pays.
+    ("hopper", "LIGGGHTS"): Space(
+        combinations(model=["hooke"], young=[4e8, 6e8], skin=[0.018]), [25, 32, 40, 50, 63]
     ),
     ("pile", "Jolt"): Space(
         combinations(slop=[1e-5], baumgarte=[0.8], speculative=[0.001, 0.005], iterations=[10, 6]),

@@ -37,6 +37,19 @@ def test_spheres_against_each_other_and_each_wall():
         assert overlap("pile", [*centre, *UPRIGHT]) == pytest.approx(0.001)
 
 
+def test_a_hopper_counts_what_left_it_and_measures_what_stayed():
+    wall = np.array([-0.76, 0, 0.52]) / math.hypot(0.76, 0.52)
+    centres = [[0, 0, 2], [0.56, 0, 0.38] + 0.028 * wall, [0, 0, -0.1], [math.nan] * 3]
+    poses = np.array([[*centre, *UPRIGHT] for centre in centres])
+    hopper = world.load(SCENES / "hopper.yaml", poses)
+    assert RACES["hopper"].condition.error(hopper, poses) == pytest.approx(0.002)
+
+    poses = np.tile(poses, (5000, 1))
+    mass = 2500 * math.pi / 6 * 0.06**3
+    assert conditions.discharge_rate(hopper, poses) == pytest.approx(10000 * mass / 3)
+    assert conditions.hopper_overlap(hopper, poses[2:4]) == math.inf
+
+
 def test_cubes_that_meet_edge_to_edge():
     height = 0.2 * math.sqrt(2) - 0.003
     depth = overlap("wall", [0, 0, 1, *turned(0, 45)], [0, 0, 1 + height, *turned(1, 45)])

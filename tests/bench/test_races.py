@@ -65,6 +65,16 @@ def test_the_closest_peer_stands_in_when_none_meets_the_condition(session, race_
     assert "closest" in row.note
 
 
+@pytest.mark.parametrize(("rates", "counts"), [((95, 100), True), ((89, 100), False)])
+def test_the_discharge_rates_must_agree(session, race_against, monkeypatch, rates, counts):
+    def rate(world, poses):
+        return rates[bool((poses == world.poses + 1e-5).all())]
+
+    monkeypatch.setattr(races, "discharge_rate", rate)
+    race = replace(RACES["heavy_top"], rates_within=0.1)
+    assert (race_against(session, race, MuJoCo=(1, 1e-5)).ratio is not None) == counts
+
+
 def test_a_missing_peer_is_reported_and_never_replaced_by_its_record(session, race_against):
     assert race_against(session, Chrono=(4, 0)).baseline == "Chrono"
     row = race_against(session)
