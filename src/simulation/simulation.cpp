@@ -10,6 +10,7 @@
 #include "model/build.hpp"
 #include "model/controls.hpp"
 #include "model/population.hpp"
+#include "model/state_check.hpp"
 #include "simulation/device.hpp"
 #include "simulation/engine.hpp"
 #include "simulation/internals.hpp"
@@ -205,6 +206,7 @@ void Simulation::restore_state(const State& state) {
         "this state was saved from another scene, whose bodies, joints, sinks, time step or method "
         "differ.");
   }
+  check_state(self.model, *state.data_);
   self.next = *state.data_;
   if (!has_turning_friction(self.model.laws)) self.next.contact_torques.clear();
   self.state_is_whole = true;

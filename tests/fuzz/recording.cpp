@@ -11,7 +11,6 @@
 #include <fstream>
 #include <limits>
 
-#include "base/hash.hpp"
 #include "harness.hpp"
 #include "io/recording/database.hpp"
 #include "io/recording/format.hpp"
@@ -146,8 +145,7 @@ void edit_file(const fs::path& file, const std::vector<Edit>& edits) {
   }
 }
 
-void read_everything(const fs::path& file) {
-  const Recording recording(file);
+void read_everything(const Recording& recording) {
   accepts([&] { return recording.summary(); });
   accepts([&] { return recording.times(); });
   accepts([&] { return recording.reports(); });
@@ -171,15 +169,40 @@ void export_one(const fs::path& file, std::size_t choice) {
   Recording(file).export_to(fs::path(file).replace_extension(extension), options);
 }
 
+/// A state is a header, then fields, then a checksum. A field is a name, the size of an item and
+/// the items, of which the first and last follow their length.
+std::string edited_state(std::string_view state, const std::vector<Edit>& edits) {
+  constexpr std::size_t header = 31;
+  constexpr std::size_t word = sizeof(std::uint64_t);
+  const auto text_of = [](std::uint64_t value) {
+    return std::string(reinterpret_cast<const char*>(&value), word);
+  };
+  const auto length_at = [&](std::size_t place) {
+    std::uint64_t value = 0;
+    std::memcpy(&value, &state[place], word);
+    return value;
+  };
+  std::vector<std::array<std::string, 2>> fields;
+  for (std::size_t place = header; place + word < state.size();) {
+    const std::size_t items = place + 3 * word + length_at(place);
+    fields.push_back({std::string(state.substr(place, items - word - place)),
+                      std::string(state.substr(items, length_at(items - word)))});
+    place = items + fields.back()[1].size();
+  }
+  for (const Edit& edit : edits) {
+    if (edit.kind < 240) edit.apply(fields[edit.row % fields.size()][1]);
+  }
+  std::string bytes(state.substr(0, header));
+  for (const auto& [title, items] : fields) bytes += title + text_of(items.size()) + items;
+  for (const Edit& edit : edits) {
+    if (edit.kind >= 240) edit.apply(bytes);
+  }
+  return bytes + text_of(recording_format::checksum(bytes));
+}
+
 void restore(const Original& original, const std::vector<Edit>& edits) {
-  constexpr std::size_t header = 39;  // It ends with the checksum of the rest.
-  std::string body = original.state.substr(header);
-  for (const Edit& edit : edits) edit.apply(body);
-  const std::uint64_t checksum = hash_bytes(std::as_bytes(std::span(body)), 0);
-  const std::string bytes = original.state.substr(0, header - sizeof checksum)
-                                .append(reinterpret_cast<const char*>(&checksum), sizeof checksum);
   const bool restored = accepts([&] {
-    const State state = State::from_bytes(bytes + body);
+    const State state = State::from_bytes(edited_state(original.state, edits));
     Simulation simulation(original.scene, {.threads = 1});
     simulation.restore_state(state);
     static_cast<void>(body_arrays(simulation));
@@ -200,16 +223,17 @@ void take(std::string_view bytes) {
   const std::size_t use = static_cast<std::uint8_t>(bytes[1]) % 32;
   std::vector<Edit> edits(std::min<std::size_t>((bytes.size() - line_end - 1) / sizeof(Edit), 4));
   if (!edits.empty()) std::memcpy(edits.data(), &bytes[line_end + 1], edits.size() * sizeof(Edit));
-  if (use == 0) return restore(original, edits);
+  if (use == 0 || use > 28) return restore(original, edits);
 
   const fs::path file = originals.folder / "edited.stiction";
   fs::copy_file(original.file, file, fs::copy_options::overwrite_existing);
   edit_file(file, edits);
   accepts([&] {
-    if (use == 1) return;
+    if (use == 1) return static_cast<void>(resume(file, {.duration = 0.03, .threads = 1}));
     if (use == 2) return static_cast<void>(Recording(file).verify());
     if (use < 20) return export_one(file, use - 3);
-    if (use < 24) return read_everything(file);
+    if (use < 22) return read_everything(Recording(file));
+    if (use < 24) return read_everything(Recording::salvage(file, [](const std::string&) {}));
     static_cast<void>(Viewer(file).get(bytes.substr(2, line_end - 2)));
   });
 }

@@ -82,7 +82,7 @@ class Draft:
         damping = self.pick([0, 0, self.time * self.spread(0.001, 0.05)])
         return self.material(
             young=young,
-            poisson=self.rng.uniform(0, 0.45),
+            poisson=self.pick([0.49, *self.rng.uniform(0, 0.45, 7)]),
             model=self.pick(models),
             damping=damping,
             **more,
@@ -104,7 +104,10 @@ class Draft:
 
     def solid(self, radius):
         convex = ["sphere", "box", "box", "capsule", "cylinder", "hull"]
-        kind = self.pick([*convex, "compound", "mesh"])
+        kind = self.pick([*convex, "compound", "clump", "mesh"])
+        if kind == "clump":
+            places = [self.unit() * 0.45 * radius for _ in range(self.rng.integers(2, 5))]
+            return {kind: [{"radius": 0.55 * radius, "position": place} for place in places]}
         if kind == "compound":
             way = self.unit() * 0.4 * radius
             return {
@@ -288,6 +291,8 @@ class Draft:
             "frame_rate": 1 / step,
             "record_contacts": True,
         }
+        if self.grounded and self.chance(0.05):  # The ground is a gate.
+            self.bodies[0]["until"] = (steps // 2 + 0.5) * step
         types = {body.get("type", "rigid") for body in self.bodies}
         if types & {"soft", "cloth"}:
             self.case.methods = COUPLED_METHODS + ["quasi_newton"] * ("rigid" not in types)
@@ -343,11 +348,19 @@ def grains(draft):
         draft.case.driven, draft.case.closed = True, False
         emitter = {"size": [3 * draft.size] * 2 + [0], "rate": 6 / draft.time, "count": 8}
         draft.add(sphere, material, draft.size * UP, velocity=fall, copies={"emitter": emitter})
+        if draft.chance(0.5):
+            draft.bodies[-1]["sizes"] = {"classes": [[0.6 * draft.size, 1], [draft.size, 2]]}
     else:
         radii = [draft.size * draft.spread(0.3, 0.7) for _ in range(draft.rng.integers(4, 13))]
         rows = [np.array([*draft.free_place(radius), radius]) for radius in radii]
         draft.add(sphere, material, np.zeros(3), velocity=0.3 * fall, copies={"rows": rows})
-        draft.add_rigid()
+        if draft.chance(0.15):  # The pull is from a tenth to ten times a grain's weight.
+            draft.case.driven, draft.case.methods = True, RIGID_METHODS
+            work = draft.density * G * draft.size**2 * draft.spread(0.03, 3)
+            for table in draft.materials.values():
+                table["cohesion"] = work
+        else:
+            draft.add_rigid()
     return draft.finish(16, 0.03, 0.15)
 
 

@@ -1,10 +1,7 @@
 """One run of a case, as arrays in the frame that the scene was drawn in."""
 
-import os
-import subprocess
 import warnings
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
@@ -12,7 +9,6 @@ import stiction
 
 from .case import Case, matrix_of
 
-PROGRAM = Path(os.environ.get("STICTION", "build/release/stiction")).resolve()
 NEVER_CROSS = ("augmented_lagrangian", "conjugate_residual")
 
 
@@ -34,7 +30,7 @@ class History:
     """N s: the sum of the magnitudes at all contacts and joints, for each step."""
     coordinate: np.ndarray
     """Of each joint."""
-    crossings: str
+    crossings: list
 
 
 def padded(rows):
@@ -75,10 +71,7 @@ def simulate(case, method, folder):
         forces = np.concatenate([contacts.friction_force, joints.force, joints.torque / case.size])
         impulse.append(step * (contacts.normal_force.sum() + np.linalg.norm(forces, axis=1).sum()))
         coordinate.append(joints.position)
-    crossings = ""
-    if method in NEVER_CROSS:
-        verdict = subprocess.run([PROGRAM, "verify", file], capture_output=True, text=True)
-        crossings = verdict.stdout + verdict.stderr if verdict.returncode else ""
+    crossings = recording.verify().crossings if method in NEVER_CROSS else []
     steps = recording.steps()
     energy = np.array([summary["energy"]["initial"], *steps["energy"]])
     arrays = map(padded, (mass, position, velocity, points))

@@ -50,7 +50,7 @@ def stays_finite(run):
 
 def does_not_cross(run):
     if run.crossings:
-        yield f"crossing: {run.crossings.splitlines()[0]}"
+        yield f"crossing: {run.crossings[0].description}"
 
 
 def keeps_momentum(run):

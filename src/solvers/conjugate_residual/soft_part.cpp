@@ -216,7 +216,7 @@ void SoftPart::linearise_bond(std::size_t index, const Pose& pose, const Vec3& m
 
 void SoftPart::add_bonds(const StateData& now) {
   first_bond_row_ = system_.rows.size();
-  const bool warm = model_.solver.warm_start && !now.bond_forces.empty();
+  const bool warm = model_.solver.warm_start && now.bond_forces.size() == bond_count_;
   for (const Bond& bond : bonds_) {
     const Vec3 impulse = warm ? now.bond_forces[bond.number] * model_.time_step : Vec3{};
     for (int axis = 0; axis < 3; ++axis) {
