@@ -61,9 +61,9 @@ void check_bodies(const Model& model, const StateData& state) {
   std::size_t deforming = 0;
   std::uint64_t least_id = 0;
   for (const BodyTag& tag : state.tags) {
-    require(tag.id >= least_id && tag.kind < model.kinds.size() && tag.scale > 0 &&
-                is_sound(tag.scale),
-            "bodies");
+    require(
+        tag.id >= least_id && tag.kind < model.kinds.size() && tag.scale > 0 && is_sound(tag.scale),
+        "bodies");
     least_id = std::uint64_t{tag.id} + 1;
     const BodyType type = model.kinds[tag.kind].type;
     if (type != BodyType::soft && type != BodyType::cloth) continue;
@@ -86,9 +86,9 @@ void check_vertices(const Model& model, const StateData& state) {
               is_empty_or_holds(state.past_positions, count) &&
               holds(state.past_velocities, state.past_positions.size()),
           "vertices");
-  require(is_empty_or_holds(state.pin_forces, model.soft_bodies.size()) &&
-              all_sound(state.bond_forces),
-          "forces of pins");
+  require(
+      is_empty_or_holds(state.pin_forces, model.soft_bodies.size()) && all_sound(state.bond_forces),
+      "forces of pins");
 }
 
 void check_contacts(const StateData& state) {

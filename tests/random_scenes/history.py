@@ -33,6 +33,10 @@ class History:
     crossings: list
 
 
+def lengths(vectors):
+    return np.linalg.norm(vectors, axis=-1)
+
+
 def padded(rows):
     width = max(map(len, rows))
     return np.array(
@@ -46,6 +50,7 @@ def simulate(case, method, folder):
         warnings.simplefilter("ignore", stiction.SceneWarning)
         summary = stiction.run(case.write(folder, method), file, threads=1)
     recording = stiction.Recording(file)
+    steps = recording.steps()
     axes, step = matrix_of(case.turn), case.scene["time_step"]
     types = np.array([body.get("type", "rigid") for body in case.scene["bodies"]])
     deforming = [
@@ -54,11 +59,7 @@ def simulate(case, method, folder):
     rigid, moving = types == "rigid", (types != "fixed") & (types != "kinematic")
     mass, position, velocity, points, impulse, coordinate = [], [], [], [], [], []
     for frame in range(len(recording)):
-        bodies, contacts, joints = (
-            recording.bodies(frame),
-            recording.contacts(frame),
-            recording.joints(frame),
-        )
+        bodies = recording.bodies(frame)
         rows = moving[bodies.entry]
         mass.append(bodies.mass[rows])
         position.append((bodies.center_of_mass[rows] - case.shift) @ axes)
@@ -68,11 +69,17 @@ def simulate(case, method, folder):
         ]
         vertices = [recording.vertices(name, frame).velocity for name in deforming]
         points.append(np.concatenate([*vertices, whole.reshape(-1, 3)]) @ axes)
-        forces = np.concatenate([contacts.friction_force, joints.force, joints.torque / case.size])
-        impulse.append(step * (contacts.normal_force.sum() + np.linalg.norm(forces, axis=1).sum()))
-        coordinate.append(joints.position)
+        forces, positions = 0.0, np.zeros(0)
+        if frame and steps["contacts"][frame - 1]:
+            contacts = recording.contacts(frame)
+            forces += contacts.normal_force.sum() + lengths(contacts.friction_force).sum()
+        if case.scene["joints"]:
+            joints = recording.joints(frame)
+            forces += lengths(joints.force).sum() + lengths(joints.torque).sum() / case.size
+            positions = joints.position
+        impulse.append(step * forces)
+        coordinate.append(positions)
     crossings = recording.verify().crossings if method in NEVER_CROSS else []
-    steps = recording.steps()
     energy = np.array([summary["energy"]["initial"], *steps["energy"]])
     arrays = map(padded, (mass, position, velocity, points))
     return History(

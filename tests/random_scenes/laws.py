@@ -7,14 +7,10 @@ the manual says of each integrator and of the room that it leaves between surfac
 import numpy as np
 
 from .generate import RIGID_METHODS, G
-from .history import simulate
+from .history import lengths, simulate
 
 TOLERANCES = {"augmented_lagrangian": 1e-2, "quasi_newton": 1e-2, "conjugate_residual": 1e-4}
 EPSILON = np.finfo(float).eps
-
-
-def lengths(vectors):
-    return np.linalg.norm(vectors, axis=-1)
 
 
 def over_step(values):
