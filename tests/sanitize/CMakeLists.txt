@@ -10,7 +10,5 @@ endif()
 # Without optimisation, most of a file's time goes on the standard headers.
 target_precompile_headers(stiction PRIVATE common_headers.hpp)
 if(STICTION_SANITIZE STREQUAL "thread")
-  set_source_files_properties(${PROJECT_SOURCE_DIR}/src/exec/parallel.cpp
-                              TARGET_DIRECTORY stiction PROPERTIES HEADER_FILE_ONLY ON)
   target_sources(stiction PRIVATE $<TARGET_OBJECTS:plain_threads>)
 endif()
