@@ -6,7 +6,7 @@ PROGRAM := build/$(PRESET)/stiction
 DEMO := build/demo/silo
 
 .PHONY: build configure configure-python python wheel test demo bench lint gpu-check \
-  public-names stored-files
+  sanitize fuzz public-names stored-files
 .NOTPARALLEL:
 
 build: configure
@@ -63,6 +63,16 @@ gpu-check:
 	@scripts/setup gpu
 	cmake --build --preset cuda --target stiction_program test_exec test_linalg test_simulation
 	$(PYTHON) -m scripts.gpu_check
+
+# make sanitize [SANITIZERS="address thread"] [SEEDS=60]
+sanitize:
+	@scripts/setup build sanitize
+	$(PYTHON) -m tests.sanitize $(SANITIZERS) $(if $(SEEDS),--seeds $(SEEDS))
+
+# make fuzz [TARGETS="scene mesh robot recording"] [SECONDS=600]
+fuzz:
+	@scripts/setup build sanitize
+	$(PYTHON) -m tests.fuzz $(TARGETS) $(if $(SECONDS),--seconds $(SECONDS))
 
 lint: configure-python
 	@scripts/setup lint

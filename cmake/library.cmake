@@ -66,7 +66,9 @@ function(stiction_simd_target name bytes)
   target_include_directories(stiction_${name} PRIVATE src include)
   target_compile_definitions(stiction_${name} PRIVATE STICTION_TARGET=${name}
                                                       STICTION_PACK_BYTES=${bytes})
-  target_compile_options(stiction_${name} PRIVATE ${ARGN})
+  if(NOT STICTION_SANITIZE)
+    target_compile_options(stiction_${name} PRIVATE ${ARGN})
+  endif()
   target_sources(stiction PRIVATE $<TARGET_OBJECTS:stiction_${name}>)
 endfunction()
 

@@ -23,3 +23,6 @@ else()
   set_property(SOURCE src/exec/parallel.cpp PROPERTY COMPILE_DEFINITIONS IN_NO_BATCH)
 endif()
 add_link_options(-fuse-ld=lld)
+# Forced inlining multiplies the code to instrument. Without it the SIMD targets share functions, so
+# each keeps its width and gets the baseline's instructions.
+add_compile_options(-Dalways_inline=)

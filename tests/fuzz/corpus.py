@@ -1,4 +1,4 @@
-"""Writes the first inputs of each fuzz target: python -m tests.fuzz.corpus FOLDER.
+"""The first inputs of each fuzz target.
 
 They are the examples, the files that the tests of the readers use, those in seeds/, and each input
 in findings/ that once broke something.
@@ -6,7 +6,6 @@ in findings/ that once broke something.
 
 import itertools
 import struct
-import sys
 import tempfile
 from pathlib import Path
 
@@ -125,18 +124,12 @@ def recordings():
         yield bytes([number, 24]) + f"/{request}\n".encode() + struct.pack("<BBHIq", 6, 0, 50, 1, 1)
 
 
+TARGETS = {"scene": scenes, "mesh": meshes, "robot": robots, "recording": recordings}
+
+
 def write(folder):
-    for target, inputs in {
-        "scene": scenes,
-        "mesh": meshes,
-        "robot": robots,
-        "recording": recordings,
-    }.items():
+    for target, inputs in TARGETS.items():
         (folder / target).mkdir(parents=True, exist_ok=True)
         kept = {file.name: file.read_bytes() for file in HERE.glob(f"*/*.{target}")}
         for name, data in (dict(enumerate(inputs())) | kept).items():
             (folder / target / str(name)).write_bytes(data)
-
-
-if __name__ == "__main__":
-    write(Path(sys.argv[1]))

@@ -3,12 +3,6 @@ add_executable(run_scenes EXCLUDE_FROM_ALL run_scenes.cpp)
 target_link_libraries(run_scenes PRIVATE stiction_internal)
 add_library(plain_threads OBJECT EXCLUDE_FROM_ALL plain_threads.cpp)
 target_include_directories(plain_threads PRIVATE ${PROJECT_SOURCE_DIR}/src)
-if(NOT STICTION_SANITIZE)
-  return()
-endif()
-
-# Without optimisation, most of a file's time goes on the standard headers.
-target_precompile_headers(stiction PRIVATE common_headers.hpp)
 if(STICTION_SANITIZE STREQUAL "thread")
   target_sources(stiction PRIVATE $<TARGET_OBJECTS:plain_threads>)
 endif()
