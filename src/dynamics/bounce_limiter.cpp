@@ -22,6 +22,7 @@ double BounceLimiter::share_to_keep(const Problem& problem, const Island& island
   };
   for (const std::uint32_t pair_index : island.pairs) {
     const ContactPair& pair = problem.pairs[pair_index];
+    const bool one_falls = problem.bodies[pair.a].moves() != problem.bodies[pair.b].moves();
     const Twist mean_a = mean_of(pair.a);
     const Twist mean_b = mean_of(pair.b);
     const Twist change_a = change_of(pair.a);
@@ -37,7 +38,8 @@ double BounceLimiter::share_to_keep(const Problem& problem, const Island& island
                                             change_a.angular - change_b.angular);
       }
       // A bounce rightly returns the energy of the last bit of the fall too.
-      if (contact.gap > 0) work.x -= dot(contact.impulse, contact.normal) * fall_speed / 2;
+      if (one_falls && contact.gap > 0 && contact.bias < 0)
+        work.x -= dot(contact.impulse, contact.normal) * fall_speed / 2;
     }
   }
   return contact_rules::share_without_work(work);

@@ -74,7 +74,7 @@ struct BounceWork : Ruled {
         contact_rules::blended_work(before.torque, contact.torque, mean_a.angular - mean_b.angular,
                                     change_a.angular - change_b.angular);
     // A bounce rightly returns the energy of the last bit of the fall too.
-    if (contact.gap > 0) {
+    if (problem.movers[contact.b].inverse_mass == 0 && contact.gap > 0 && contact.bias < 0) {
       work.x -= dot(contact.impulse, contact.normal) * norm(rules.gravity) * rules.time_step / 2;
     }
     return work;
