@@ -1,5 +1,9 @@
 #include "solvers/augmented_lagrangian/momentum.hpp"
 
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
 #include "exec/launch.hpp"
 
 namespace stiction::lagrangian {
@@ -62,12 +66,79 @@ struct Translate {
   }
 };
 
+struct TranslateMechanism {
+  double span;
+  Reads<NodeRun> mechanisms;
+  Reads<std::uint32_t> links;
+  Reads<Sym3> masses;
+  Reads<std::uint32_t> term_starts;
+  Reads<Slot> node_slots;
+  Reads<Vec3> force;
+  Writes<Vec3> step;
+
+  STICTION_INLINE void operator()(std::size_t at) const {
+    const std::uint32_t first = mechanisms[at].first;
+    const std::uint32_t end = first + mechanisms[at].count;
+    Drift sum;
+    for (std::uint32_t link = first; link < end; ++link) {
+      const std::uint32_t node = links[link];
+      for (std::uint32_t entry = term_starts[node]; entry < term_starts[node + 1]; ++entry) {
+        if (node_slots[entry].form != Slot::Form::row) return;  // A contact or a bond.
+      }
+      sum.moment += force[node] * (span * span) - step[node] * masses[node].xx;
+      sum.mass += masses[node].xx;
+    }
+    for (std::uint32_t link = first; link < end; ++link) step[links[link]] += sum.moment / sum.mass;
+  }
+};
+
 }  // namespace
 
 MomentumKeeper::MomentumKeeper(Executor& executor, const Nodes& nodes)
-    : executor_(executor), nodes_(nodes), drifts_(executor), corrections_(executor) {
+    : executor_(executor),
+      nodes_(nodes),
+      drifts_(executor),
+      corrections_(executor),
+      mechanisms_(executor),
+      links_(executor) {
   drifts_.resize(nodes.runs.size());
   corrections_.resize(nodes.runs.size());
+}
+
+void MomentumKeeper::set_mechanisms(const Problem& problem) {
+  mechanisms_.resize(0);
+  if (problem.blocks.empty()) return;
+  // All that does not move counts as the world, which is the last body and so its group's root.
+  const auto world = static_cast<std::uint32_t>(problem.bodies.size() - 1);
+  std::vector<std::uint32_t> parents(problem.bodies.size());
+  std::iota(parents.begin(), parents.end(), 0);
+  const auto root = [&](std::uint32_t body) {
+    if (!problem.bodies[body].moves()) return world;
+    for (; parents[body] != body; body = parents[body]) parents[body] = parents[parents[body]];
+    return body;
+  };
+  for (const RowBlock& block : problem.blocks) {
+    const std::uint32_t a = root(block.a);
+    const std::uint32_t b = root(block.b);
+    parents[std::min(a, b)] = std::max(a, b);
+  }
+  std::vector<std::array<std::uint32_t, 2>> members;
+  for (const RowBlock& block : problem.blocks) {
+    for (const std::uint32_t body : {block.a, block.b}) {
+      if (root(body) != world) members.push_back({root(body), body});
+    }
+  }
+  std::sort(members.begin(), members.end());
+  members.erase(std::unique(members.begin(), members.end()), members.end());
+  std::vector<NodeRun> mechanisms;
+  std::vector<std::uint32_t> links;
+  for (std::uint32_t at = 0; at < members.size(); ++at) {
+    if (at == 0 || members[at][0] != members[at - 1][0]) mechanisms.push_back({at});
+    ++mechanisms.back().count;
+    links.push_back(nodes_.soft_count + 2 * members[at][1]);
+  }
+  mechanisms_.upload(mechanisms);
+  links_.upload(links);
 }
 
 void MomentumKeeper::correct(const NewtonSystem& system, Writes<Vec3> step) {
@@ -77,6 +148,9 @@ void MomentumKeeper::correct(const NewtonSystem& system, Writes<Vec3> step) {
   launch(executor_, nodes_.runs_of_body.size(),
          FindCorrections{nodes_.runs_of_body, drifts_, corrections_});
   launch(executor_, drifts_.size(), Translate{nodes_.runs, corrections_, step});
+  launch(executor_, mechanisms_.size(),
+         TranslateMechanism{nodes_.span, mechanisms_, links_, nodes_.masses, system.term_starts(),
+                            system.node_slots(), system.force, step});
 }
 
 }  // namespace stiction::lagrangian

@@ -61,6 +61,8 @@ class NewtonSystem final : public linalg::LinearSystem {
 
   /// For each node and one more: how many engaged terms act on the nodes before it.
   [[nodiscard]] Reads<std::uint32_t> term_starts() const { return node_starts_; }
+  /// How each of those terms acts, node by node.
+  [[nodiscard]] Reads<Slot> node_slots() const { return node_slots_; }
 
   void multiply(Reads<Vec3> x, Writes<Vec3> y) override;
   void precondition(Reads<Vec3> r, Writes<Vec3> z) override;

@@ -142,7 +142,7 @@ void Solver::begin_step(const Model& model, const StateData& now, const StateDat
   if (upright < 1) nodes_.shorten(upright);
 
   elements_.begin_step(nodes_.start, nodes_.span);
-  subproblem_.begin_step(model.solver.warm_start && hold == Hold::nothing);
+  subproblem_.begin_step(problem_, model.solver.warm_start && hold == Hold::nothing);
   subproblem_.differentiate();
   // A stiff penalty needs few updates of its multiplier. But the diagonal of cloth is that of
   // stretching, while contact bends it, and a penalty far above that cuts every Newton step short.

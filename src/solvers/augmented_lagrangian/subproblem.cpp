@@ -276,7 +276,8 @@ Subproblem::Subproblem(Executor& executor, ElementSet& elements, Nodes& nodes, T
   run_sums_.resize(nodes.runs.size());
 }
 
-void Subproblem::begin_step(bool warm_start) {
+void Subproblem::begin_step(const Problem& problem, bool warm_start) {
+  momentum_.set_mechanisms(problem);
   launch(executor_, terms_.duals.size(),
          RenewDuals{warm_start, terms_.lasting_terms, terms_.duals});
   elastic_energy_ = elements_.evaluate(nodes_.trial, elastic_gradient);

@@ -38,7 +38,7 @@ class Subproblem {
   Subproblem(Executor& executor, ElementSet& elements, Nodes& nodes, Terms& terms);
 
   /// Evaluates the elements at the first trial state, and readies the multipliers for a new step.
-  void begin_step(bool warm_start);
+  void begin_step(const Problem& problem, bool warm_start);
   /// Takes the elements' Hessian at the trial state.
   void differentiate();
   /// One Newton step with its line search. It moves the trial state and the terms' gaps.
