@@ -24,6 +24,7 @@ constexpr double paper_gap = 5e-6;
 constexpr int strict_rounds = 10;
 constexpr int patient_rounds = 20;
 constexpr int most_rounds = 40;
+constexpr int rough_rounds = 3;
 
 }  // namespace
 
@@ -51,7 +52,7 @@ StepReport ConjugateStepper::step(const StateData& now, StateData& next) {
   for (int round = 1;; ++round) {
     const bool solved = solve(roughly);
     place(now, system_.velocities, 1, next);
-    const Verdict verdict = review(now, next, round);
+    const Verdict verdict = review(now, next, round, solved || !roughly);
     const bool done = !verdict.changed || round >= patient_rounds;
     if (verdict.arrived && done && (solved || !roughly)) {
       report_.converged = solved && verdict.settled;
@@ -61,7 +62,9 @@ StepReport ConjugateStepper::step(const StateData& now, StateData& next) {
       retreat(now, next);
       break;
     }
-    roughly = !done || !verdict.arrived;
+    // Joints follow every change of velocity, so rough solves would use up the rounds.
+    const bool joints_wait = !model_.joints.empty() && verdict.settled && round >= rough_rounds;
+    roughly = !verdict.arrived || !(done || joints_wait);
   }
   finish(now, next);
   report_.solve_seconds += stopwatch_.lap();
@@ -131,7 +134,7 @@ bool ConjugateStepper::solve(bool roughly) {
 }
 
 ConjugateStepper::Verdict ConjugateStepper::review(const StateData& now, const StateData& trial,
-                                                   int round) {
+                                                   int round, bool solved) {
   const bool strict = round <= strict_rounds;
   Verdict verdict;
   report_.solve_seconds += stopwatch_.lap();
@@ -149,7 +152,7 @@ ConjugateStepper::Verdict ConjugateStepper::review(const StateData& now, const S
   }
   report_.collision_seconds += stopwatch_.lap();
   if (strict || !verdict.arrived) {
-    const bool joints = rigid_.relinearise_joints(now);
+    const bool joints = rigid_.relinearise_joints(now, solved);
     const bool bonds = soft_.relinearise_bonds(now, trial);
     const bool elements = soft_.relinearise_elements(now, trial);
     verdict.changed = verdict.changed || joints || bonds || elements;

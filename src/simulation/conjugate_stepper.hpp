@@ -27,8 +27,8 @@ class ConjugateStepper : public Engine {
  private:
   /// What the geometry makes of the latest velocities.
   struct Verdict {
-    bool arrived = true;  ///< A free path leads to them.
-    bool settled = true;  ///< And every gap is within its tolerance.
+    bool arrived = true;   ///< A free path leads to them.
+    bool settled = true;   ///< And every gap is within its tolerance.
     bool changed = false;  ///< The system is no longer the one that was solved.
   };
 
@@ -37,7 +37,7 @@ class ConjugateStepper : public Engine {
   void place(const StateData& now, Reads<Vec3> slots, double share, StateData& next);
   /// Returns whether the result meets the step's own tolerance.
   bool solve(bool roughly);
-  Verdict review(const StateData& now, const StateData& trial, int round);
+  Verdict review(const StateData& now, const StateData& trial, int round, bool solved);
   /// Ends the step short of its trial, at positions that cross nothing.
   void retreat(const StateData& now, StateData& next);
   void finish(const StateData& now, StateData& next);

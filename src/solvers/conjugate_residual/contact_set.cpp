@@ -12,6 +12,7 @@ namespace {
 
 // In targets: a pair this near is kept as an open contact, since it may well close next.
 constexpr double near_gap = 1.1;
+constexpr int most_blocked_rounds = 6;
 
 /// The first corner of the second feature.
 std::size_t second_side(const Touch& touch) {
@@ -150,7 +151,11 @@ void ContactSet::refresh(std::size_t index, bool path_is_free, const StateData& 
     contact.mode = Mode::open;
     contact.impulse = {};
   }
-  if (contact.mode != Mode::open && !touch.blocks()) {
+  // Edges that slide across each other can be seen in two ways by turns, each of which undoes the
+  // other's push. A row between the two, with more room, ends that.
+  const bool stubborn = touch.blocks() && ++touch.blocked_rounds > most_blocked_rounds;
+  if (stubborn) touch.aim += touch.target / 2;
+  if (contact.mode != Mode::open && (!touch.blocks() || stubborn)) {
     touch.blend();
   } else {
     touch.line = touch.seen;

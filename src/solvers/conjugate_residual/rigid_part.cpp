@@ -12,6 +12,7 @@ double RigidPart::begin_step(const StateData& now, const StateData& next) {
   targets_ = next.poses;
   set_bodies(model_, now, problem_);
   joints_.build(now, problem_);
+  note_impulses();
   load_masses();
   system_.rows.clear();
   system_.entries.clear();
@@ -92,7 +93,8 @@ void RigidPart::store_solution() {
   for (Row& row : problem_.rows) row.impulse = system_.rows[index++].impulse;
   for (const RowCoupling& coupling : problem_.couplings) {
     const double impulse = system_.rows[index++].impulse;
-    for (const RowBlock& block : std::span(problem_.blocks).subspan(coupling.first, coupling.count)) {
+    for (const RowBlock& block :
+         std::span(problem_.blocks).subspan(coupling.first, coupling.count)) {
       Row& row = problem_.rows[block.first + coupling.row];
       row.low = row.high = row.impulse = impulse;
     }
@@ -104,11 +106,26 @@ void RigidPart::store_solution() {
   }
 }
 
-bool RigidPart::relinearise_joints(const StateData& now) {
+void RigidPart::note_impulses() {
+  solved_impulses_.clear();
+  for (const Row& row : problem_.rows) solved_impulses_.push_back(row.impulse);
+}
+
+bool RigidPart::relinearise_joints(const StateData& now, bool solved) {
   if (problem_.blocks.empty()) return false;
   store_solution();
   changed_.assign(problem_.bodies.size(), 0);
-  if (!joints_.relinearise(now, problem_, changed_)) return false;
+  // A joint's tension changes its bodies' inertia for the rest of the step, so the passing impulses
+  // of a rough solve must not count.
+  if (solved) note_impulses();
+  const auto swap_impulses = [&] {
+    for (std::size_t row = 0; row < problem_.rows.size(); ++row)
+      std::swap(problem_.rows[row].impulse, solved_impulses_[row]);
+  };
+  swap_impulses();
+  const bool changed = joints_.relinearise(now, problem_, changed_);
+  swap_impulses();
+  if (!changed) return false;
   load_masses();
   load_rows();
   return true;

@@ -23,13 +23,14 @@ class RigidPart {
   /// Moves rigid bodies at the slots' velocities, and kinematic ones `share` of their way.
   void place(const StateData& now, Reads<Vec3> slots, double share, StateData& next) const;
   /// Tells whether the joints need another solve.
-  bool relinearise_joints(const StateData& now);
+  bool relinearise_joints(const StateData& now, bool solved);
   /// Follows the last `place`.
   void finish_step(StateData& next);
 
  private:
   void load_masses();
   void load_rows();
+  void note_impulses();
   void store_solution();
 
   const Model& model_;
@@ -38,6 +39,7 @@ class RigidPart {
   JointRows joints_;
   std::vector<Pose> targets_;
   std::vector<std::uint8_t> changed_;
+  std::vector<double> solved_impulses_;  ///< Of the rows, after the last solve that was not rough.
 };
 
 }  // namespace stiction::conjugate_residual

@@ -168,7 +168,8 @@ bool SoftPart::makes_energy(const StateData& now, double elastic_energy) const {
     unseen += dot(gradient_.view()[node] * model_.time_step - modelled, velocity);
     kinetic += mass * norm_squared(velocity) / 2;
   }
-  return made > energy_tolerance * kinetic + 1e-14 * elements_.energy_scale() && unseen > made / 2;
+  return made > energy_tolerance * kinetic + 1e-14 * elements_.energy_scale() &&
+         std::abs(unseen) > made / 2;
 }
 
 bool SoftPart::relinearise_elements(const StateData& now, const StateData& trial) {

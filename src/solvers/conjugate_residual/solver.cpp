@@ -21,6 +21,7 @@ constexpr double careful_reduction = 0.03;
 constexpr double tolerated_growth = 10;
 constexpr int most_halvings = 6;
 constexpr int relaxing_sweeps = 10;
+constexpr double clear_gain = 0.7;
 
 }  // namespace
 
@@ -77,6 +78,9 @@ Solver::Standing Solver::shorten(const Goal& goal, const Standing& first, Standi
 SolveOutcome Solver::solve(const Goal& goal) {
   system_.measure_mobilities();
   Preconditioner preconditioner = preferred_;
+  // The redundant rows of a moving loop disagree a little. The error then stalls while the loop's
+  // stress grows without bound, so a later iterate is better only if it is clearly so.
+  const double gain = system_.rows.empty() ? 1 : clear_gain;
   CycleWatch watch;
   int iterations = 0;
   while (iterations < goal.most_iterations) {
@@ -99,7 +103,7 @@ SolveOutcome Solver::solve(const Goal& goal) {
     const Standing kept = shorten(goal, first, last);
     apply_corrections(krylov_.corrections(), system_);
     if (kept.error() <= 1) return {true, iterations, kept.velocity_error};
-    if (kept.error() < best_.error()) keep_as_best(kept);
+    if (kept.error() < gain * best_.error()) keep_as_best(kept);
     watch.note(kept.merit, last.merit / first.merit, switched);
   }
   restore_best();

@@ -27,6 +27,7 @@ struct Touch {
   /// What the last look found: at the impact if the pair blocks, and else at the trial positions.
   Proximity seen;
   double time = 0;  ///< As a FeatureHit's.
+  int blocked_rounds = 0;
 
   [[nodiscard]] bool blocks() const { return time < 1; }
   [[nodiscard]] double gap() const { return seen.distance - radii; }
