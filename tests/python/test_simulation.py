@@ -5,7 +5,9 @@ import os
 import pickle
 import random
 import signal
+import struct
 import threading
+import zlib
 
 import numpy as np
 import pytest
@@ -115,6 +117,28 @@ def test_a_pickled_simulation_goes_on_to_the_same_bits_without_its_files(tmp_pat
     assert simulation.time == approx(0.01)
     simulation.step(20)
     assert simulation.save_state() == twins[0].save_state()
+
+
+@pytest.mark.parametrize(
+    ("field", "offset", "value"),
+    [
+        (b"steps", 0, struct.pack("<q", -1)),
+        (b"tags", 4, struct.pack("<I", 99)),
+        (b"tags", 24, struct.pack("<I", 0)),
+        (b"poses", 0, struct.pack("<d", float("nan"))),
+        (b"poses", 24, struct.pack("<d", 3)),
+    ],
+)
+def test_an_impossible_state_is_refused_though_its_checksum_is_right(field, offset, value):
+    simulation = Simulation(pile())
+    before = simulation.save_state()
+    data = bytearray(before.to_bytes()[:-8])
+    at = data.index(field) + len(field) + 16 + offset
+    data[at : at + len(value)] = value
+    state = stiction.State.from_bytes(bytes(data) + struct.pack("<Q", zlib.crc32(data)))
+    with pytest.raises(SceneError, match="cannot be those of this scene"):
+        simulation.restore_state(state)
+    assert simulation.save_state() == before
 
 
 def test_damaged_and_foreign_states_are_refused():

@@ -294,8 +294,10 @@ class Draft:
         if self.grounded and self.chance(0.05):  # The ground is a gate.
             self.bodies[0]["until"] = (steps // 2 + 0.5) * step
         held = sum("pins" in body or body.get("type") == "fixed" for body in self.bodies[1:])
-        if self.bodies[0].get("type") == "kinematic" and held + len(self.joints):
-            self.bodies[0]["velocity"] *= [1, 1, -1]  # Rising, it could crush what is held.
+        held += sum("world" in joint["bodies"] for joint in self.joints)
+        if self.bodies[0].get("type") == "kinematic" and held:
+            # Rising, it could crush what is held, and sliding, wedge it: neither has a solution.
+            self.bodies[0]["velocity"] *= -UP
         types = {body.get("type", "rigid") for body in self.bodies}
         if types & {"soft", "cloth"}:
             self.case.methods = COUPLED_METHODS + ["quasi_newton"] * ("rigid" not in types)

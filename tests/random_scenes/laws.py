@@ -38,6 +38,12 @@ def room(run):
     return run.case.size * (1e-3 if run.method in RIGID_METHODS else 1e-2)
 
 
+def misplacement(run):
+    """m: what the conjugate residual method's linear model of elasticity may be off by."""
+    deforms = any(body.get("type") in ("soft", "cloth") for body in run.case.scene["bodies"])
+    return 2e-3 * run.case.size * (deforms and run.method == "conjugate_residual")
+
+
 def stays_finite(run):
     for name, values in {**vars(run), **run.steps}.items():
         if isinstance(values, np.ndarray) and not np.isfinite(values).all():
@@ -115,7 +121,8 @@ def first_jump(here, there):
     errors = speed_error(here) + speed_error(there) + 1e-7 * typical
     drift = np.maximum.accumulate(apart[:-1] + errors)
     # A gap that is off moves a far corner by several times as much.
-    allowed = 100 * drift + touched(here, there) * 5 * room(here) / here.case.scene["time_step"]
+    off = touched(here, there) * room(here) + misplacement(here)
+    allowed = 100 * drift + 5 * off / here.case.scene["time_step"]
     for step in np.flatnonzero(apart[1:] > allowed):
         return step, drift[step] / typical, apart[step + 1] / typical
     return None
