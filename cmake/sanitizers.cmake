@@ -25,4 +25,4 @@ endif()
 add_link_options(-fuse-ld=lld)
 # Forced inlining multiplies the code to instrument. Without it the SIMD targets share functions, so
 # each keeps its width and gets the baseline's instructions.
-add_compile_options(-Dalways_inline=)
+add_compile_options(-Dalways_inline=unused)
