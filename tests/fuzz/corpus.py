@@ -53,14 +53,14 @@ def scenes():
         text = file.read_text()
         named = {str(path.relative_to(EXAMPLES)): path for path in sorted(EXAMPLES.rglob("*.*"))}
         files = {
-            name: obj() if name.endswith(".obj") else path.read_bytes()
+            name: obj() + obj().replace("pin", "other") if name.endswith(".obj") else path.read_bytes()
             for name, path in named.items()
             if f"file: {name}" in text
         }
         yield bundle({"scene.yaml": text, **files})
     yield bundle({"a.csv": (EXAMPLES / "quake.csv").read_text()[:400]})
     table = (
-        'Grains\n# sieved\n"X (mm)";y;z;radius;t\r\n1,5;2;3;0,1;0\r\n\r\n1.234,5;"5";6;1e-1;1\r\n'
+        'Grains\n# sieved\n"X (mm)";y;z;radius;t\r\n1,5;2;3;0,1;0\r\n\r\n1234,5;"5";6;1e-1;1\r\n'
     )
     for text in (
         table,

@@ -1,6 +1,7 @@
 // What the fuzz targets share. An input may be refused with a message, and nothing else may happen.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -44,7 +45,8 @@ struct Bundle {
       bytes.remove_prefix(skip);
       const std::size_t name_end = bytes.find(close);
       if (name_end == std::string_view::npos) return;
-      const std::string name(bytes.substr(0, name_end));
+      std::string name(bytes.substr(0, name_end));
+      std::replace(name.begin(), name.end(), '\0', '_');  // No file has such a name.
       bytes.remove_prefix(name_end + close.size());
       const std::string_view content = bytes.substr(0, bytes.find(open));
       bytes.remove_prefix(content.size());

@@ -29,7 +29,7 @@ constexpr std::string_view common = R"(
 duration: 0.02
 frame_rate: 100
 record_contacts: true
-materials: {jelly: {young: 1e5}, rough: {rolling_friction: 0.01}}
+materials: {jelly: {young: 1e5}, rough: {friction: 0.9}}
 bodies:
   - {name: ground, type: fixed, shape: {plane: {}}, material: rough}
 )";
@@ -37,12 +37,13 @@ constexpr std::string_view rigid = R"(
   - {name: a, shape: {box: {size: [1, 1, 1]}}, position: [3, 0, 0.5], material: rough}
   - {name: b, shape: {sphere: {radius: 0.1}}, position: [0, 3, 0.1], copies: {emitter: {rate: 100}}}
 joints: [{type: slider, bodies: [a, world], axis: [0, 0, 1], motor: {velocity: -1, max_force: 1}}]
+pairs: [{materials: [rough, rough], rolling_friction: 0.01}]
 sinks: [{min: [9, 9, 9], max: [10, 10, 10]}]
 )";
 constexpr std::string_view soft = R"(
   - {name: s, type: soft, shape: {box: {size: [1, 1, 1]}}, resolution: 1, position: [0, 0, 0.5], material: jelly}
-  - {name: c, type: cloth, shape: {grid: {size: [1, 1]}}, thickness: 0.01, position: [0, 0, 2], material: jelly,
-     pins: [{vertices: [0]}]}
+  - {name: c, type: cloth, shape: {grid: {size: [1, 1], cells: [1, 1]}}, thickness: 0.01, position: [0, 0, 2],
+     material: jelly, pins: [{vertices: [0]}]}
 )";
 
 struct Original {

@@ -17,7 +17,7 @@
 </robot>
 ==> options <==
 inertia: repair, packages: {p: .}, joints: {j: {position: 0.5, motor: {velocity: 1}}}
-==> a.obj <==
+==> ./a.obj <==
 v 0 0 0
 v 1 0 0
 v 0 1 0
