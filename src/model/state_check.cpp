@@ -8,9 +8,9 @@
 namespace stiction {
 namespace {
 
-constexpr std::int64_t most_steps = std::int64_t{1} << 53U;
+constexpr std::int64_t step_count_bound = std::int64_t{1} << 53U;
 
-void require(bool truth, const char* part) {
+void require_sound(bool truth, const char* part) {
   if (!truth) refuse("this saved state is damaged: its {} cannot be those of this scene.", part);
 }
 
@@ -38,7 +38,7 @@ bool is_sound(const SetMotor& set) { return is_sound(Vec3{set.position, set.velo
 
 bool is_sound(const SetMove& move) {
   return is_sound(move.from) && is_sound(move.to) && move.first_step >= 0 &&
-         move.first_step < most_steps && move.steps > 0;
+         move.first_step < step_count_bound && move.steps > 0;
 }
 
 template <class Item>
@@ -57,24 +57,24 @@ bool is_empty_or_holds(const std::vector<Item>& items, std::size_t count) {
 }
 
 void check_bodies(const Model& model, const StateData& state) {
-  require(state.emitted.size() == model.kinds.size(), "counts of copies");
+  require_sound(state.emitted.size() == model.kinds.size(), "counts of copies");
   std::size_t deforming = 0;
   std::uint64_t least_id = 0;
   for (const BodyTag& tag : state.tags) {
-    require(
+    require_sound(
         tag.id >= least_id && tag.kind < model.kinds.size() && tag.scale > 0 && is_sound(tag.scale),
         "bodies");
     least_id = std::uint64_t{tag.id} + 1;
     const BodyType type = model.kinds[tag.kind].type;
     if (type != BodyType::soft && type != BodyType::cloth) continue;
-    require(deforming < model.soft_bodies.size() && model.soft_bodies[deforming].id == tag.id &&
+    require_sound(deforming < model.soft_bodies.size() && model.soft_bodies[deforming].id == tag.id &&
                 model.soft_bodies[deforming].kind == tag.kind,
             "soft bodies");
     ++deforming;
   }
-  require(deforming == model.soft_bodies.size(), "soft bodies");
-  require(least_id <= state.next_id && state.next_id <= world_id, "bodies");
-  require(holds(state.poses, state.body_count()) && holds(state.velocities, state.body_count()) &&
+  require_sound(deforming == model.soft_bodies.size(), "soft bodies");
+  require_sound(least_id <= state.next_id && state.next_id <= world_id, "bodies");
+  require_sound(holds(state.poses, state.body_count()) && holds(state.velocities, state.body_count()) &&
               holds(state.contact_forces, state.body_count()),
           "poses, velocities or forces");
 }
@@ -82,42 +82,42 @@ void check_bodies(const Model& model, const StateData& state) {
 void check_vertices(const Model& model, const StateData& state) {
   std::size_t count = 0;
   for (const SoftBody& body : model.soft_bodies) count += body.rest.size();
-  require(holds(state.vertex_positions, count) && holds(state.vertex_velocities, count) &&
+  require_sound(holds(state.vertex_positions, count) && holds(state.vertex_velocities, count) &&
               is_empty_or_holds(state.past_positions, count) &&
               holds(state.past_velocities, state.past_positions.size()),
           "vertices");
-  require(
+  require_sound(
       is_empty_or_holds(state.pin_forces, model.soft_bodies.size()) && all_sound(state.bond_forces),
       "forces of pins");
 }
 
 void check_contacts(const StateData& state) {
-  require(all_sound(state.contacts) && all_sound(state.vertex_contacts) &&
+  require_sound(all_sound(state.contacts) && all_sound(state.vertex_contacts) &&
               is_empty_or_holds(state.contact_torques, state.contacts.size()) &&
               all_sound(state.feature_contacts),
           "contacts");
 }
 
 void check_controls(const Model& model, const StateData& state) {
-  require(is_empty_or_holds(state.set_gravity, 1) && all_sound(state.set_loads) &&
+  require_sound(is_empty_or_holds(state.set_gravity, 1) && all_sound(state.set_loads) &&
               is_empty_or_holds(state.set_motors, model.joints.size()) &&
               all_sound(state.set_moves),
           "controls");
   for (const SetMove& move : state.set_moves) {
     for (const SoftBody& body : model.soft_bodies)
-      require(body.id != move.body || move.pin < body.pins.size(), "controls");
+      require_sound(body.id != move.body || move.pin < body.pins.size(), "controls");
   }
 }
 
 }  // namespace
 
 void check_state(const Model& model, const StateData& state) {
-  require(state.steps >= 0 && state.steps < most_steps, "steps");
+  require_sound(state.steps >= 0 && state.steps < step_count_bound, "steps");
   check_bodies(model, state);
   check_vertices(model, state);
   check_contacts(state);
-  require(holds(state.joints, model.joints.size()), "joints");
-  require(state.sinks.size() == model.sinks.size(), "sinks");
+  require_sound(holds(state.joints, model.joints.size()), "joints");
+  require_sound(state.sinks.size() == model.sinks.size(), "sinks");
   check_controls(model, state);
 }
 

@@ -10,7 +10,14 @@ from tests.random_scenes.generate import FAMILIES, draw
 from tests.random_scenes.history import simulate
 
 # The time step is drawn last, so it shows whether a seed still gives the scene that it gave.
-FINDINGS = {}
+FINDINGS = {
+    "crossing edges stopped the scene": (89, "conjugate_residual", 0.06957),
+    "a stalled solve stressed a loop": (181, "conjugate_residual", 0.05277),
+    "a rough solve stiffened links": (211, "conjugate_residual", 0.00869),
+    "turning rubber gained energy": (309, "conjugate_residual", 0.003751),
+    "a struck stack gained energy": (192, "cone", 0.06004),
+    "a free mechanism lost momentum": (1207, "augmented_lagrangian", 0.002917),
+}
 
 
 @pytest.mark.parametrize("seed", range(len(FAMILIES)))
