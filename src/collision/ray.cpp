@@ -9,7 +9,8 @@
 namespace stiction {
 namespace {
 
-/// Pieces that share a face or an edge overlap by this share of their size, so no ray slips between.
+/// Pieces that share a face or an edge overlap by this share of their size, so no ray slips
+/// between.
 constexpr double seam_share = 1e-9;
 constexpr RaySpan no_span{infinity, -infinity};
 

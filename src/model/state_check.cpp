@@ -67,25 +67,27 @@ void check_bodies(const Model& model, const StateData& state) {
     least_id = std::uint64_t{tag.id} + 1;
     const BodyType type = model.kinds[tag.kind].type;
     if (type != BodyType::soft && type != BodyType::cloth) continue;
-    require_sound(deforming < model.soft_bodies.size() && model.soft_bodies[deforming].id == tag.id &&
-                model.soft_bodies[deforming].kind == tag.kind,
-            "soft bodies");
+    require_sound(deforming < model.soft_bodies.size() &&
+                      model.soft_bodies[deforming].id == tag.id &&
+                      model.soft_bodies[deforming].kind == tag.kind,
+                  "soft bodies");
     ++deforming;
   }
   require_sound(deforming == model.soft_bodies.size(), "soft bodies");
   require_sound(least_id <= state.next_id && state.next_id <= world_id, "bodies");
-  require_sound(holds(state.poses, state.body_count()) && holds(state.velocities, state.body_count()) &&
-              holds(state.contact_forces, state.body_count()),
-          "poses, velocities or forces");
+  require_sound(holds(state.poses, state.body_count()) &&
+                    holds(state.velocities, state.body_count()) &&
+                    holds(state.contact_forces, state.body_count()),
+                "poses, velocities or forces");
 }
 
 void check_vertices(const Model& model, const StateData& state) {
   std::size_t count = 0;
   for (const SoftBody& body : model.soft_bodies) count += body.rest.size();
   require_sound(holds(state.vertex_positions, count) && holds(state.vertex_velocities, count) &&
-              is_empty_or_holds(state.past_positions, count) &&
-              holds(state.past_velocities, state.past_positions.size()),
-          "vertices");
+                    is_empty_or_holds(state.past_positions, count) &&
+                    holds(state.past_velocities, state.past_positions.size()),
+                "vertices");
   require_sound(
       is_empty_or_holds(state.pin_forces, model.soft_bodies.size()) && all_sound(state.bond_forces),
       "forces of pins");
@@ -93,16 +95,16 @@ void check_vertices(const Model& model, const StateData& state) {
 
 void check_contacts(const StateData& state) {
   require_sound(all_sound(state.contacts) && all_sound(state.vertex_contacts) &&
-              is_empty_or_holds(state.contact_torques, state.contacts.size()) &&
-              all_sound(state.feature_contacts),
-          "contacts");
+                    is_empty_or_holds(state.contact_torques, state.contacts.size()) &&
+                    all_sound(state.feature_contacts),
+                "contacts");
 }
 
 void check_controls(const Model& model, const StateData& state) {
   require_sound(is_empty_or_holds(state.set_gravity, 1) && all_sound(state.set_loads) &&
-              is_empty_or_holds(state.set_motors, model.joints.size()) &&
-              all_sound(state.set_moves),
-          "controls");
+                    is_empty_or_holds(state.set_motors, model.joints.size()) &&
+                    all_sound(state.set_moves),
+                "controls");
   for (const SetMove& move : state.set_moves) {
     for (const SoftBody& body : model.soft_bodies)
       require_sound(body.id != move.body || move.pin < body.pins.size(), "controls");

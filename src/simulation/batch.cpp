@@ -90,7 +90,8 @@ std::vector<StepReport> step_all(std::span<Simulation* const> simulations,
     if (left == 0) break;
     // Steps can suddenly grow slow, as when a heap lands, so a round is never long.
     constexpr std::int64_t longest_round = 64;
-    round = watch.seconds() < seconds_in_a_round / 8 ? std::min({2 * round, left, longest_round}) : 1;
+    round =
+        watch.seconds() < seconds_in_a_round / 8 ? std::min({2 * round, left, longest_round}) : 1;
     if (options.on_progress && since_progress.seconds() >= seconds_in_a_round) {
       if (!options.on_progress()) break;
       since_progress.lap();

@@ -75,7 +75,8 @@ class RayTargets {
     const BodyTag& tag = state_.tags[index];
     if (const SoftBody* soft = find_soft_body(model_, tag.id)) {
       return surfaces_
-          .try_emplace(index, soft->own(state_.vertex_positions), soft->triangles, !soft->is_cloth())
+          .try_emplace(index, soft->own(state_.vertex_positions), soft->triangles,
+                       !soft->is_cloth())
           .first->second.bounds();
     }
     return collider(index)

@@ -21,7 +21,7 @@ struct LinearErrors {
   double stiff = 0;     ///< m/s: the same over A's diagonal.
   double rows = 0;      ///< m/s: the largest.
   double squares = 0;   ///< The sum of all, with slots in N s and rows in m, as the paper has them.
- double energy = 0; ///< J, twice over: r . D^-1 r, of the slots.
+  double energy = 0;    ///< J, twice over: r . D^-1 r, of the slots.
 };
 
 class Krylov {
@@ -34,9 +34,9 @@ class Krylov {
   bool iterate();
 
   /// Takes back half of all that the iterations since the restart did. A restart must follow.
- void halve();
+  void halve();
 
-/// Whether the last step went toward the unpreconditioned optimum, as switching needs.
+  /// Whether the last step went toward the unpreconditioned optimum, as switching needs.
   [[nodiscard]] bool went_forward() const { return alpha_ > 0; }
   [[nodiscard]] LinearErrors errors() const;
   /// What the iterations since the restart add to the impulse of each active row.
@@ -62,10 +62,10 @@ class Krylov {
   ActiveRows rows_;
   Preconditioner preconditioner_ = Preconditioner::full;
   std::vector<double> corrections_;
- std::vector<double> unmet_;
+  std::vector<double> unmet_;
   Buffer<Vec3> first_velocities_{executor_};
- Buffer<Vec3> first_residual_{executor_};
- Vector r_{executor_};
+  Buffer<Vec3> first_residual_{executor_};
+  Vector r_{executor_};
   Vector z_{executor_};  ///< P r
   Vector bz_{executor_};
   Vector p_{executor_};

@@ -13,7 +13,11 @@ namespace stiction::conjugate_residual {
 class SafePath {
  public:
   explicit SafePath(Executor& executor)
-      : collider_(executor), start_(executor), safe_(executor), trial_(executor), slots_(executor) {}
+      : collider_(executor),
+        start_(executor),
+        safe_(executor),
+        trial_(executor),
+        slots_(executor) {}
 
   void set_surface(const FeatureSurface& features);
   void begin(std::span<const Vec3> start, std::size_t slot_count);

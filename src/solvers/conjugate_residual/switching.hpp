@@ -12,7 +12,7 @@ namespace stiction::conjugate_residual {
 struct Violation {
   double inertial = 0;  ///< The masses.
   double stiff = 0;     ///< A's diagonal.
- double energy = 0; ///< J, twice over: the sum of each stiff error's square over its mobility.
+  double energy = 0;    ///< J, twice over: the sum of each stiff error's square over its mobility.
 };
 
 /// `corrections` are added to the impulses of the active rows first.
@@ -22,8 +22,8 @@ struct Violation {
 void apply_corrections(std::span<const double> corrections, System& system);
 
 /// Gives each contact and row the mode that its impulse and velocity call for, and each slipping
-/// contact its friction. A speed below `threshold` closes nothing. Friction takes `share` of its way
-/// to the limit. Returns how many changed their mode.
+/// contact its friction. A speed below `threshold` closes nothing. Friction takes `share` of its
+/// way to the limit. Returns how many changed their mode.
 int switch_modes(double threshold, double share, System& system);
 
 }  // namespace stiction::conjugate_residual

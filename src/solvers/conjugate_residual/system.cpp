@@ -54,7 +54,8 @@ void System::measure_mobilities() {
     }
     contact.stencil.for_each_entry(
         contact.normal, [&](const Entry& entry) { contact.stiff_mobility += stiff(entry); });
-    contact.tangent_mobility = std::max(stiff_trace - contact.stiff_mobility, contact.stiff_mobility);
+    contact.tangent_mobility =
+        std::max(stiff_trace - contact.stiff_mobility, contact.stiff_mobility);
   });
   for (BoundedRow& row : rows) {
     row.mobility = row.stiff_mobility = row.compliance;

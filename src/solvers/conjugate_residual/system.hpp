@@ -44,7 +44,8 @@ class Stencil {
     return sum;
   }
 
-  /// Calls visit(entry) for the row along `direction`. For an impulse, that gives each slot's share.
+  /// Calls visit(entry) for the row along `direction`. For an impulse, that gives each slot's
+  /// share.
   template <class Visit>
   void for_each_entry(const Vec3& direction, const Visit& visit) const {
     for (const Node& node : nodes()) visit(Entry{node.slot, direction * node.weight});
@@ -82,16 +83,17 @@ struct FrictionContact {
   Stencil stencil;
   Vec3 normal;
   Vec3 bias;  ///< m/s: the gap over the step, and the motion of sides that have no slot.
-  double leeway = 0; ///< m/s: how far the bias may shift along the normal, since any gap near the aim will do.
- double shift = 0; ///< m/s: how far it has.
- double friction = 0;
+  double leeway =
+      0;  ///< m/s: how far the bias may shift along the normal, since any gap near the aim will do.
+  double shift = 0;  ///< m/s: how far it has.
+  double friction = 0;
   Vec3 impulse;  ///< On the first side, friction included.
   Mode mode = Mode::open;
 
   double mobility = 0;           ///< 1/kg: by the masses alone, averaged over directions.
   double stiff_mobility = 0;     ///< The same by the diagonal of A, along the normal.
-  double tangent_mobility = 0; ///< And summed over the tangents, or the normal's if larger.
- Vec3 across;                    ///< A unit tangent. In slip, at right angles to it.
+  double tangent_mobility = 0;   ///< And summed over the tangents, or the normal's if larger.
+  Vec3 across;                   ///< A unit tangent. In slip, at right angles to it.
   double across_compliance = 0;  ///< In slip: the speed over the friction impulse.
   double last_change = 0;        ///< In slip: of the friction impulse's size.
   std::uint32_t first_row = 0;   ///< Among the active rows.
