@@ -53,7 +53,9 @@ def scenes():
         text = file.read_text()
         named = {str(path.relative_to(EXAMPLES)): path for path in sorted(EXAMPLES.rglob("*.*"))}
         files = {
-            name: obj() + obj().replace("pin", "other") if name.endswith(".obj") else path.read_bytes()
+            name: obj() + obj().replace("pin", "other")
+            if name.endswith(".obj")
+            else path.read_bytes()
             for name, path in named.items()
             if f"file: {name}" in text
         }

@@ -208,6 +208,14 @@ TEST(Periodic, ABedHasNoOverlapAcrossTheSidesAndTheFloorBearsAllOfIt) {
   Simulation simulation = after(scene, 1.5, 3);
   Simulation twin(restore_scene(archive_scene(scene), "stored"), {1});
   advance(twin, 149);
+  const auto rising_momentum = [](const Simulation& bed) {
+    double sum = 0;
+    for (std::size_t at = 1; at < bed.body_count(); ++at) {
+      sum += bed.body(at).mass * bed.body(at).velocity[2];
+    }
+    return sum;
+  };
+  const double inertia = (rising_momentum(simulation) - rising_momentum(twin)) / scene.time_step;
   twin.restore_state(twin.save_state());
   twin.step();
   EXPECT_EQ(twin.save_state().hash(), simulation.save_state().hash());
@@ -223,7 +231,7 @@ TEST(Periodic, ABedHasNoOverlapAcrossTheSidesAndTheFloorBearsAllOfIt) {
   }
   EXPECT_NEAR(nearest_across, 0.18, 0.0025 * 0.18);
   const double weight = 150 * simulation.body(1).mass * g;
-  EXPECT_NEAR(simulation.body("ground").contact_force[2], -weight, 0.02 * weight);
+  EXPECT_NEAR(simulation.body("ground").contact_force[2], -weight - inertia, 1e-9 * weight);
 }
 
 TEST(Periodic, WhatCannotRepeatIsRefused) {

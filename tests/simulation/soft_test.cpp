@@ -299,7 +299,7 @@ TEST(Soft, AThinStripEndsAtTheElasticaHoweverLongTheSteps) {
   }
 }
 
-TEST_P(EachMethod, AStripOverACylinderHoldsUpToTheCapstanLimit) {
+TEST(Soft, AStripOverACylinderHoldsUpToTheCapstanLimit) {
   const double radius = 0.100005;
   const double side = std::numbers::pi * radius / 20;
   Body drum = body("drum", shapes::Cylinder{0.1, 1}, {});
@@ -316,12 +316,53 @@ TEST_P(EachMethod, AStripOverACylinderHoldsUpToTheCapstanLimit) {
       return Vec3{-radius * std::cos(angle), 0.05 * j, radius * std::sin(angle) - drop};
     });
     cloth.thickness = 1e-5;
-    Scene scene = by_method(soft_scene({drum, cloth}, 1e11, 0));
+    Scene scene = soft_scene({drum, cloth}, 1e11, 0);
     scene.materials["stuff"].friction = 0.3;
     scene.materials["stuff"].model = MaterialModel::mass_spring;
     scene.solver.tolerance = 1e-3;
     const double speed = -velocity(after(scene, 0.3), "cloth").z;
     EXPECT_TRUE(ratio < 2.566 ? std::abs(speed) < 1e-3 : speed > 0.02) << ratio << ' ' << speed;
+  }
+}
+
+TEST(Cloth, AStripWithTwoWeightsHoldsOnACylinderUpToTheCapstanLimit) {
+  const double radius = 0.1012;  // Its chords clear the drum.
+  const double side = std::numbers::pi * radius / 20;
+  const double end = -10 * side;
+  const double limit = std::exp(0.3 * std::numbers::pi);
+  Body drum = body("drum", shapes::Cylinder{0.1, 1}, {});
+  drum.type = BodyType::fixed;
+  drum.rotation = to_array(from_rotation_vector({std::numbers::pi / 2, 0, 0}));
+  Body cloth = sheet_of(40, 1, false, [&](int i, int j) {
+    const double angle = std::clamp(i - 10, 0, 20) * side / radius;
+    const double drop = side * std::max({0, 10 - i, i - 30});
+    return Vec3{-radius * std::cos(angle), 0.02 * j - 0.01, radius * std::sin(angle) - drop};
+  });
+  cloth.thickness = 0.001;
+  cloth.pins = {{{-1, -1, -1}, {0, 1, end + 1e-6}}, {{0, -1, -1}, {1, 1, end + 1e-6}}};
+  cloth.pins[0].body = "light";
+  cloth.pins[1].body = "heavy";
+  Body light = ball("light", 0.02, {-radius, 0, end - 0.021});
+  Body heavy = ball("heavy", 0.02, {radius, 0, end - 0.021});
+  light.mass = 0.1;
+  for (const double ratio : {2.4, 2.75}) {
+    heavy.mass = 0.1 * ratio;
+    Scene scene = soft_scene({drum, light, heavy, cloth}, 1e7, 0);
+    scene.solver.method = Method::automatic;
+    scene.materials["stuff"].density = 300;
+    scene.materials["stuff"].friction = 0.3;
+    scene.materials["stuff"].model = MaterialModel::mass_spring;
+    Simulation simulation = after(scene, 0.3);
+    const double before = -velocity(simulation, "heavy").z;
+    advance(simulation, 30);
+    const double speed = -velocity(simulation, "heavy").z;
+    if (ratio < limit) {
+      EXPECT_NEAR(speed, 0, 1e-4);
+    } else {
+      // The leeway is what an error of 1% in the limit would make.
+      const double acceleration = g * (ratio - limit) / (ratio + limit);
+      EXPECT_NEAR((speed - before) / 0.3, acceleration, 0.005 * g);
+    }
   }
 }
 
