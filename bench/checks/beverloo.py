@@ -20,7 +20,7 @@ from stiction import granular
 
 GRAIN = 0.01  # m: the diameter. Other lengths are in diameters, and times in TICKs.
 TICK = math.sqrt(GRAIN / 9.81)
-STEP = 0.15
+STEP = 0.1
 DRAINING = {6: 36, 8: 27, 10: 21}  # For each outlet. A narrow one takes longer to average.
 OUTLETS = list(DRAINING)
 # The law holds in a silo wider than 2.5 outlets and than an outlet and 30 grains, which is filled
