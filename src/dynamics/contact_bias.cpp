@@ -15,6 +15,8 @@ namespace {
 
 // Of the size. A flow makes new overlaps at every step, so they are left to gather up to this.
 constexpr double flowing_depth = 0.015;
+// Of the smaller radius: the most that a pair may sink if a slide that was foreseen does not come.
+constexpr double most_foreseen_room = 0.04;
 
 }  // namespace
 
@@ -37,16 +39,40 @@ Vec3 ContactBias::belt_velocity(const StateData& state, const ContactPair& pair)
          model_.kinds[state.tags[pair.b].kind].surface_velocity;
 }
 
+/// Spheres that slide along their contact's plane end farther apart than it says. In a fast flow
+/// that room would swell the bed and slow it.
+double ContactBias::room_from_sliding(const StateData& state, const ContactPair& pair,
+                                      const Contact& contact, const Vec3& travel) const {
+  const auto is_flowing_sphere = [&](std::uint32_t body) {
+    return bulk_[body] == flowing &&
+           model_.colliders[model_.kinds[state.tags[body].kind].shape].sphere_radius() > 0;
+  };
+  if (!is_flowing_sphere(pair.a) || !is_flowing_sphere(pair.b)) return 0;
+  Vec3 offset = state.poses[pair.a].position - state.poses[pair.b].position;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (model_.period[axis] > 0) offset[axis] = std::remainder(offset[axis], model_.period[axis]);
+  }
+  offset += travel;
+  const double along = dot(offset, contact.normal);
+  const double radius_a = -dot(contact.arm_a, contact.normal);
+  const double radius_b = dot(contact.arm_b, contact.normal);
+  return std::min((norm_squared(offset) - along * along) / (2 * (radius_a + radius_b)),
+                  most_foreseen_room * std::min(radius_a, radius_b));
+}
+
 void ContactBias::close_gaps(const StateData& state, Problem& problem) const {
   for_each_index(problem.pairs.size(), [&](std::size_t index) {
     const ContactPair& pair = problem.pairs[index];
     const Vec3 belt = belt_velocity(state, pair);
+    const Vec3 travel =
+        (state.velocities[pair.a].linear - state.velocities[pair.b].linear) * model_.time_step;
     for (Contact& contact : problem.contacts_of(pair)) {
       // Closing gaps of a hundred-millionth of a body would only set redundant contacts against
       // each other, and keep a resting structure's impulses changing.
       const double size_squared =
           std::min(norm_squared(contact.arm_a), norm_squared(contact.arm_b));
       double allowed = contact.gap * contact.gap < 1e-16 * size_squared ? 0 : contact.gap;
+      allowed += room_from_sliding(state, pair, contact, travel);
       if (allowed < 0 && -allowed > stabilised_depth(state, pair)) allowed = 0;
       contact.bias = allowed / model_.time_step - dot(belt, contact.normal);
     }
@@ -89,8 +115,10 @@ bool ContactBias::find_overlaps(const StateData& state, std::span<const Twist> t
     double depth = 0;
     for (const Contact& contact : problem.contacts_of(pair))
       depth = std::max(depth, -gap_after(contact, travel[pair.a], travel[pair.b]));
-    return depth > 0 &&
-           depth > std::max(stabilised_depth(state, pair), tolerated_depth(state, pair));
+    if (depth <= 0) return false;
+    depth -= std::max(stabilised_depth(state, pair), tolerated_depth(state, pair));
+    return depth > 0 && depth > room_from_sliding(state, pair, problem.contacts[pair.first],
+                                                  travel[pair.a].linear - travel[pair.b].linear);
   };
   return largest_of(problem.pairs.size(), [&](std::size_t index) {
            const ContactPair& pair = problem.pairs[index];
@@ -112,7 +140,9 @@ void ContactBias::prepare_to_part(const StateData& state, std::span<const Twist>
     const ContactPair& pair = problem.pairs[index];
     const double size = pair_size(model_, state, pair);
     for (Contact& contact : problem.contacts_of(pair)) {
-      const double gap = gap_after(contact, travel[pair.a], travel[pair.b]);
+      // The bodies have moved by now.
+      const double gap = gap_after(contact, travel[pair.a], travel[pair.b]) +
+                         room_from_sliding(state, pair, contact, {});
       contact.impulse = {};
       contact.bias = contact_rules::parting_gap(gap, size, in_bulk(pair)) / model_.time_step;
     }

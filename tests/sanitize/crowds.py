@@ -32,7 +32,7 @@ JELLY = {
 
 def crowds():
     """Yields a name, a scene and the extensions to export."""
-    materials = {"stuff": {"restitution": 0.3, "rolling_friction": 0.001}, "gel": {"young": 1e5}}
+    rigid = {"restitution": 0.3, "rolling_friction": 0.001}
     for solver, bodies, extensions in [
         ({"method": "auto"}, [GRAINS, POSTS], [".png", ".html"]),
         ({"method": "cone", "sweep": "jacobi"}, [GRAINS], []),
@@ -41,6 +41,8 @@ def crowds():
         ({"method": "augmented_lagrangian"}, [CLOTH, JELLY, BALLS], []),
         ({"method": "conjugate_residual"}, [CLOTH, JELLY, BALLS], []),
     ]:
+        stuff = {} if solver["method"] == "quasi_newton" else rigid
+        materials = {"stuff": stuff, "gel": {"young": 1e5}}
         scene = {"duration": 0.01, "record_contacts": True, "materials": materials}
         scene |= {"solver": solver | {"max_iterations": 3}, "bodies": [GROUND, *bodies]}
         yield solver["method"], scene, extensions

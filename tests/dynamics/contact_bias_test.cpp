@@ -1,0 +1,40 @@
+#include "dynamics/contact_bias.hpp"
+
+#include <gtest/gtest.h>
+
+#include "dynamics/contact_finder.hpp"
+#include "model/build.hpp"
+
+namespace stiction {
+namespace {
+
+/// m: the true gap of two touching balls of radius 1 after a step in which one slides by 0.2 and
+/// comes as near as its contact allows.
+double gap_after_sliding(std::uint8_t bulk_flag, bool across_a_side) {
+  Scene scene;
+  scene.duration = 1;
+  scene.bodies.resize(2);
+  for (Body& body : scene.bodies) body.shape = shapes::Sphere{1};
+  scene.bodies[0].position = {across_a_side ? 9.0 : 3.0, 0, 0};
+  scene.bodies[1].position = {1, 0, 0};
+  scene.bodies[0].velocity = {0, 0.2 / scene.time_step, 0};
+  if (across_a_side) scene.periodic.sides[0] = {0, 10};
+  const World world = build_world(scene);
+
+  Problem problem;
+  const std::vector<Twist> travel{{{0, 0.2, 0}, {}}, {}, {}};
+  ContactFinder(world.model).find(world.state, travel, problem);
+  const std::vector<std::uint8_t> bulk(3, bulk_flag);
+  ContactBias(world.model, bulk).close_gaps(world.state, problem);
+  return std::hypot(2 - problem.contacts.at(0).bias * scene.time_step, 0.2) - 2;
+}
+
+TEST(ContactBias, FlowingSpheresThatSlideOnEachOtherStayInTouch) {
+  for (const bool across_a_side : {false, true}) {
+    EXPECT_NEAR(gap_after_sliding(1, across_a_side), 0.01, 1e-4);
+    EXPECT_NEAR(gap_after_sliding(ContactBias::flowing, across_a_side), 0, 1e-4);
+  }
+}
+
+}  // namespace
+}  // namespace stiction
