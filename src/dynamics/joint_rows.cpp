@@ -76,6 +76,7 @@ void JointRows::build(const StateData& state, Problem& problem) {
          pull, pull});
   }
   if (active_.empty()) return;
+  trusts_impulses_ = loop_stress_ == LoopStress::bounded || !has_loop(problem);
   std::sort(jointed_.begin(), jointed_.end());
   jointed_.erase(std::unique(jointed_.begin(), jointed_.end()), jointed_.end());
   springs_.resize(problem.bodies.size());
@@ -85,6 +86,10 @@ void JointRows::build(const StateData& state, Problem& problem) {
   find_ends(state, state.velocities, problem);
   for (std::size_t index = 0; index < active_.size(); ++index) {
     add_rows(state, active_[index], problem.blocks[index], problem);
+    if (!trusts_impulses_) {
+      const RowBlock& block = problem.blocks[index];
+      for (Row& row : problem.rows_of(block).first(block.locked)) row.impulse = 0;
+    }
     // A scene's own velocities may break its joints, and their curves would set a loop against
     // itself.
     if (state.steps > 0) follow_curve(active_[index], problem.blocks[index], problem);

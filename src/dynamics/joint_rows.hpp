@@ -20,7 +20,12 @@ namespace stiction {
 
 class JointRows {
  public:
-  explicit JointRows(const Model& model) : model_(model) {}
+  /// A loop's redundant rows disagree a little, and some solvers answer that by stressing the loop
+  /// against itself without bound. Such impulses must neither stiffen links nor start a solve.
+  enum class LoopStress : std::uint8_t { bounded, unbounded };
+
+  explicit JointRows(const Model& model, LoopStress loop_stress = LoopStress::bounded)
+      : model_(model), loop_stress_(loop_stress) {}
 
   /// Replaces the problem's rows. Its bodies must be set.
   void build(const StateData& state, Problem& problem);
@@ -78,6 +83,8 @@ class JointRows {
     double treated_steadiness = 0;
   };
 
+  /// Whether the problem's blocks close a loop. All that does not move counts as one body.
+  static bool has_loop(const Problem& problem);
   /// Tells whether it changed any body, and flags those in `changed` unless that is empty.
   bool stiffen_against_tension(const StateData& state, Problem& problem,
                                std::span<std::uint8_t> changed);
@@ -99,6 +106,8 @@ class JointRows {
   static constexpr std::uint32_t inactive = ~std::uint32_t{0};
 
   const Model& model_;
+  LoopStress loop_stress_;
+  bool trusts_impulses_ = true;
   std::vector<ActiveJoint> active_;  ///< One for each of the problem's first blocks.
   std::vector<ActiveTendon> tendons_;
   std::vector<std::uint32_t> places_;   ///< Of each joint in `active_`.

@@ -1,14 +1,34 @@
+#include <numeric>
 #include "dynamics/free_motion.hpp"
+
 #include "dynamics/joint_rows.hpp"
 #include "model/controls.hpp"
 
 namespace stiction {
+
+bool JointRows::has_loop(const Problem& problem) {
+  const auto world = static_cast<std::uint32_t>(problem.bodies.size() - 1);
+  std::vector<std::uint32_t> parents(problem.bodies.size());
+  std::iota(parents.begin(), parents.end(), 0);
+  const auto root = [&](std::uint32_t body) {
+    if (!problem.bodies[body].moves()) body = world;
+    for (; parents[body] != body; body = parents[body]) parents[body] = parents[parents[body]];
+    return body;
+  };
+  for (const RowBlock& block : problem.blocks) {
+    const std::uint32_t a = root(block.a);
+    if (a == root(block.b)) return true;
+    parents[a] = root(block.b);
+  }
+  return false;
+}
 
 /// A force on an arm turns a body back like a spring, which a step treats explicitly. Where that
 /// spring is too stiff for the step, as on a light link under a heavy load, the excess is made
 /// implicit (after Andrews, Teichmann and Kry, 2017). Other bodies are left alone.
 bool JointRows::stiffen_against_tension(const StateData& state, Problem& problem,
                                         std::span<std::uint8_t> changed) {
+  if (!trusts_impulses_) return false;
   for (const std::uint32_t index : jointed_) {
     springs_[index].stiffness = {};
     springs_[index].steady_stiffness = 0;

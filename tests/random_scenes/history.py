@@ -27,7 +27,7 @@ class History:
     point_velocity: np.ndarray
     """Of the centres, of points a body's size from them, and of all vertices."""
     impulse: np.ndarray
-    """N s: the sum of the magnitudes at all contacts and joints, for each step."""
+    """N s: the sum of the magnitudes at all contacts, joints and pins, for each step."""
     coordinate: np.ndarray
     """Of each joint."""
     crossings: list
@@ -57,6 +57,8 @@ def simulate(case, method, folder):
         body["name"] for body in case.scene["bodies"] if body.get("type") in ("soft", "cloth")
     ]
     rigid, moving = types == "rigid", (types != "fixed") & (types != "kinematic")
+    pinned = np.array(["pins" in body for body in case.scene["bodies"]])
+    gravity, before = axes @ case.scene["gravity"], recording.bodies(0)
     mass, position, velocity, points, impulse, coordinate = [], [], [], [], [], []
     for frame in range(len(recording)):
         bodies = recording.bodies(frame)
@@ -77,6 +79,11 @@ def simulate(case, method, folder):
             joints = recording.joints(frame)
             forces += lengths(joints.force).sum() + lengths(joints.torque).sum() / case.size
             positions = joints.position
+        if frame:  # Pins are joints too. They supply what the other forces do not.
+            for row in np.flatnonzero(pinned[bodies.entry]):
+                gain = (bodies.velocity[row] - before.velocity[row]) / step - gravity
+                forces += lengths(bodies.mass[row] * gain - bodies.contact_force[row])
+        before = bodies
         impulse.append(step * forces)
         coordinate.append(positions)
     crossings = recording.verify().crossings if method in NEVER_CROSS else []

@@ -13,7 +13,8 @@ namespace stiction::conjugate_residual {
 
 class RigidPart {
  public:
-  RigidPart(const Model& model, System& system) : model_(model), system_(system), joints_(model) {}
+  RigidPart(const Model& model, System& system)
+      : model_(model), system_(system), joints_(model, JointRows::LoopStress::unbounded) {}
 
   /// Fills the bodies' slots, and makes the joints' rows the system's first. The kinematic bodies
   /// of `next` are where the step should take them. Returns the change of velocity in m/s that
