@@ -47,8 +47,9 @@ StepReport ConjugateStepper::step(const StateData& now, StateData& next) {
   report_ = {};
   stopwatch_.lap();
   begin(now, next);
-  // While the contacts still change, a solve need only be good enough to find them.
-  bool roughly = true;
+  // While the contacts still change, a solve need only be good enough to find them. Joints alone
+  // gain nothing by that, and a whipping link would keep the error.
+  bool roughly = model_.joints.empty() || !system_.contacts.empty();
   for (int round = 1;; ++round) {
     const bool solved = solve(roughly);
     place(now, system_.velocities, 1, next);
@@ -63,7 +64,8 @@ StepReport ConjugateStepper::step(const StateData& now, StateData& next) {
       break;
     }
     // Joints follow every change of velocity, so rough solves would use up the rounds.
-    const bool joints_wait = !model_.joints.empty() && verdict.settled && round >= rough_rounds;
+    const bool joints_wait = !model_.joints.empty() && verdict.settled &&
+                             (round >= rough_rounds || system_.contacts.empty());
     roughly = !verdict.arrived || !(done || joints_wait);
   }
   finish(now, next);

@@ -15,6 +15,8 @@ FINDINGS = {
     "a stalled solve stressed a loop": (181, "conjugate_residual", 0.05277),
     "a rough solve stiffened links": (211, "conjugate_residual", 0.00869),
     "turning rubber gained energy": (309, "conjugate_residual", 0.003751),
+    "a pinned sheet is compressed as it turns": (370, "conjugate_residual", 0.1921),
+    "a whipping link kept a rough solve's error": (631, "conjugate_residual", 0.1707),
     "a struck stack gained energy": (192, "cone", 0.06004),
     "a free mechanism lost momentum": (1207, "augmented_lagrangian", 0.002917),
 }
