@@ -5,7 +5,7 @@ PRESET := $(if $(filter 1,$(CUDA)),cuda,release)
 PROGRAM := build/$(PRESET)/stiction
 DEMO := build/demo/silo
 
-.PHONY: build configure configure-python python wheel test demo bench lint gpu-check \
+.PHONY: build configure configure-python python wheel test demo bench paper lint gpu-check \
   sanitize fuzz public-names stored-files
 .NOTPARALLEL:
 
@@ -56,6 +56,13 @@ bench: build
 	@scripts/setup bench
 	cmake --build --preset $(PRESET) --target probe ccd_probe soft_probe pcg_probe preconditioner_probe
 	$(PYTHON) -m bench --program $(PROGRAM) $(SCENES) $(if $(DATA),--data "$(DATA)") $(BENCH_FLAGS)
+
+# make paper PAPER=prox [DATA=folder] [PAPER_FLAGS="tower --size paper"]
+paper: python
+	@scripts/setup papers
+	cmake --build --preset $(PRESET) --target paper_probes preconditioner_probe soft_probe
+	PYTHONPATH=build/$(PRESET)/python $(PYTHON) -m bench.papers $(PAPER) $(PAPER_FLAGS) \
+	  $(if $(DATA),--data "$(DATA)")
 
 # Everything that needs a GPU: tests, compute-sanitizer and benchmarks.
 gpu-check:

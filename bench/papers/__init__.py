@@ -1,0 +1,1 @@
+"""The experiments of the five papers, one package for each. See docs/papers."""
