@@ -68,8 +68,9 @@ bool is_held_back(const Model& model, const StateData& now) {
 
 }  // namespace
 
-LagrangianEngine::LagrangianEngine(const Model& model, const StateData& initial, Backend backend)
-    : model_(model), executor_(backend), solver_(executor_, model, initial) {}
+LagrangianEngine::LagrangianEngine(const Model& model, const StateData& initial, Backend backend,
+                                   const lagrangian::Study& study)
+    : model_(model), executor_(backend), solver_(executor_, model, initial, study) {}
 
 void LagrangianEngine::adopt(const StateData& state) {
   solver_.load(state);

@@ -12,7 +12,8 @@ namespace stiction {
 
 class LagrangianEngine : public Engine {
  public:
-  LagrangianEngine(const Model& model, const StateData& initial, Backend backend);
+  LagrangianEngine(const Model& model, const StateData& initial, Backend backend,
+                   const lagrangian::Study& study = {});
 
   void adopt(const StateData& state) override;
   StepReport step(const StateData& now, StateData& next) override;

@@ -9,14 +9,21 @@ namespace stiction::lagrangian {
 namespace {
 
 constexpr std::uint64_t unranked = ~std::uint64_t{0};
-/// The paper's weight, 0.9 to the power of this, has then fallen below 0.01.
-constexpr std::uint32_t longest_idle = 44;
+
+/// The idle updates after which the paper's weight has fallen below 0.01: 44 for a decay of 0.9.
+std::uint32_t idle_limit(double decay) {
+  if (decay >= 1) return ~std::uint32_t{0};
+  std::uint32_t updates = 0;
+  for (double weight = 1; weight >= 0.01; ++updates) weight *= decay;
+  return updates;
+}
 
 struct RenewPairs {
   static constexpr std::size_t grain = 512;
   SurfaceView surface;
   NodeView nodes;
   std::uint32_t terms_per_pair;
+  bool keeps_far;
   Writes<ActivePair> pairs;
   Writes<Dual> duals;
   Writes<std::uint32_t> loose;
@@ -30,7 +37,7 @@ struct RenewPairs {
     pair.offset = sides.offset_from(near.distance, nodes);
     pair.load = larger(0.0, dot(force, near.normal));
     const bool pushed = dot(force, force) > 0;
-    kept[at] = pushed || near.distance < sides.clearance() + 2 * sides.margin() ? 1 : 0;
+    kept[at] = pushed || keeps_far || near.distance < sides.reach() ? 1 : 0;
     if (pushed) {
       atomic_least(loose[sides.a.body], 0U);
       atomic_least(loose[sides.b.body], 0U);
@@ -50,6 +57,7 @@ struct RankHits {
   SurfaceView surface;
   NodeView nodes;
   double slack;
+  bool only_reached;
   Reads<FeatureHit> hits;
   Reads<ActivePair> pairs;
   Writes<std::uint64_t> ranks;
@@ -66,6 +74,7 @@ struct RankHits {
     ranks[at] = unranked;
     if (is_active(hit.pair)) return;
     const PairSides sides(surface, hit.pair);
+    if (only_reached && sides.measure(nodes.safe).distance > sides.reach()) return;
     if (hit.time >= 1) {
       const double distance = sides.measure(nodes.trial).distance;
       const double least = distance + smaller(slack, sides.margin() / 32);
@@ -82,6 +91,8 @@ struct ChoosePairs {
   SurfaceView surface;
   std::size_t pair_count;
   std::uint32_t terms_per_pair;
+  std::uint32_t longest_idle;
+  bool filtered;
   Reads<Dual> duals;
   Reads<FeatureHit> hits;
   Reads<std::uint64_t> ranks;
@@ -98,7 +109,7 @@ struct ChoosePairs {
     kept[at] = 0;
     if (rank == unranked) return 0;
     for (const std::uint32_t corner : surface.corners(hits[at - pair_count].pair)) {
-      if (earliest[corner] == rank) kept[at] = 1;
+      if (!filtered || earliest[corner] == rank) kept[at] = 1;
     }
     return kept[at];
   }
@@ -184,10 +195,11 @@ Writes<T> tail(Buffer<T>& buffer, std::size_t first) {
 
 }  // namespace
 
-ActiveSet::ActiveSet(Executor& executor, const Model& model, Terms& terms)
+ActiveSet::ActiveSet(Executor& executor, const Model& model, Terms& terms, const Study& study)
     : pairs(executor),
       executor_(executor),
       terms_(terms),
+      study_(study),
       material_count_(model.material_count),
       terms_per_pair_(has_turning_friction(model.laws) ? 2 : 1),
       laws_(executor),
@@ -205,7 +217,7 @@ void ActiveSet::begin_step(const SurfaceView& surface, const NodeView& nodes,
                            Writes<std::uint32_t> loose) {
   places_.resize(pairs.size());
   launch(executor_, pairs.size(),
-         RenewPairs{surface, nodes, terms_per_pair_, pairs,
+         RenewPairs{surface, nodes, terms_per_pair_, study_.keeps_far_pairs, pairs,
                     tail(terms_.duals, terms_.lasting_terms), loose, places_});
   keep_chosen(surface, nodes, {}, 0);
 }
@@ -215,11 +227,14 @@ std::size_t ActiveSet::admit_earliest(const SurfaceView& surface, const NodeView
   ranks_.resize(hits.size());
   earliest_.resize(hits.empty() ? 0 : surface.vertices.size());
   launch(executor_, earliest_.size(), Unrank{earliest_});
-  launch(executor_, hits.size(), RankHits{surface, nodes, slack, hits, pairs, ranks_, earliest_});
+  launch(executor_, hits.size(),
+         RankHits{surface, nodes, slack, study_.admission == Admission::reached, hits, pairs,
+                  ranks_, earliest_});
   places_.resize(pairs.size() + hits.size());
   const std::uint32_t added = reduce(
       executor_, places_.size(), std::uint32_t{0},
-      ChoosePairs{surface, pairs.size(), terms_per_pair_, tail(terms_.duals, terms_.lasting_terms),
+      ChoosePairs{surface, pairs.size(), terms_per_pair_, idle_limit(study_.decay),
+                  study_.admission == Admission::earliest, tail(terms_.duals, terms_.lasting_terms),
                   hits, ranks_, earliest_, places_},
       Sum{});
   keep_chosen(surface, nodes, hits, added);

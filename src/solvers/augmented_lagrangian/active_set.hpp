@@ -8,6 +8,7 @@
 #include "collision/features/feature_collider.hpp"
 #include "model/contact_law.hpp"
 #include "solvers/augmented_lagrangian/nodes.hpp"
+#include "solvers/augmented_lagrangian/study.hpp"
 #include "solvers/augmented_lagrangian/term.hpp"
 
 namespace stiction::lagrangian {
@@ -35,6 +36,7 @@ struct ContactRules {
   bool settling = false;
   /// Of a pair's margin: the least that its offset leaves, however near it began the step.
   double least_room = 0;
+  double decay = 1;  ///< Of the one penalty, for each update that a pair is idle.
 };
 
 /// The deepest of each, in metres.
@@ -45,7 +47,7 @@ struct Overlaps {
 
 class ActiveSet {
  public:
-  ActiveSet(Executor& executor, const Model& model, Terms& terms);
+  ActiveSet(Executor& executor, const Model& model, Terms& terms, const Study& study);
 
   /// Drops the pairs that are far apart and idle, and sets the others' offsets. Clears the entry in
   /// `loose` of each body that a contact pushed.
@@ -74,6 +76,7 @@ class ActiveSet {
 
   Executor& executor_;
   Terms& terms_;
+  const Study& study_;
   std::uint32_t material_count_;
   std::uint32_t terms_per_pair_;
   Buffer<ContactLaw> laws_;

@@ -31,6 +31,8 @@ struct PairSides {
     return (a.rigid ? a.radius : 0) + (b.rigid ? b.radius : 0);
   }
   [[nodiscard]] STICTION_INLINE double margin() const { return clearance() - solid(); }
+  /// m: the distance within which a pair counts as near.
+  [[nodiscard]] STICTION_INLINE double reach() const { return clearance() + 2 * margin(); }
 
   /// Features that begin a step too near part over many steps. Pushed apart in one, they would fly.
   [[nodiscard]] STICTION_INLINE double offset_from(double distance, const NodeView& nodes) const {
@@ -128,7 +130,7 @@ struct LinearisePairs {
   [[nodiscard]] STICTION_INLINE double penalty_of(const Term& term, const Dual& dual) const {
     if (rules.uniform_penalty > 0) {
       double weight = rules.stall_factor;
-      for (std::uint32_t update = 0; update < dual.idle; ++update) weight *= 0.9;
+      for (std::uint32_t update = 0; update < dual.idle; ++update) weight *= rules.decay;
       return rules.uniform_penalty * weight;
     }
     return doubled(series_stiffness(term.slots, slots, nodes.firmness), dual) * rules.stall_factor;

@@ -64,6 +64,9 @@ class NewtonSystem final : public linalg::LinearSystem {
   /// How each of those terms acts, node by node.
   [[nodiscard]] Reads<Slot> node_slots() const { return node_slots_; }
 
+  /// The matrix without the terms.
+  [[nodiscard]] linalg::BlockMatrix& elasticity() { return *hessian_; }
+
   void multiply(Reads<Vec3> x, Writes<Vec3> y) override;
   void precondition(Reads<Vec3> r, Writes<Vec3> z) override;
 

@@ -7,14 +7,14 @@
 namespace stiction::lagrangian {
 namespace {
 
-constexpr double least_early_weight = 1e-3;
 /// Past `max_iterations`, a step that has not arrived gets this many more before it is given up.
 constexpr int iterations_to_arrive = 200;
 
 }  // namespace
 
-Progress::Progress(const SolverSettings& settings, bool affine_bodies)
-    : by_impacts_(settings.stop == StopRule::paper),
+Progress::Progress(const SolverSettings& settings, const Study& study, bool affine_bodies)
+    : study_(study),
+      by_impacts_(settings.stop == StopRule::paper),
       affine_bodies_(affine_bodies),
       tolerance_(settings.tolerance.value_or(0.01)),
       least_rounds_(settings.min_iterations.value_or(by_impacts_ ? 2 : 1)),
@@ -58,7 +58,7 @@ void Progress::advanced(const Advance& advance) {
 bool Progress::calm() const { return free_rounds_ >= 4; }
 
 bool Progress::arrived() const {
-  if (by_impacts_ && !affine_bodies_) return early_weight_ <= least_early_weight;
+  if (by_impacts_ && !affine_bodies_) return early_weight_ <= study_.early_weight;
   return last_.share == 1 && !solids_overlap_;
 }
 
@@ -87,10 +87,12 @@ double Progress::least_room() const {
 }
 
 double Progress::foresight() const {
+  if (study_.idle_stiffness) return 1e30;
   return (by_impacts_ ? 0.25 : 0.05) * std::min(step_size_, scale_);
 }
 
 LinearAccuracy Progress::accuracy() const {
+  if (const auto share = study_.linear_tolerance) return {*share, *share};
   const double wanted = steady_ && !by_impacts_ ? 0 : 0.3 * slack();
   // The next step is seldom less than a twentieth of the last, so closer solves are wasted.
   const double useful = 0.05 * std::min(step_size_, scale_);

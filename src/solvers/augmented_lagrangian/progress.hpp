@@ -14,7 +14,7 @@ struct Advance {
 class Progress {
  public:
   /// Affine bodies are rigid only in the trial state, so with them a step must reach it.
-  Progress(const SolverSettings& settings, bool affine_bodies);
+  Progress(const SolverSettings& settings, const Study& study, bool affine_bodies);
 
   /// m: what errors are measured against.
   void set_scale(double motion) { scale_ = motion; }
@@ -45,6 +45,7 @@ class Progress {
   [[nodiscard]] double error() const;
   [[nodiscard]] bool may_creep() const;
 
+  const Study& study_;
   bool by_impacts_;  ///< The paper's rule.
   bool affine_bodies_;
   double tolerance_;

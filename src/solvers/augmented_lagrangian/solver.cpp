@@ -50,8 +50,9 @@ double largest_moving_size(const Model& model) {
 
 }  // namespace
 
-Solver::Solver(Executor& executor, const Model& model, const StateData& initial)
+Solver::Solver(Executor& executor, const Model& model, const StateData& initial, const Study& study)
     : model_(model),
+      study_(study),
       surface_(model, initial),
       collider_(executor),
       elements_(executor, elastic_parts(model, pinned_vertices(model)),
@@ -59,9 +60,9 @@ Solver::Solver(Executor& executor, const Model& model, const StateData& initial)
       nodes_(executor, model, initial),
       guides_(executor),
       terms_(executor),
-      active_(executor, model, terms_),
+      active_(executor, model, terms_, study_),
       links_(executor, terms_),
-      subproblem_(executor, elements_, nodes_, terms_),
+      subproblem_(executor, elements_, nodes_, terms_, study_),
       remembered_(executor),
       loose_(executor),
       reactions_(executor),
@@ -77,7 +78,7 @@ Attempt Solver::step(const Model& model, const StateData& now, StateData& next, 
   // In a long step gravity alone would move a body by more than its size.
   const double fall = norm(gravity_of(model, now)) * nodes_.span * nodes_.span;
   const double least_motion = std::clamp(fall, 1e-7 * size_, 0.02 * size_);
-  Progress progress(model.solver, nodes_.has_affine_bodies());
+  Progress progress(model.solver, study_, nodes_.has_affine_bodies());
   progress.set_scale(std::max(least_motion, subproblem_.motion_scale()));
 
   Attempt attempt;
@@ -93,8 +94,9 @@ Attempt Solver::step(const Model& model, const StateData& now, StateData& next, 
     NewtonStep newton;
     do {
       if (progress.iterations() > 0) subproblem_.differentiate();
-
       newton = subproblem_.descend(progress.accuracy(), progress.foresight());
+      if (study_.watcher != nullptr)
+        study_.watcher->descended(newton, subproblem_.system, nodes_, terms_);
     } while (progress.descended(newton));
     if (!std::isfinite(newton.size)) return {Attempt::End::blew_up};
     progress.set_scale(std::max(least_motion, subproblem_.motion_scale()));
@@ -152,6 +154,7 @@ void Solver::begin_step(const Model& model, const StateData& now, const StateDat
   const double stiffest = subproblem_.system.measure_firmness(factors);
   rules_ = {model.solver.penalty.value_or(0) * stiffest, 1,
             model.solver.friction_smoothing.value_or(0) * nodes_.span};
+  rules_.decay = study_.decay;
 }
 
 Overlaps Solver::linearise() {
@@ -174,15 +177,16 @@ Advance Solver::advance(double slack, Attempt& attempt) {
   const Stopwatch watch;
   const FeatureSweep sweep = collider_.sweep(nodes_.safe, nodes_.trial);
   hits_ = sweep.hits;
-  const std::size_t added =
-      active_.admit_earliest(collider_.surface(), nodes_.view(), sweep.hits, slack);
   double share = sweep.free_fraction;
   // The paper's rule may end the step at a safe state that is short of the trial.
   if (share < 1 && model_.solver.stop == StopRule::paper) {
     share = std::min(share, elements_.upright_fraction(nodes_.safe, nodes_.trial));
   }
   nodes_.advance_safe(share);
+  const std::size_t added =
+      active_.admit_earliest(collider_.surface(), nodes_.view(), sweep.hits, slack);
   attempt.report.collision_seconds += watch.seconds();
+  if (study_.watcher != nullptr) study_.watcher->swept({share, hits_.size(), active_.pairs.size()});
   return {share, added > 0};
 }
 

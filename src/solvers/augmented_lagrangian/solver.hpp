@@ -47,7 +47,7 @@ struct Resident {
 
 class Solver {
  public:
-  Solver(Executor& executor, const Model& model, const StateData& initial);
+  Solver(Executor& executor, const Model& model, const StateData& initial, const Study& study = {});
 
   void load(const StateData& state);
   /// Writes the vertices, the contacts and the forces of the last step.
@@ -76,12 +76,13 @@ class Solver {
   /// Tells whether the joints' rows changed by enough to need another iteration.
   bool follow_joints(const StateData& now, JointRows& joints);
   Overlaps linearise();
-  /// Sweeps from the safe state to the trial, admits hits and advances.
+  /// Sweeps from the safe state to the trial, advances and admits hits.
   Advance advance(double slack, Attempt& attempt);
   void store_contacts(StateData& state);
   void store_pin_forces(StateData& state);
 
   const Model& model_;
+  Study study_;
   SceneSurface surface_;
   FeatureCollider collider_;
   ElementSet elements_;

@@ -88,6 +88,7 @@ struct TakeStep {
 };
 
 struct UpdateMultipliers {
+  bool multipliers;
   double slack;
   double share;
   Reads<Vec3> gap_steps;
@@ -103,6 +104,7 @@ struct UpdateMultipliers {
     // nothing.
     const Vec3 before = term.gap - gap_steps[at] * share;
     if (term.low == 0 && dot(term.normal, dual.multiplier - before * term.penalty) <= 0) force = {};
+    if (!multipliers) force = {};
     const Vec3 change = force - dual.multiplier;
     const double error = norm(change) / term.penalty;
     const bool same_way = dot(change, dual.multiplier - dual.earlier) > 0;
@@ -257,13 +259,15 @@ struct MotionScale {
 
 }  // namespace
 
-Subproblem::Subproblem(Executor& executor, ElementSet& elements, Nodes& nodes, Terms& terms)
+Subproblem::Subproblem(Executor& executor, ElementSet& elements, Nodes& nodes, Terms& terms,
+                       const Study& study)
     : system(executor, nodes, terms),
       elastic_gradient(executor),
       executor_(executor),
       elements_(elements),
       nodes_(nodes),
       terms_(terms),
+      study_(study),
       pcg_(executor),
       momentum_(executor, nodes),
       step_(executor),
@@ -372,8 +376,9 @@ double Subproblem::step_size() {
 }
 
 void Subproblem::update_multipliers(double slack) {
-  launch(executor_, terms_.terms.size(),
-         UpdateMultipliers{slack, share_, gap_steps_, terms_.terms, terms_.duals});
+  launch(
+      executor_, terms_.terms.size(),
+      UpdateMultipliers{study_.multipliers, slack, share_, gap_steps_, terms_.terms, terms_.duals});
 }
 
 TermErrors Subproblem::term_errors(double slack) {

@@ -5,6 +5,7 @@
 #include "elasticity/element_set.hpp"
 #include "solvers/augmented_lagrangian/momentum.hpp"
 #include "solvers/augmented_lagrangian/newton_system.hpp"
+#include "solvers/augmented_lagrangian/study.hpp"
 
 namespace stiction::lagrangian {
 
@@ -35,7 +36,8 @@ struct TermErrors {
 
 class Subproblem {
  public:
-  Subproblem(Executor& executor, ElementSet& elements, Nodes& nodes, Terms& terms);
+  Subproblem(Executor& executor, ElementSet& elements, Nodes& nodes, Terms& terms,
+             const Study& study);
 
   /// Evaluates the elements at the first trial state, and readies the multipliers for a new step.
   void begin_step(const Problem& problem, bool warm_start);
@@ -66,6 +68,7 @@ class Subproblem {
   ElementSet& elements_;
   Nodes& nodes_;
   Terms& terms_;
+  const Study& study_;
   linalg::Pcg pcg_;
   MomentumKeeper momentum_;
   double elastic_energy_ = 0;
