@@ -1,0 +1,130 @@
+"""Section 6.3, Figures 17 to 20: the algorithm as published, less one part at a time."""
+
+import numpy as np
+
+from bench.papers.augmented_lagrangian.forms import with_papers_keys
+from bench.papers.augmented_lagrangian.probing import (
+    PUBLISHED,
+    Trace,
+    follow,
+    mean_and_peak,
+    step_count,
+)
+from bench.papers.augmented_lagrangian.stress import creatures
+from bench.papers.augmented_lagrangian.stress.passages import funnel_scene
+from bench.papers.augmented_lagrangian.stress.presses import squishy_scene
+from bench.papers.augmented_lagrangian.stress.well import well_scene
+from bench.papers.lab import Lab
+from bench.papers.runs import Keys
+
+OFFSET = 1e-3
+DECAYS = (0, 0.5, 0.9, 0.99, 1)
+
+
+def published(scene: Keys) -> Keys:
+    """The paper never tries a step again in parts, so no count of iterations may bring that on."""
+    solver = {"method": "augmented_lagrangian", "offset": OFFSET, "max_iterations": 10_000}
+    return with_papers_keys(scene | {"solver": solver})
+
+
+def toys(lab: Lab) -> Keys:
+    resolution, layers = lab.pick((5, 6), (11, 100))
+    return published(well_scene(creatures.quadruped(resolution), layers))
+
+
+def balls(lab: Lab) -> Keys:
+    return published(squishy_scene(*lab.pick((100, 3), (6000, 31))))
+
+
+def penalty_studies() -> dict[str, Keys]:
+    """A step is given up before section 5.2 would raise the penalty, at 50 idle rounds."""
+    plain = {
+        f"penalty × {factor}": {"multipliers": False, "penalty": 0.1 * factor}
+        for factor in (1, 10, 100, 1000)
+    }
+    studies: dict[str, Keys] = {"multipliers": {}, **plain}
+    return {name: PUBLISHED | study | {"most_sweeps": 50} for name, study in studies.items()}
+
+
+def multipliers(lab: Lab) -> None:
+    """Figure 17: a plain penalty leaves the trial state sunk in the funnel, and stalls."""
+    dolphin = creatures.dolphin(lab.pick(22, 46))
+    scene = published(funnel_scene(dolphin, *lab.pick((0.6, 2), (3, 0.5))))
+    lab.run("funnel", scene, verify=True)
+    studies, first = penalty_studies(), lab.steps(step_count(scene))
+    traces = follow(lab, "funnel", scene, list(studies.values()), first, 5)
+    rows = [
+        [
+            name,
+            "stalls" if trace.stalled else "ends",
+            mean_and_peak(trace.newton),
+            mean_and_peak(trace.joined("linear_iterations")),
+            max(step["violations"][-1] for step in trace.steps) / OFFSET,
+        ]
+        for name, trace in zip(studies, traces)
+    ]
+    lab.table(["", "a step", "Newton", "PCG a solve", "offsets sunk; above 1 it crosses"], rows)
+
+
+def costs(trace: Trace) -> list[object]:
+    counts = (trace.newton, trace.joined("linear_iterations"), trace.pairs)
+    return [*map(mean_and_peak, counts), trace.mean_share, sum(trace.seconds)]
+
+
+COSTS = ("Newton a step", "PCG a solve", "active pairs", "mean α", "CPU s")
+
+
+def filtering(lab: Lab) -> None:
+    """Figure 18, left: the pairs among the squishy balls, with and without the filter."""
+    scene = balls(lab)
+    lab.run("balls", scene, verify=True)
+    studies = {"filtered": PUBLISHED, "every hit": PUBLISHED | {"admission": "all"}}
+    traces = dict(zip(studies, follow(lab, "balls", scene, list(studies.values()))))
+    lab.table(["", *COSTS], [[name, *costs(trace)] for name, trace in traces.items()])
+    ratios = np.divide(traces["every hit"].pairs, np.maximum(traces["filtered"].pairs, 1))
+    lab.say(f"With every hit, the set is up to {ratios.max():.1f} times as large.")
+    with lab.plot("filtering") as axes:
+        for name, trace in traces.items():
+            axes.plot(trace.pairs, label=name)
+        axes.set(xlabel="step", ylabel="active pairs")
+
+
+def decay(lab: Lab) -> None:
+    """Figures 18, right, and 19: how fast idle pairs should fade, in the well of animals."""
+    scene = toys(lab)
+    lab.run("well", scene, verify=True)
+    studies = {f"Γ = {rate}": PUBLISHED | {"decay": rate} for rate in DECAYS}
+    studies["our rules"] = {"linear_tolerance": PUBLISHED["linear_tolerance"]}
+    traces = dict(zip(studies, follow(lab, "well", scene, list(studies.values()))))
+    lab.table(["", *COSTS], [[name, *costs(trace)] for name, trace in traces.items()])
+    with lab.plot("decay", 2) as (left, right):
+        for name, trace in traces.items():
+            left.plot(trace.pairs, label=name)
+            right.plot(np.cumsum(trace.newton))
+        left.set(xlabel="step", ylabel="active pairs")
+        right.set(xlabel="step", ylabel="Newton iterations so far")
+
+
+def termination_studies() -> dict[str, Keys]:
+    """The second stands in for IPC: like a barrier, it feels a pair only once that is near."""
+    ours = PUBLISHED | {"min_iterations": 1}
+    return {"every earliest hit": ours, "only near pairs": ours | {"admission": "reached"}}
+
+
+def termination(lab: Lab) -> None:
+    """Figure 20: a step gets on faster if it heeds the hits that it has not yet reached."""
+    studies, rows = termination_studies(), []
+    scenes = {"balls": (balls(lab), 0.15), "well": (toys(lab), 0.9)}
+    with lab.plot("termination", 2) as both:
+        for axes, (name, (scene, share)) in zip(both, scenes.items()):
+            first = lab.steps(round(share * step_count(scene)))
+            traces = follow(lab, name, scene, list(studies.values()), first, 10)
+            hardest = int(np.argmax(traces[0].newton))
+            for index, (study, trace) in enumerate(zip(studies, traces)):
+                ratio = sum(trace.newton) / sum(traces[0].newton)
+                rows.append([f"{name}, {study}", *costs(trace), ratio])
+                shares = np.array(trace.steps[hardest]["shares"][1:])
+                axes.plot(shares, f"C{index}", label=study)
+                axes.plot(1 - np.cumprod(1 - shares), f"C{index}--")
+            axes.set(title=name, xlabel="round", ylabel="α, and dashed 1 - β")
+    lab.table(["", *COSTS, "times the iterations"], rows)
