@@ -52,30 +52,30 @@ def rollers(lab: Lab) -> None:
     lab.picture("rollers", run, frame=min(30, run.steps), azimuth=-25, elevation=10)
 
 
-def hole_scene(figure: Mesh, widening: float = 1, duration: float = 2) -> Keys:
+def hole_scene(figure: Mesh, widening: float = 1, speed: float = 2.5, stroke: float = 9) -> Keys:
     """A rod of radius 0.18 m drives 25.7 m³ through a hole of 0.24 m, both times `widening`."""
-    scale = (25.7 / geometry.volume(figure)) ** (1 / 3)
-    x, y, z = (scale * figure.vertices).T
+    x, y, z = (figure.vertices * (25.7 / geometry.volume(figure)) ** (1 / 3)).T
     points = np.column_stack([x, z, -y])
-    corners = points[figure.cells["tetra"]]
-    weights = np.abs(np.linalg.det(corners[:, 1:] - corners[:, :1]))
-    points[:, :2] -= np.average(corners.mean(axis=1), axis=0, weights=weights)[:2]
-    points[:, 2] -= points[:, 2].min() - 0.01
-    hole, rod, stroke = 0.24 * widening, 0.18 * widening, 24
-    top = points[np.hypot(points[:, 0], points[:, 1]) < 2 * hole, 2].max()
-    centre = top + 0.02 + rod + stroke / 2
+    hole, rod = 0.24 * widening, 0.18 * widening
+    aside = np.linalg.norm(points[:, :2] - np.median(points[:, :2], axis=0), axis=1)
+    near = points[aside < 0.3]
+    points -= [*near[near[:, 2].argmax(), :2], points[:, 2].min() - 0.01]
+    aside = np.hypot(points[:, 0], points[:, 1])
+    tip, start = points[aside == 0, 2].max(), points[aside < 1.5 * rod, 2].max() + 0.01
+    nose = [(rod * math.sin(a), rod * (1 - math.cos(a))) for a in np.linspace(0, math.pi / 2, 4)]
+    shaft = geometry.revolved(nose + [(rod, z) for z in np.linspace(0, stroke, 13)[1:]], 16)
+    down = [0, 0, -speed]
+    # With no friction the figure would shoot out sideways, so the vertex under the rod follows it.
+    spot = {"min": [-1e-6, -1e-6, tip - 1e-6], "max": [1e-6, 1e-6, FAR], "velocity": down}
+    # Pins move the rod, as in the paper, whose rule lets them end a step just short of the target.
+    whole = {"min": [-FAR] * 3, "max": [FAR] * 3, "velocity": down}
     bodies = [
-        meshed("figure", "soft", Mesh(points, **figure.cells)),
-        meshed("plate", "fixed", geometry.revolved([(hole, 0), (1.5, 0), (6, 0)], 32)),
-        {
-            "name": "rod",
-            "type": "kinematic",
-            "shape": {"capsule": {"radius": rod, "length": stroke}},
-            "motion": moves((0, (0, 0, centre)), (duration, (0, 0, centre - stroke))),
-        },
+        meshed("figure", "soft", Mesh(points, **figure.cells), pins=[spot]),
+        meshed("plate", "fixed", geometry.revolved([(hole, 0), (1.5, 0), (5, 0)], 32)),
+        meshed("rod", "cloth", shaft, position=[0, 0, start], thickness=1e-4, pins=[whole]),
     ]
     rubber = {"density": 100, "young": 1e7, "poisson": 0.3}
-    return weightless(scene_of(bodies, rubber, duration, 0.02))
+    return weightless(scene_of(bodies, rubber, stroke / speed, 0.02))
 
 
 def hole(lab: Lab) -> None:
