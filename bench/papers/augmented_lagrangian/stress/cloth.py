@@ -5,7 +5,13 @@ import math
 import numpy as np
 
 from bench.papers.augmented_lagrangian.stress import geometry
-from bench.papers.augmented_lagrangian.stress.parts import meshed, scene_of, twisted, weightless
+from bench.papers.augmented_lagrangian.stress.parts import (
+    CHUCKS,
+    meshed,
+    scene_of,
+    twisted,
+    weightless,
+)
 from bench.papers.augmented_lagrangian.stress.table import compare
 from bench.papers.lab import Lab
 from bench.papers.runs import Keys
@@ -31,11 +37,16 @@ def twisted_scene(cells: int, twisting: float, rate: float = math.pi / 3) -> Key
 
 def twisted_cloth(lab: Lab) -> None:
     """A sheet is wrung and unwrung, and is flat again (Figure 22)."""
-    for name, twisting in lab.pick([("easy", 6)], [("easy", 6), ("hard", 30)]):
+    # The two are alike for their first 360 steps.
+    both = lab.paper_size and lab.steps(361) > 360
+    twists = [("easy", lab.pick(3, 6))] + [("hard", 30)] * both
+    for name, twisting in twists:
         run = compare(lab, f"twisted_{name}", twisted_scene(lab.pick(16, 49), twisting))
         first, last = (run.recording.vertices("sheet", frame).position for frame in (0, -1))
         lab.say(f"It ends within {np.linalg.norm(last - first, axis=1).max():.2g} m of its start.")
-        lab.picture(f"twisted_{name}", run, frame=min(60 * twisting, run.steps), azimuth=-75)
+        lab.picture(
+            f"twisted_{name}", run, frame=min(60 * twisting, run.steps), azimuth=-75, hide=CHUCKS
+        )
 
 
 def stacked_scene(layers: int, cells: int, stiff: bool, duration: float = 0.6) -> Keys:

@@ -10,6 +10,7 @@ from bench.papers.runs import Keys
 from stiction import Mesh
 
 FAR = 100  # m: beyond every scene.
+CHUCKS = ["left", "right"]
 
 
 def scene_of(bodies: Sequence[Keys], material: Keys, duration: float, step: float) -> Keys:
@@ -56,7 +57,7 @@ def twisted(bodies: Sequence[Keys], *stops: tuple[float, float]) -> list[Keys]:
     between = np.linspace(0, times[-1], 2 + math.ceil(np.abs(np.diff(angles)).sum()))
     instants = np.union1d(times, between.round(9)).tolist()
     chucks, pins = [], []
-    for name, sign in (("left", -1), ("right", 1)):
+    for name, sign in zip(CHUCKS, (-1, 1)):
         turns = [
             {"time": t, "rotation": {"axis": [sign, 0, 0], "radians": np.interp(t, times, angles)}}
             for t in instants

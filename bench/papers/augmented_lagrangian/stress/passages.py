@@ -8,7 +8,6 @@ from bench.papers.augmented_lagrangian.stress import creatures, geometry
 from bench.papers.augmented_lagrangian.stress.parts import (
     FAR,
     meshed,
-    moves,
     scene_of,
     weightless,
 )
@@ -49,7 +48,7 @@ def rollers(lab: Lab) -> None:
     """Friction draws a stiff figure between two rollers (Figure 14)."""
     run = compare(lab, "rollers", rollers_scene(armadillo(lab), lab.pick(48, 128)))
     lab.say(f"{share_below(run, 'figure', 0):.0%} of the vertices have passed the gap.")
-    lab.picture("rollers", run, frame=min(30, run.steps), azimuth=-25, elevation=10)
+    lab.picture("rollers", run, frame=min(30, run.steps), azimuth=-25, elevation=10, zoom=1.4)
 
 
 def hole_scene(figure: Mesh, widening: float = 1, speed: float = 2.5, stroke: float = 9) -> Keys:
@@ -82,7 +81,7 @@ def hole(lab: Lab) -> None:
     """A rod drives a stiff figure through a tiny hole (Figure 15)."""
     run = compare(lab, "hole", hole_scene(armadillo(lab), lab.pick(3, 1)))
     lab.say(f"{share_below(run, 'figure', 0):.0%} of the vertices have passed the hole.")
-    lab.picture("hole", run, frame=min(25, run.steps), elevation=12)
+    lab.picture("hole", run, frame=min(130, run.steps), elevation=12)
 
 
 def nose_down(solid: Mesh) -> Mesh:
@@ -116,4 +115,4 @@ def funnel(lab: Lab) -> None:
     swimmer = creatures.from_file(file) if file else creatures.dolphin(lab.pick(22, 46))
     run = compare(lab, "funnel", funnel_scene(swimmer, *lab.pick((4, 2), (32, 0.5))))
     lab.say(f"{share_below(run, 'dolphin', -0.97):.0%} of the vertices have left the funnel.")
-    lab.picture("funnel", run, frame=min(30, run.steps), elevation=10)
+    lab.picture("funnel", run, frame=min(30, run.steps), elevation=10, zoom=1.3)

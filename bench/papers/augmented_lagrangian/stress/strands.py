@@ -7,6 +7,7 @@ import numpy as np
 
 from bench.papers.augmented_lagrangian.stress import geometry
 from bench.papers.augmented_lagrangian.stress.parts import (
+    CHUCKS,
     meshed,
     moves,
     scene_of,
@@ -34,7 +35,7 @@ def rods_scene(section: geometry.Section, layers: int, duration: float) -> Keys:
 def rods(lab: Lab) -> None:
     """Four rods are twisted into a rope (Figure 6)."""
     size = lab.pick((geometry.disc(6), 50, 3), (geometry.disc(16, 4), 127, 30))
-    lab.picture("rods", compare(lab, "rods", rods_scene(*size)), azimuth=-75, zoom=1.2)
+    lab.picture("rods", compare(lab, "rods", rods_scene(*size)), azimuth=-75, hide=CHUCKS)
 
 
 def chopsticks(bowl: float, start: float) -> list[Keys]:

@@ -28,6 +28,6 @@ def well_scene(toy: Mesh, layers: int, drop: float = DROP) -> Keys:
 
 def animal_well(lab: Lab) -> None:
     """Toys fall down a well at up to 19.7 m/s, more than their size in a step (Figure 4)."""
-    resolution, layers = lab.pick((5, 6), (11, 100))
+    resolution, layers = lab.pick((6, 5), (12, 100))
     run = compare(lab, "animal_well", well_scene(creatures.quadruped(resolution), layers))
     lab.picture("animal_well", run, hide=[f"side{n}" for n in range(4)])
