@@ -226,7 +226,7 @@ Nodes::Nodes(Executor& executor, const Model& model, const StateData& initial)
   std::vector<NodeRun> body_runs;
   std::vector<Backing> backed;
   affine_bodies_ = std::any_of(model.kinds.begin(), model.kinds.end(), [](const BodyKind& kind) {
-    return kind.type == BodyType::rigid || kind.type == BodyType::kinematic;
+    return kind.type == BodyType::rigid || (kind.type == BodyType::kinematic && kind.collide);
   });
   for (const SoftBody& body : model.soft_bodies) {
     rest.insert(rest.end(), body.rest.begin(), body.rest.end());

@@ -105,7 +105,7 @@ class Nodes {
   [[nodiscard]] NodeView view() const;
   /// The pin, counted over all bodies, follows a rigid body, which its vertices load in return.
   [[nodiscard]] bool is_bonded(std::size_t pin) const { return bonded_[pin] != 0; }
-  /// The scene has a rigid or a kinematic body.
+  /// The scene has a rigid body, or a kinematic one that collides.
   [[nodiscard]] bool has_affine_bodies() const { return affine_bodies_; }
   [[nodiscard]] std::size_t size() const { return shifts.size(); }
   [[nodiscard]] double length_of(std::uint32_t body) const { return host_bodies_[body].length; }
