@@ -94,7 +94,7 @@ STICTION_INLINE Vec3 across(const Vec3& a, const Vec3& unit) { return a - unit *
 
 /// Li and others, "Incremental Potential Contact", equation 13.
 template <bool Stiffness>
-STICTION_INLINE Response smoothed_friction(const Term& term, const Vec3& slip) {
+STICTION_INLINE Response smoothed_friction(const Term& term, const Dual& dual, const Vec3& slip) {
   const double length = norm(slip);
   const double y = length / term.smoothing;
   const double secant = term.bound * (y < 1 ? (2 - y) / term.smoothing : 1 / length);
@@ -103,8 +103,13 @@ STICTION_INLINE Response smoothed_friction(const Term& term, const Vec3& slip) {
   if constexpr (Stiffness) {
     const Vec3 along = normalized(slip, {});
     const double tangent = y < 1 ? 2 * term.bound * (1 - y) / term.smoothing : 0;
+    // The tangent leaps over the narrow range in which a contact sticks, and the line search then
+    // cuts the step for every body. The secant never does, so it serves until the force has
+    // settled.
+    const double lasting = smaller(-dot(dual.multiplier, along), -dot(dual.earlier, along));
+    const double settled = lasting > 0 ? smaller(0.9, lasting / (secant * length)) : 0;
     response.stiffness = (Mat3::identity() - outer(term.normal, term.normal)) * secant +
-                         outer(along, along * (tangent - secant));
+                         outer(along, along * ((tangent - secant) * settled));
   }
   return response;
 }
@@ -143,7 +148,7 @@ STICTION_INLINE Response respond(const Term& term, const Dual& dual, const Vec3&
   Response response;
   if (term.bound > 0) {
     const Vec3 slip = across(gap, term.normal);
-    response = term.smoothing > 0 ? smoothed_friction<Stiffness>(term, slip)
+    response = term.smoothing > 0 ? smoothed_friction<Stiffness>(term, dual, slip)
                                   : exact_friction<Stiffness>(term, dual, slip);
   }
   const double wanted = dot(term.normal, dual.multiplier - gap * term.penalty);
