@@ -60,6 +60,32 @@ TEST(Lagrangian, ThePapersFrictionCreepsAtTheSpeedThatItsCurveGives) {
   EXPECT_NEAR(norm(velocity(after(scene, 1), "block")), (1 - std::sqrt(0.5)) * 1e-3, 2e-5);
 }
 
+TEST(Lagrangian, ThePapersFrictionStopsABlockInWholeNewtonSteps) {
+  Scene scene = slab_on_slope(0.5, 0);
+  scene.solver.stop = StopRule::paper;
+  scene.solver.min_iterations = 6;
+  scene.solver.friction_smoothing = 1e-6;
+  scene.bodies[1].velocity = {0.3, 0.1, 0};
+  Simulation simulation(scene, {1});
+  EXPECT_LE(advance(simulation, 20).iterations, 12);
+  EXPECT_LT(std::abs(velocity(simulation, "block").x), 1e-3);
+}
+
+TEST(Lagrangian, AStackOfVeryStiffBlocksComesToRest) {
+  std::vector<Body> bodies{ground()};
+  for (int level = 0; level < 3; ++level) {
+    const Body cube = block({0.2, 0.2, 0.2}, 1, {0, 0, 0.101 + 0.201 * level});
+    bodies.push_back(named("cube" + std::to_string(level), cube));
+  }
+  Scene scene = barrier_free(bodies, 1e9, 0.3);
+  scene.materials["stuff"].friction = 0.1;
+  scene.time_step = 0.02;
+  scene.solver.offset = 1e-3;
+  Simulation simulation(scene, {1});
+  EXPECT_TRUE(advance(simulation, 15).converged);
+  EXPECT_LT(norm(velocity(simulation, "cube2")), 1e-3);
+}
+
 TEST(Lagrangian, TheStepOfAnImpactHasFriction) {
   Scene scene = barrier_free({ground(), block({0.2, 0.2, 0.05}, 4, {0, 0, 0.03})}, 1e8, 0.3);
   scene.bodies[1].velocity = {3, 0, -1};

@@ -136,6 +136,10 @@ def bar(lab: Lab) -> None:
     """Figure 7: an elastic bar's bounce converges to the exact one, at first order."""
     steps = [0.01 / 2**power for power in range(lab.pick(7, 9))]
     thrown = {h: run_both(lab, f"thrown-{h:g}", bar_scene(THROWN, h)) for h in steps}
+    for h, runs in thrown.items():
+        scene = bar_scene(THROWN, h)
+        scene["solver"]["stop"] = "paper"
+        runs["its stop alone"] = lab.run(f"thrown-{h:g}-stop", scene, verify=True)
     shown = steps[:5:2]
     dropped = {h: lab.run(f"dropped-{h:g}", bar_scene(DROPPED, h), verify=True) for h in shown}
     errors = {
@@ -153,7 +157,7 @@ def bar(lab: Lab) -> None:
         lands, lasts = HEIGHT / THROWN.speed, 2 * LENGTH / np.sqrt(YOUNG / DENSITY)
         left.stairs([force], [lands, lands + lasts], color="k", ls=":", label="a continuous bar")
         left.set(xlabel="s", ylabel="N: the ground's force", ylim=(0, 2 * force))
-        for (form, found), mark in zip(errors.items(), "ox"):
+        for (form, found), mark in zip(errors.items(), "ox+"):
             right.loglog(steps, found[:, 0], f"C0{mark}-", label=f"height, {form}")
             right.loglog(steps, found[:, 1], f"C1{mark}-", label=f"speed, {form}")
         right.loglog(steps, np.outer(steps, found[-1] / steps[-1]), "k:")

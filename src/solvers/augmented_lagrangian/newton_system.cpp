@@ -24,6 +24,7 @@ struct MeasureFirmness {
   static constexpr std::size_t grain = 8192;
   double rate;
   Firmness factors;
+  Reads<double> free_masses;
   Reads<std::uint8_t> thin;
   Reads<Sym3> masses;
   Reads<Mat3> diagonal;
@@ -37,6 +38,7 @@ struct MeasureFirmness {
                    (!soft           ? factors.rigid
                     : thin[at] != 0 ? factors.cloth
                                     : factors.solid);
+    if (soft) firmness[at] = smaller(firmness[at], factors.most * free_masses[at] * rate);
     return held[at] != 0 ? 0 : largest({block.x.x, block.y.y, block.z.z});
   }
 };
@@ -284,9 +286,9 @@ void NewtonSystem::set_elasticity(linalg::BlockMatrix& hessian) {
          AddMasses{1 / (nodes_.span * nodes_.span), nodes_.masses, hessian.diagonal()});
 }
 
-double NewtonSystem::measure_firmness(const Firmness& factors) {
+double NewtonSystem::measure_firmness(const Firmness& factors, Reads<double> free_masses) {
   return reduce(executor_, nodes_.size(), 0.0,
-                MeasureFirmness{1 / (nodes_.span * nodes_.span), factors, nodes_.thin,
+                MeasureFirmness{1 / (nodes_.span * nodes_.span), factors, free_masses, nodes_.thin,
                                 nodes_.masses, hessian_->diagonal(), nodes_.held, nodes_.firmness},
                 Worst{});
 }

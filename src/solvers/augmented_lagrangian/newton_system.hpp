@@ -39,6 +39,7 @@ struct Firmness {
   double solid = 0;
   double cloth = 0;
   double rigid = 0;
+  double most = 0;  ///< Of a solid with no pins: times its whole mass over the step squared.
 };
 
 class NewtonSystem final : public linalg::LinearSystem {
@@ -48,8 +49,8 @@ class NewtonSystem final : public linalg::LinearSystem {
   /// Takes the elastic Hessian, and adds the masses to it.
   void set_elasticity(linalg::BlockMatrix& hessian);
   /// Sets each node's firmness to its mean diagonal entry times a factor, and returns the largest
-  /// such entry.
-  double measure_firmness(const Firmness& factors);
+  /// such entry. `free_masses` has, for each soft vertex, the mass that `most` multiplies.
+  double measure_firmness(const Firmness& factors, Reads<double> free_masses);
   /// Fills `force`, and returns the root mean square, in metres, of what it would move free masses
   /// by.
   double assemble(Reads<Vec3> elastic_gradient, double foresight);

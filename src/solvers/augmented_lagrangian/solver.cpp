@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "base/stopwatch.hpp"
 #include "dynamics/deformable/soft_motion.hpp"
@@ -30,6 +31,17 @@ std::vector<std::uint8_t> pinned_vertices(const Model& model) {
   for (const SoftBody& body : model.soft_bodies) {
     const std::vector<std::uint8_t> flags = pinned_flags(body);
     all.insert(all.end(), flags.begin(), flags.end());
+  }
+  return all;
+}
+
+/// kg, for each soft vertex: its body's mass, or infinity unless that is a solid with no pins.
+std::vector<double> free_solid_masses(const Model& model) {
+  std::vector<double> all;
+  for (const SoftBody& body : model.soft_bodies) {
+    const bool free = !body.is_cloth() && !body.animation && body.pins.empty();
+    all.resize(all.size() + body.rest.size(),
+               free ? std::accumulate(body.masses.begin(), body.masses.end(), 0.0) : infinity);
   }
   return all;
 }
@@ -64,9 +76,12 @@ Solver::Solver(Executor& executor, const Model& model, const StateData& initial,
       links_(executor, terms_),
       subproblem_(executor, elements_, nodes_, terms_, study_),
       remembered_(executor),
+      free_masses_(executor),
       loose_(executor),
       reactions_(executor),
-      size_(largest_moving_size(model)) {}
+      size_(largest_moving_size(model)) {
+  free_masses_.upload(free_solid_masses(model));
+}
 
 // `safe` never intersects. `trial` may, and `safe` follows it as far as it can (Algorithm 1).
 Attempt Solver::step(const Model& model, const StateData& now, StateData& next, Hold hold) {
@@ -148,10 +163,13 @@ void Solver::begin_step(const Model& model, const StateData& now, const StateDat
   subproblem_.differentiate();
   // A stiff penalty needs few updates of its multiplier. But the diagonal of cloth is that of
   // stretching, while contact bends it, and a penalty far above that cuts every Newton step short.
-  // The paper's rule asks only that the safe state gets on, which a stiffer one helps.
-  const Firmness factors{
-      .solid = model.solver.stop == StopRule::paper ? 30.0 : 8.0, .cloth = 0.7, .rigid = 10};
-  const double stiffest = subproblem_.system.measure_firmness(factors);
+  // The paper's rule asks only that the safe state gets on, which a stiffer one helps. A solid so
+  // stiff that it moves as one answers with its inertia, and its diagonal would be far too much.
+  const Firmness factors{.solid = model.solver.stop == StopRule::paper ? 30.0 : 8.0,
+                         .cloth = 0.7,
+                         .rigid = 10,
+                         .most = 100};
+  const double stiffest = subproblem_.system.measure_firmness(factors, free_masses_);
   rules_ = {model.solver.penalty.value_or(0) * stiffest, 1,
             model.solver.friction_smoothing.value_or(0) * nodes_.span};
   rules_.decay = study_.decay;

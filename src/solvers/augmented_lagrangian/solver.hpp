@@ -95,6 +95,7 @@ class Solver {
   Problem problem_;
   ContactRules rules_;
   Resident remembered_;
+  Buffer<double> free_masses_;
   Buffer<std::uint32_t> loose_;
   Buffer<Vec3> reactions_;
   Reads<FeatureHit> hits_;
