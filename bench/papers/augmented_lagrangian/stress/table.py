@@ -6,6 +6,9 @@ from bench.papers.augmented_lagrangian import probing
 from bench.papers.lab import Lab
 from bench.papers.runs import Keys, Run
 
+# The paper gives GIPC its own PCG tolerance of 1e-4, and GIPC applies that to the squared norm.
+STUDY = probing.PUBLISHED | {"linear_tolerance": 1e-2, "most_sweeps": 300}
+
 
 @dataclass(frozen=True)
 class Published:
@@ -60,7 +63,7 @@ def compare(lab: Lab, name: str, scene: Keys) -> Run:
     rows = [["Table 2", *(f"{a:,} ({b:,})" for a, b in (row.newton, row.pcg, row.contacts))]]
     # A run of a few steps is for time and memory alone.
     if lab.steps(probing.step_count(scene)) >= 10:
-        study = probing.PUBLISHED | {"early_weight": row.early_weight, "most_sweeps": 300}
+        study = STUDY | {"early_weight": row.early_weight}
         (trace,) = probing.follow(lab, name, scene | {"solver": solver}, [study])
         series = (trace.newton, trace.joined("linear_iterations"), trace.pairs)
         outcome = f", until it stalls in step {len(trace.steps)}" * trace.stalled
