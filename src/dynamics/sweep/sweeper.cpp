@@ -13,6 +13,8 @@ namespace stiction {
 namespace {
 
 constexpr int closing_sweeps = 4;
+// Of a sweep's move: a body that ends this near to where the sweep before found it is swinging.
+constexpr double swing_return = 0.02;
 
 struct UniformStep {
   double start = 0;
@@ -93,14 +95,38 @@ template <class Real>
 double Sweeper<Real>::sweep_or_roll_back(const Problem& problem) {
   accepted_contacts_ = contacts_.iterate();
   accepted_joints_ = joints_.impulses();
-  if (const double change = sweep_once(problem); change <= accepted_change_) {
+  const double change = sweep_once(problem);
+  // Steps that overshoot twofold swing between too much impulse and none. The change then never
+  // grows, so the paper's test alone would let that go on for ever.
+  const bool may_overshoot = rule_.order == SweepOrder::jacobi || rule_.uniform_step;
+  const bool comparable = may_overshoot && accepted_change_ < infinity;
+  if (change <= accepted_change_ && !(comparable && swings(change))) {
     accepted_change_ = change;
+    if (may_overshoot) earlier_slots_ = accepted_contacts_.slots;
     return change;
   }
   std::swap(accepted_contacts_, contacts_.iterate());
   std::swap(accepted_joints_, joints_.impulses());
   rule_.options.gain = std::max(least_gain_, rule_.options.gain * rule_.rollback);
   return infinity;
+}
+
+template <class Real>
+bool Sweeper<Real>::swings(double change) {
+  // A squared speed, like the change. One moment of inertia is enough to give turning a length.
+  const auto distance = [](const Slot<Real>& a, const Slot<Real>& b) -> double {
+    return norm_squared(a.linear - b.linear) +
+           norm_squared(a.angular - b.angular) * (a.inverse_mass / a.inverse_inertia);
+  };
+  for (std::size_t body = 0; body < schedule_.body_count(); ++body) {
+    const Slot<Real>& now = contacts_.iterate().slots[body];
+    const double move = distance(now, accepted_contacts_.slots[body]);
+    // A body that moves far less than the largest change does not hold the solve up.
+    if (move > change / 16 &&
+        distance(now, earlier_slots_[body]) < swing_return * swing_return * move)
+      return true;
+  }
+  return false;
 }
 
 template <class Real>

@@ -45,6 +45,7 @@ class Sweeper {
     schedule_ = {};
     contacts_ = {};
     accepted_contacts_ = {};
+    earlier_slots_ = std::vector<Slot<Real>>();
   }
 
   /// The time spent in sweeps so far, without packing.
@@ -55,6 +56,8 @@ class Sweeper {
   double sweep_once(const Problem& problem);
   double sweep_contacts(bool backward);
   double sweep_or_roll_back(const Problem& problem);
+  /// Whether the sweep just made took a body back to its velocity of two sweeps ago.
+  bool swings(double change);
   void average_hubs();
   void spread_hubs();
 
@@ -72,6 +75,7 @@ class Sweeper {
   double accepted_change_ = 0;
   typename PackedContacts<Real>::Iterate accepted_contacts_;
   std::vector<double> accepted_joints_;
+  std::vector<Slot<Real>> earlier_slots_;  ///< From before the last sweep that was kept.
 };
 
 }  // namespace stiction

@@ -1,0 +1,23 @@
+#include <gtest/gtest.h>
+
+#include "simulation/scenes.hpp"
+
+namespace stiction::scenes {
+namespace {
+
+// Together the four corners overshoot by 4 / (1 + 6 / (1 + aspect^2)), which is 2 at sqrt(5).
+TEST(RollBack, JacobiSweepsHoldAPillarOfAnyHeight) {
+  for (const RFactor strategy : {RFactor::local, RFactor::global, RFactor::blocked}) {
+    for (const double aspect : {1.0, 2.235, 2.237, 5.0, 20.0}) {
+      const double height = 0.2 * aspect;
+      Scene scene = scene_of({ground(), box("pillar", {0.2, 0.2, height}, {0, 0, height / 2})});
+      scene.solver = {.method = Method::prox, .sweep = SweepOrder::jacobi, .r_factor = strategy};
+      Simulation simulation(scene, {1});
+      EXPECT_TRUE(simulation.step().converged) << aspect;
+      EXPECT_LT(norm(velocity(simulation, "pillar")), 1e-6) << aspect;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace stiction::scenes
