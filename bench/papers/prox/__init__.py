@@ -2,7 +2,7 @@
 
 from bench.papers.lab import Experiment
 from bench.papers.prox import scenes
-from bench.papers.prox.solves import convergence
+from bench.papers.prox.solves import convergence, redundancy
 from bench.papers.prox.whole_runs import strategies
 
 EXPERIMENTS: list[Experiment] = [
@@ -16,5 +16,6 @@ EXPERIMENTS: list[Experiment] = [
     scenes.funnel,
     scenes.chalices,
     convergence,
+    redundancy,
     strategies,
 ]

@@ -132,6 +132,7 @@ nlohmann::json solve(Solver solver, const Posed& posed) {
   std::vector<double> changes;
   std::vector<double> residuals;
   int undone = 0;
+  int stalls = 0;
   std::string end;
   for (int sweep = 1; end.empty(); ++sweep) {
     const double before = solver.change();
@@ -139,8 +140,10 @@ nlohmann::json solve(Solver solver, const Posed& posed) {
       ++undone;
     } else if (solver.change() < threshold) {
       end = "absolute";
-    } else if (std::abs(before - solver.change()) < threshold * before) {
-      end = "relative";
+    } else {
+      // The paper does not define its relative test. One sweep alone can pass this by chance.
+      stalls = std::abs(before - solver.change()) < threshold * before ? stalls + 1 : 0;
+      if (stalls == 2) end = "relative";
     }
     if (end.empty() && sweep == most_sweeps) end = "limit";
     changes.push_back(solver.change());

@@ -90,3 +90,22 @@ def convergence(lab: Lab) -> None:
         plot_quartiles(lab, f"{scene}_residuals", solves, STRATEGIES, "residuals")
         plot_quartiles(lab, f"{scene}_jacobi", solves, ORDERS, "residuals")
     plot_roll_backs(lab, by_scene)
+
+
+def redundancy(lab: Lab) -> None:
+    """The printed algorithms again, with each contact repeated as a fine mesh would repeat it."""
+    steps = lab.steps(200)
+    variants = [name for name in VARIANTS if name.startswith("printed")]
+    rows = []
+    for scene, copies in (("tower", 8), ("wall", 8), ("jacks", 30)):
+        file = lab.write_scene(scene, sized(lab, scene))
+        for count in (1, copies):
+            solves = lab.probe(
+                f"{scene}_{count}", "prox_probe", file, steps, min(steps, 20), count, *variants
+            )
+            rows += [
+                [f"{scene} x {count}", name, *summarise(solves[name])]
+                for name in variants
+                if solves[name]
+            ]
+    lab.table(COLUMNS, rows)
