@@ -3,16 +3,13 @@
 namespace stiction {
 namespace {
 
-StepSizes paper_steps(const ContactMobility& block) {
-  const double step = cone_step(block);
-  return {step, step};
-}
+// All three rows share the first step size, so the second holds its cap.
 
-/// Leaves room for any over-relaxation below 2. With each mass shared among its contacts it suits
-/// Jacobi too, where equation 27 diverges even on one cube.
-StepSizes safe_steps(const ContactMobility& block) {
-  const double step = 1 / largest_eigenvalue(block);
-  return {step, step};
+StepSizes paper_steps(const ContactMobility& block) { return {cone_step(block), step_cap(block)}; }
+
+/// With each mass shared among its contacts. Equation 27 diverges under Jacobi even on one cube.
+StepSizes jacobi_steps(const ContactMobility& block) {
+  return {1 / largest_eigenvalue(block), step_cap(block)};
 }
 
 }  // namespace
@@ -26,7 +23,7 @@ SweepRule cone_rule(const SolverSettings& settings, SimdTarget target) {
   rule.options.gain = settings.relaxation.value_or(1);
   rule.options.blend = settings.blend.value_or(1);
   rule.options.exact = settings.friction != FrictionCone::relaxed;
-  rule.steps = rule.share_mass || rule.options.gain > 1 ? safe_steps : paper_steps;
+  rule.steps = rule.share_mass ? jacobi_steps : paper_steps;
   return rule;
 }
 

@@ -18,10 +18,19 @@ STICTION_INLINE double largest_eigenvalue(const ContactMobility& block) {
          std::sqrt(half_difference * half_difference + block.coupling * block.coupling);
 }
 
-/// Equation 27, capped: on slender bodies it nears 3 over the largest eigenvalue, and a sweep
-/// diverges beyond 2.
+/// A sweep diverges once a step exceeds 2 over the largest eigenvalue.
+STICTION_INLINE double step_cap(const ContactMobility& block) {
+  return 1.8 / largest_eigenvalue(block);
+}
+
+/// Equation 27, capped: on slender bodies it nears 3 over the largest eigenvalue.
 STICTION_INLINE double cone_step(const ContactMobility& block) {
-  return std::min(3 / block.trace, 1.8 / largest_eigenvalue(block));
+  return std::min(3 / block.trace, step_cap(block));
+}
+
+/// The most of `step_cap` that an over-relaxed step may take. A factor over 1.8 asks for more.
+STICTION_INLINE double share_of_cap(double relaxation) {
+  return relaxation > 1.8 ? relaxation / 1.8 : 1;
 }
 
 [[nodiscard]] SweepRule cone_rule(const SolverSettings& settings, SimdTarget target);

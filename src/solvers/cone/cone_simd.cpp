@@ -1,4 +1,5 @@
 #include "dynamics/sweep/kernel.hpp"
+#include "solvers/cone/cone.hpp"
 
 namespace stiction::STICTION_TARGET {
 namespace {
@@ -10,17 +11,21 @@ struct ConeLaw {
   static constexpr bool has_patches = false;
   T blend;
   T de_saxce;
+  T cap_share;  ///< Over the gain, by which both step sizes come multiplied.
 
   explicit ConeLaw(const KernelOptions& options)
-      : blend(splat<T>(options.blend)), de_saxce(splat<T>(options.exact ? 1 : 0)) {}
+      : blend(splat<T>(options.blend)),
+        de_saxce(splat<T>(options.exact ? 1 : 0)),
+        cap_share(splat<T>(share_of_cap(options.gain) / options.gain)) {}
 
   template <bool Jacobi, class Arms>
   [[nodiscard]] STICTION_INLINE Vec3Of<T> update(const Point<T>& point,
                                                  const Arms& /*arms*/) const {
     const T slip = square_root(norm_squared(tangential(point.velocity, point.normal)));
     const Vec3Of<T> velocity = point.velocity + point.normal * (de_saxce * point.friction * slip);
+    const T step = smaller(point.normal_step, point.tangent_step * cap_share);
     const Vec3Of<T> projected =
-        project_on_cone(point.impulse - velocity * point.normal_step, point.normal, point.friction);
+        project_on_cone(point.impulse - velocity * step, point.normal, point.friction);
     return projected * blend + point.impulse * (splat<T>(1) - blend);
   }
 };

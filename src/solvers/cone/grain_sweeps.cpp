@@ -37,7 +37,8 @@ struct SweepColour {
              project_on_ball(tangential(contact.impulse, normal) - slip * (1 / block.tangent),
                              friction * pressure);
     }
-    const double step = options.gain * (options.gain > 1 ? 1 / block.tangent : cone_step(block));
+    const double step =
+        smaller(options.gain * cone_step(block), share_of_cap(options.gain) * step_cap(block));
     const Vec3 shifted = options.exact ? velocity + normal * (friction * norm(slip)) : velocity;
     return project_on_cone(contact.impulse - shifted * step, normal, friction) * options.blend +
            contact.impulse * (1 - options.blend);
