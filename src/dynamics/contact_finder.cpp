@@ -25,6 +25,42 @@ double braking_of(double size, const Twist& travel) {
   return contact_rules::braking_share * std::min(size, norm(travel.linear));
 }
 
+/// Relaxed friction acts across a gap of the friction times the step's slip. If that were out of
+/// range, a sliding body would fall back between kicks, and hop for ever.
+bool lifts(const Model& model) { return model.solver.friction == FrictionCone::relaxed; }
+
+/// m: bounds how far a body's surface moves in a step.
+struct SurfaceTravel {
+  Vec3 linear;
+  double turning = 0;
+};
+
+SurfaceTravel surface_travel(const Model& model, const BodyTag& tag, const Twist& travel) {
+  const BodyKind& kind = model.kinds[tag.kind];
+  const double reach = model.colliders[kind.shape].reach() * tag.scale;
+  return {travel.linear + kind.surface_velocity * model.time_step,
+          reach < infinity ? norm(travel.angular) * reach : 0};
+}
+
+/// m: the widest such gap of a pair, up to its size.
+double pair_lift(const Model& model, const StateData& state, std::span<const Twist> travel,
+                 const BodyPair& pair) {
+  const BodyTag& tag_a = state.tags[pair.a];
+  const BodyTag& tag_b = state.tags[pair.b];
+  const SurfaceTravel a = surface_travel(model, tag_a, travel[pair.a]);
+  const SurfaceTravel b = surface_travel(model, tag_b, travel[pair.b]);
+  const ContactLaw& law =
+      model.laws[model.law_index(model.kinds[tag_a.kind], model.kinds[tag_b.kind])];
+  return std::min({law.friction * (norm(a.linear - b.linear) + a.turning + b.turning),
+                   feature_size(model, tag_a), feature_size(model, tag_b)});
+}
+
+/// m: those of two bodies add up to at least their `pair_lift`.
+double body_lift(const Model& model, const BodyTag& tag, const Twist& travel, double friction) {
+  const SurfaceTravel surface = surface_travel(model, tag, travel);
+  return std::min(friction * (norm(surface.linear) + surface.turning), feature_size(model, tag));
+}
+
 bool is_known(const ContactPoint& point, std::span<const Contact> known, double margin) {
   return std::any_of(known.begin(), known.end(), [&](const Contact& contact) {
     return dot(contact.normal, point.normal) > 0.98 &&
@@ -46,6 +82,10 @@ std::span<const BodyPair> ContactFinder::candidates(const StateData& state,
   narrow_phases_.prepare(thread_count());
   resize_with_room(proxies_, state.body_count());
   resize_with_room(sizes_, state.body_count());
+  double most_friction = 0;
+  if (lifts(model_)) {
+    for (const ContactLaw& law : model_.laws) most_friction = std::max(most_friction, law.friction);
+  }
   for_each_index(state.body_count(), [&](std::size_t index) {
     const BodyTag& tag = state.tags[index];
     const BodyKind& kind = model_.kinds[tag.kind];
@@ -59,10 +99,12 @@ std::span<const BodyPair> ContactFinder::candidates(const StateData& state,
                                : collider.bounds(state.poses[index]);
     if (turn > 0) box = box.grown(std::min(turn, 2.0) * collider.reach());
     box.include({box.low + travel[index].linear, box.high + travel[index].linear});
-    proxies_[index] = {box.grown(size.margin < infinity ? size.margin + size.braking : 0),
-                       travel[index].linear,
-                       size.radius > 0 ? size.radius + size.margin / 2 + size.braking / 2 : 0,
-                       kind.type == BodyType::rigid};
+    const double lift = lifts(model_) ? body_lift(model_, tag, travel[index], most_friction) : 0;
+    proxies_[index] = {
+        box.grown(lift + (size.margin < infinity ? size.margin + size.braking : 0)),
+        travel[index].linear,
+        size.radius > 0 ? size.radius + size.margin / 2 + std::max(size.braking / 2, lift) : 0,
+        kind.type == BodyType::rigid};
     sizes_[index] = size;
   });
   if (periodic_) add_images(state);
@@ -105,11 +147,13 @@ void ContactFinder::collide_image(const StateData& state, std::span<const Twist>
                                   const BodyPair& pair, const Vec3& shift,
                                   std::vector<ContactPoint>& points) {
   const auto [a, b] = pair;
+  const double lift = lifts(model_) ? pair_lift(model_, state, travel, pair) : 0;
   if (sizes_[a].radius > 0 && sizes_[b].radius > 0) {
+    const double room = std::max((sizes_[a].braking + sizes_[b].braking) / 2, lift);
     if (ContactPoint point;
         collide_spheres(state.poses[a].position - state.poses[b].position - shift,
                         travel[a].linear - travel[b].linear, sizes_[a].radius, sizes_[b].radius,
-                        margin(pair) + (sizes_[a].braking + sizes_[b].braking) / 2, point)) {
+                        margin(pair) + room, point)) {
       points.push_back(point);
     }
     return;
@@ -121,7 +165,7 @@ void ContactFinder::collide_image(const StateData& state, std::span<const Twist>
   };
   MovingShape image = shape(b);
   image.pose.position += shift;
-  narrow_phases_[thread_index()].collide(shape(a), image, margin(pair), points);
+  narrow_phases_[thread_index()].collide(shape(a), image, margin(pair) + lift, points);
 }
 
 void ContactFinder::close_pair(const StateData& state, const BodyPair& pair, std::size_t first,

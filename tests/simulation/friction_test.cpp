@@ -61,6 +61,32 @@ TEST(Friction, TheRelaxedConeLiftsASlidingCubeByFrictionTimesSlip) {
   EXPECT_GT(report.residual, 0.1);
 }
 
+TEST(Friction, UnderTheRelaxedConeAHeldSlabRidesSteadilyAboveABelt) {
+  for (const Body& belt : {ground(), box("belt", {1, 1, 0.1}, {0, 0, -0.05})}) {
+    Scene scene = scene_of({belt, box("slab", {0.2, 0.2, 0.02}, {0, 0, 0.01})}, Method::cone);
+    scene.solver.friction = FrictionCone::relaxed;
+    scene.materials["stuff"].friction = 0.3;
+    scene.bodies[0].type = BodyType::fixed;
+    scene.bodies[0].surface_velocity = {1, 0, 0};
+    scene.joints = {joint(JointType::slider, "slab", "world", {0, 0, 0.01})};
+    scene.joints[0].axis = {0, 0, 1};
+    const Simulation end = after(scene, 0.3);
+    EXPECT_NEAR(position(end, "slab").z, 0.01 + 0.3 * scene.time_step, 1e-6);
+    EXPECT_NEAR(velocity(end, "slab").z, 0, 1e-5);
+  }
+}
+
+TEST(Friction, MoreOverRelaxationTakesALongerStep) {
+  double fall = g * 0.01;
+  for (const double relaxation : {0.8, 1.0, 1.1, 1.3, 1.9}) {
+    Scene scene = scene_of({ground(), ball("ball", 0.1, {0, 0, 0.1})});
+    scene.solver = {.method = Method::cone, .max_iterations = 1, .relaxation = relaxation};
+    const double after_one_sweep = -velocity(after(scene, scene.time_step), "ball").z;
+    EXPECT_LT(after_one_sweep, fall) << relaxation;
+    fall = after_one_sweep;
+  }
+}
+
 TEST(Friction, ASlenderRodSticksWhereThePapersStepWouldDiverge) {
   Scene scene = scene_of({ground(), box("rod", {1, 0.02, 0.02}, {0, 0, 0.01})}, Method::cone);
   scene.gravity = tilted(15 * degree, 1);
