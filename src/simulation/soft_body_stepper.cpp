@@ -137,9 +137,11 @@ void SoftBodyStepper::solve(std::span<const Vec3> start, std::span<const Obstacl
                             double least_speed) {
   constexpr int most_rounds = 6;
   int iterations = 0;
+  int trials = 0;
   for (int round = 1;; ++round) {
     outcome_ = minimiser_.minimise(objective_, x_, least_speed);
     outcome_.iterations = iterations += outcome_.iterations;
+    outcome_.trials = trials += outcome_.trials;
     if (!std::isfinite(outcome_.residual)) return;
     const Stopwatch watch;
     const bool missed = collider_.add_missed(obstacles, start, x_, objective_.contacts);

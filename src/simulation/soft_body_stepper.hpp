@@ -21,6 +21,8 @@ class SoftBodyStepper {
   void share_forces(StateData& next) const;
 
   [[nodiscard]] const quasi_newton::Outcome& outcome() const { return outcome_; }
+  /// What the last step minimised. The next step sets it afresh, so a probe may solve it again.
+  [[nodiscard]] quasi_newton::Objective& objective() { return objective_; }
   [[nodiscard]] double collision_seconds() const { return collision_seconds_; }
   [[nodiscard]] VertexCollider& collider() { return collider_; }
   /// J: kinetic, gravitational and elastic.

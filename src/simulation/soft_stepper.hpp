@@ -25,6 +25,7 @@ class SoftStepper : public Engine {
   [[nodiscard]] const quasi_newton::Outcome& outcome(std::size_t index) const {
     return bodies_[index]->outcome();
   }
+  [[nodiscard]] SoftBodyStepper& body(std::size_t index) { return *bodies_[index]; }
 
  private:
   /// They travel for `span` seconds.

@@ -74,7 +74,7 @@ Outcome Minimiser::minimise(Objective& objective, std::vector<Vec3>& x, double l
     outcome.factored = prepare_matrix(objective, iteration);
     if (!outcome.factored) break;
     find_direction(iteration);
-    if (search_line(objective)) {
+    if (search_line(objective, outcome.trials)) {
       lbfgs_.remember(trial_.x, current_.x, trial_.gradient, current_.gradient);
       continue;
     }
@@ -173,7 +173,7 @@ void Minimiser::accelerate(int iteration) {
   linalg::combine(ascent_, omega_ - 1, back, ascent_);
 }
 
-bool Minimiser::search_line(Objective& objective) {
+bool Minimiser::search_line(Objective& objective, int& trials) {
   const double fall = linalg::inner(ascent_, current_.gradient);
   if (!(fall > 0)) return false;
   const double energy = current_.energy();
@@ -182,6 +182,7 @@ bool Minimiser::search_line(Objective& objective) {
   for (int halving = 0; halving < most_halvings; ++halving, length /= 2) {
     linalg::combine(current_.x, -length, ascent_, trial_.x);
     objective.evaluate(trial_);
+    ++trials;
     const double change = trial_.energy() - energy;
     // Near the minimum, rounding hides the change. The slope then gives the same test, as the
     // energy is quadratic there (Hager and Zhang).

@@ -17,6 +17,7 @@ struct Outcome {
   double residual = 0;
   double velocity_error = 0;  ///< m/s
   int iterations = 0;
+  int trials = 0;           ///< Points that the line searches tried.
   double first_energy = 0;  ///< J: of the objective.
   double last_energy = 0;
 };
@@ -37,7 +38,7 @@ class Minimiser {
   [[nodiscard]] bool newton_is_due(const Objective& objective, int iteration);
   void find_direction(int iteration);
   void accelerate(int iteration);
-  [[nodiscard]] bool search_line(Objective& objective);
+  [[nodiscard]] bool search_line(Objective& objective, int& trials);
 
   Descent descent_;
   bool may_use_newton_;
