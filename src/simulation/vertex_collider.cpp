@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "collision/way_out.hpp"
+
 namespace stiction {
 
 using quasi_newton::HalfSpace;
@@ -33,10 +35,12 @@ void VertexCollider::sweep(const Obstacle& obstacle, std::span<const std::uint32
   for (const std::uint32_t vertex : vertices) {
     if (!box.overlaps({min(from[vertex], to[vertex]), max(from[vertex], to[vertex])})) continue;
     points_.clear();
-    narrow_phase_.collide({&sphere_, {from[vertex], {}}, {to[vertex] - from[vertex], {}}, radius_},
+    const Vec3 lift = way_out(obstacle.shape, from[vertex], radius_, spacing_ + radius_);
+    const Vec3 start = from[vertex] + lift;
+    narrow_phase_.collide({&sphere_, {start, {}}, {to[vertex] - start, {}}, radius_},
                           obstacle.shape, margin, points_);
     for (ContactPoint& point : points_) {
-      point.gap += skin;
+      point.gap += skin - dot(point.normal, lift);
       visit(vertex, point);
     }
   }

@@ -186,6 +186,35 @@ TEST(Soft, AFastBodyDoesNotPassThroughASheet) {
   }
 }
 
+/// A fixed ring about the z axis, with radii of 0.1 and 0.04 m.
+Body solid_ring() {
+  constexpr std::uint32_t sides = 24;
+  auto mesh = std::make_shared<Triangles>();
+  const auto index = [](std::uint32_t i, std::uint32_t j) { return i % sides * sides + j % sides; };
+  for (std::uint32_t i = 0; i < sides; ++i) {
+    for (std::uint32_t j = 0; j < sides; ++j) {
+      const double around = 2 * std::numbers::pi * i / sides;
+      const double across = 2 * std::numbers::pi * j / sides;
+      const double reach = 0.1 + 0.04 * std::cos(across);
+      mesh->vertices.push_back(
+          {reach * std::cos(around), reach * std::sin(around), 0.04 * std::sin(across)});
+      mesh->faces.push_back({index(i, j), index(i + 1, j), index(i + 1, j + 1)});
+      mesh->faces.push_back({index(i, j), index(i + 1, j + 1), index(i, j + 1)});
+    }
+  }
+  Body ring = body("ring", shapes::Mesh{mesh}, {});
+  ring.type = BodyType::fixed;
+  return ring;
+}
+
+TEST(Soft, VerticesThatSinkIntoAConcaveSolidAreReportedAndPushedOut) {
+  Scene scene = soft_scene({solid_ring(), block({0.02, 0.02, 0.02}, 2, {0.1, 0, 0.047})}, 1e5, 0.3);
+  Simulation simulation(scene, {1});
+  EXPECT_GT(simulation.step().max_penetration, 0.002);
+  for (int step = 0; step < 15; ++step) simulation.step();
+  EXPECT_GT(simulation.body("block").bounds->min[2], 0.038);
+}
+
 TEST(Soft, APadAndItsBaseBothReportTheForceThatSqueezesIt) {
   Body base = box("base", {0.1, 0.1, 0.01}, {0, 0, -0.005});
   base.type = BodyType::fixed;
