@@ -10,6 +10,28 @@
 namespace stiction {
 namespace {
 
+/// The energy of `swelling_of`, mostly with no decomposition. The sum s of the stretches is the
+/// largest root of (s^2 - I1)^2 - 8 J s - 4 I2, and Newton's method nears it from above.
+STICTION_INLINE double swelling_alone(MaterialModel model, const Columns<double>& f) {
+  if (LawView{model}.of_invariants()) return swelling_of(model, f).energy;
+  const Vec3 area = cross(f.y, f.z);
+  const double i1 = norm_squared(f.x) + norm_squared(f.y) + norm_squared(f.z);
+  const double i2 =
+      norm_squared(area) + norm_squared(cross(f.z, f.x)) + norm_squared(cross(f.x, f.y));
+  const double volume = dot(f.x, area);
+  double sum = square_root(i1 + 2 * square_root(3 * i2));
+  // A flat or inverted element may have a double root, which rounding blurs.
+  const bool simple = volume > 1e-3 * i1 * sum;
+  for (int iteration = 0; simple && iteration < 8; ++iteration) {
+    const double pairs = sum * sum - i1;
+    const double step =
+        (pairs * pairs - 8 * volume * sum - 4 * i2) / (4 * sum * pairs - 8 * volume);
+    sum -= step;
+    if (step < 1e-9 * sum) return sum - 3;
+  }
+  return swelling_of(model, f).energy;
+}
+
 struct SwellTetrahedron {
   static constexpr std::size_t grain = 1024;
   Reads<PatchedTetrahedron> tetrahedra;
@@ -24,9 +46,9 @@ struct SwellTetrahedron {
       f = f + Columns<double>::outer(positions[tet.nodes[edge + 1]] - positions[tet.nodes[0]],
                                      tet.gradients[edge]);
     }
-    const Stressed<double> swelling = swelling_of(tet.model, f);
-    gains[index] = swelling.energy * tet.share;
+    gains[index] = swelling_alone(tet.model, f) * tet.share;
     if (slopes.empty()) return;
+    const Stressed<double> swelling = swelling_of(tet.model, f);
     Vec3 first;
     for (std::size_t edge = 0; edge < 3; ++edge) {
       const Vec3 slope = swelling.stress * tet.gradients[edge] * tet.share;
