@@ -50,7 +50,7 @@ StepReport ConjugateStepper::step(const StateData& now, StateData& next) {
   // While the contacts still change, a solve need only be good enough to find them.
   bool roughly = true;
   for (int round = 1;; ++round) {
-    const bool solved = solve(roughly);
+    const bool solved = solve(roughly, round);
     place(now, system_.velocities, 1, next);
     const Verdict verdict = review(now, next, round, solved || !roughly);
     const bool done = !verdict.changed || round >= patient_rounds;
@@ -108,7 +108,7 @@ void ConjugateStepper::place(const StateData& now, Reads<Vec3> slots, double sha
   path_.set_trial(positions_);
 }
 
-bool ConjugateStepper::solve(bool roughly) {
+bool ConjugateStepper::solve(bool roughly, int round) {
   const SolverSettings& settings = model_.solver;
   scale_ = std::max(scale_, 0.1 * contacts_.fastest_approach());
   if (!(scale_ > 0)) return true;
@@ -125,9 +125,12 @@ bool ConjugateStepper::solve(bool roughly) {
   } else if (roughly) {
     goal.speed = std::max(wanted, std::min(0.1 * scale_, for_gaps));
   }
+  // A loop of joints stalls by its redundant rows, and those stay.
+  goal.ends_at_a_stall = roughly && round <= patient_rounds && model_.joints.empty();
   const conjugate_residual::SolveOutcome outcome = solver_.solve(goal);
   // A problem with no solution must not take a whole budget in every round.
-  if (!outcome.converged) budget_ = std::max(budget_ / 2, std::min(budget_, 200));
+  const bool gave_up = goal.ends_at_a_stall && outcome.iterations < budget_;
+  if (!outcome.converged && !gave_up) budget_ = std::max(budget_ / 2, std::min(budget_, 200));
   report_.iterations += outcome.iterations;
   report_.velocity_error = outcome.velocity_error;
   return outcome.converged && (goal.residual_length || outcome.velocity_error <= wanted);

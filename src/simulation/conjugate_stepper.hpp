@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/stopwatch.hpp"
@@ -24,6 +25,8 @@ class ConjugateStepper : public Engine {
   [[nodiscard]] double energy(const StateData& state) override;
   void warn(const StateData& state, std::vector<std::string>& warnings) override;
 
+  void set_study(conjugate_residual::Study study) { solver_.set_study(std::move(study)); }
+
  private:
   /// What the geometry makes of the latest velocities.
   struct Verdict {
@@ -36,7 +39,7 @@ class ConjugateStepper : public Engine {
   /// Writes where these velocities lead into `next`, and makes that the path's trial.
   void place(const StateData& now, Reads<Vec3> slots, double share, StateData& next);
   /// Returns whether the result meets the step's own tolerance.
-  bool solve(bool roughly);
+  bool solve(bool roughly, int round);
   Verdict review(const StateData& now, const StateData& trial, int round, bool solved);
   /// Ends the step short of its trial, at positions that cross nothing.
   void retreat(const StateData& now, StateData& next);

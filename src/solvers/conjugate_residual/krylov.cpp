@@ -24,6 +24,15 @@ double sum_of(std::size_t count, const Term& term) {
 
 }  // namespace
 
+double Krylov::inner(const Vector& x, const Vector& y) const {
+  const Reads<Vec3> a = x.slots;
+  const Reads<Vec3> b = y.slots;
+  return sum_of(a.size(), [&](std::size_t i) { return dot(a[i], b[i]); }) +
+         sum_of(rows_.size(), [&](std::size_t i) { return x.rows[i] * y.rows[i]; });
+}
+
+double Krylov::preconditioned_length() const { return std::sqrt(std::abs(inner(r_, z_))); }
+
 /// A rigid body's block is inverted anyway, so its velocity is made to agree with the impulses.
 void Krylov::find_residual() {
   const Writes<Vec3> r = r_.slots;
@@ -41,7 +50,8 @@ void Krylov::find_residual() {
   });
 }
 
-void Krylov::restart(Preconditioner preconditioner, double damping) {
+void Krylov::restart(Preconditioner preconditioner, bool second_correction, double damping) {
+  second_correction_ = second_correction;
   preconditioner_ = preconditioner;
   const auto vectors = {&r_, &z_, &bz_, &p_, &bp_, &q_};
   for (Vector* vector : vectors) vector->slots.resize(system_.slot_count());
@@ -91,6 +101,7 @@ double Krylov::precondition(const Vector& x, Vector& y) {
   });
   if (!full) return of_slots + of_rows;
   rows_.add_responses(y.rows, out);
+  if (!second_correction_) return of_slots + of_rows;
 
   const double of_refinement = sum_of(rows_.size(), [&](std::size_t row) {
     const double velocity = unmet_[row];
@@ -124,11 +135,7 @@ void Krylov::step_past_breakdown() {
   precondition(bz_, p_);
   multiply(p_, bp_);
   const double curvature = precondition(bp_, q_);
-  const Reads<Vec3> z = z_.slots;
-  const Reads<Vec3> bp = bp_.slots;
-  const double slope =
-      sum_of(z.size(), [&](std::size_t i) { return dot(z[i], bp[i]); }) +
-      sum_of(rows_.size(), [&](std::size_t i) { return z_.rows[i] * bp_.rows[i]; });
+  const double slope = inner(z_, bp_);
   if (std::isfinite(slope / curvature)) advance(p_, bp_, slope / curvature);
 }
 

@@ -21,7 +21,7 @@ struct LinearErrors {
   double stiff = 0;     ///< m/s: the same over A's diagonal.
   double rows = 0;      ///< m/s: the largest.
   double squares = 0;   ///< The sum of all, with slots in N s and rows in m, as the paper has them.
- double energy = 0; ///< J, twice over: r . D^-1 r, of the slots.
+  double energy = 0;    ///< J, twice over: r . D^-1 r, of the slots.
 };
 
 class Krylov {
@@ -29,16 +29,18 @@ class Krylov {
   Krylov(Executor& executor, System& system) : system_(system), executor_(executor) {}
 
   /// Starts afresh from the system's velocities, impulses and modes.
-  void restart(Preconditioner preconditioner, double damping);
+  void restart(Preconditioner preconditioner, bool second_correction, double damping);
   /// False if the recurrences have ended or broken down, so that a restart must follow.
   bool iterate();
 
   /// Takes back half of all that the iterations since the restart did. A restart must follow.
- void halve();
+  void halve();
 
-/// Whether the last step went toward the unpreconditioned optimum, as switching needs.
+  /// Whether the last step went toward the unpreconditioned optimum, as switching needs.
   [[nodiscard]] bool went_forward() const { return alpha_ > 0; }
   [[nodiscard]] LinearErrors errors() const;
+  /// The root of |r . P r|.
+  [[nodiscard]] double preconditioned_length() const;
   /// What the iterations since the restart add to the impulse of each active row.
   [[nodiscard]] std::span<const double> corrections() const { return corrections_; }
 
@@ -49,6 +51,7 @@ class Krylov {
     std::vector<double> rows;
   };
 
+  [[nodiscard]] double inner(const Vector& x, const Vector& y) const;
   void find_residual();
   /// y = B x. Returns x . y.
   double multiply(const Vector& x, Vector& y) const;
@@ -61,11 +64,12 @@ class Krylov {
   Executor& executor_;
   ActiveRows rows_;
   Preconditioner preconditioner_ = Preconditioner::full;
+  bool second_correction_ = true;
   std::vector<double> corrections_;
- std::vector<double> unmet_;
+  std::vector<double> unmet_;
   Buffer<Vec3> first_velocities_{executor_};
- Buffer<Vec3> first_residual_{executor_};
- Vector r_{executor_};
+  Buffer<Vec3> first_residual_{executor_};
+  Vector r_{executor_};
   Vector z_{executor_};  ///< P r
   Vector bz_{executor_};
   Vector p_{executor_};

@@ -14,6 +14,8 @@ class CycleWatch {
   void note(double merit, double growth, int switched);
 
   [[nodiscard]] bool has_cycled() const { return cycles_ > 0; }
+  /// The measures against the first cycle have not helped.
+  [[nodiscard]] bool has_stalled() const { return cycles_ > 1; }
   /// Sweeps untangle rigid contacts, but can unsettle a stiff body that slides.
   [[nodiscard]] bool wants_sweeps() const {
     return cycles_ > 0 && cycles_ / cycles_in_a_try % 2 == 0;

@@ -54,6 +54,7 @@ Solver::Standing Solver::iterate(const Goal& goal, const Standing& first, bool c
     bool going = true;
     for (; going && interval > 0 && iterations < goal.most_iterations; --interval, ++iterations) {
       going = krylov_.iterate();
+      if (study_.watch) show(iterations + 1);
     }
     const Standing standing = measure(goal);
     if (!(standing.unsolved <= blow_up * enough && standing.error() < infinity)) return {};
@@ -76,8 +77,9 @@ Solver::Standing Solver::shorten(const Goal& goal, const Standing& first, Standi
 }
 
 SolveOutcome Solver::solve(const Goal& goal) {
+  if (study_.before_solve) study_.before_solve();
   system_.measure_mobilities();
-  Preconditioner preconditioner = preferred_;
+  Preconditioner preconditioner = study_.preconditioner;
   // The redundant rows of a moving loop disagree a little. The error then stalls while the loop's
   // stress grows without bound, so a later iterate is better only if it is clearly so.
   const double gain = system_.rows.empty() ? 1 : clear_gain;
@@ -89,7 +91,7 @@ SolveOutcome Solver::solve(const Goal& goal) {
       for (int sweep = 0; sweep < relaxing_sweeps; ++sweep) relax(system_);
     }
     const int switched = switch_modes(goal.speed / 4, watch.friction_share(), system_);
-    krylov_.restart(preconditioner, watch.damping());
+    krylov_.restart(preconditioner, study_.second_correction, watch.damping());
     const Standing first = measure(goal);
     if (iterations == 0) keep_as_best(first);
     const Standing last = iterate(goal, first, watch.has_cycled(), iterations);
@@ -105,9 +107,16 @@ SolveOutcome Solver::solve(const Goal& goal) {
     if (kept.error() <= 1) return {true, iterations, kept.velocity_error};
     if (kept.error() < gain * best_.error()) keep_as_best(kept);
     watch.note(kept.merit, last.merit / first.merit, switched);
+    if (goal.ends_at_a_stall && watch.has_stalled()) break;
   }
   restore_best();
   return {best_.error() <= 1, iterations, best_.velocity_error};
+}
+
+void Solver::show(int iteration) const {
+  const LinearErrors errors = krylov_.errors();
+  study_.watch({iteration, std::sqrt(errors.squares), krylov_.preconditioned_length(),
+                errors.rows * system_.time_step});
 }
 
 void Solver::keep_as_best(const Standing& standing) {

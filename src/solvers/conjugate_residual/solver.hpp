@@ -1,6 +1,7 @@
 // Solves one linearised System. Modes switch between iterations, and each switch restarts them.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -16,6 +17,9 @@ struct Goal {
   /// rows, with their impulses measured against A's diagonal.
   std::optional<double> residual_length;
   int most_iterations = 0;
+  /// Give up on a stall, since a look at the geometry follows and may remove its cause. This is the
+  /// part that the paper's second stop test plays (section 4.3).
+  bool ends_at_a_stall = false;
 };
 
 struct SolveOutcome {
@@ -25,10 +29,28 @@ struct SolveOutcome {
   double velocity_error = 0;  ///< m/s: the numerator of the common residual.
 };
 
+/// The residual after one iteration, by the norms of the paper's Figure 6.
+struct Progress {
+  int iteration = 0;  ///< Of this solve, from 1.
+  double length = 0;
+  double preconditioned_length = 0;
+  double row_error = 0;  ///< m: the largest.
+};
+
+/// What experiments on the method vary and watch. A scene sets only the preconditioner.
+struct Study {
+  Preconditioner preconditioner = Preconditioner::full;
+  bool second_correction = true;  ///< Without it, the full preconditioner is the paper's.
+  std::function<void()> before_solve;
+  std::function<void(const Progress&)> watch;
+};
+
 class Solver {
  public:
   Solver(Executor& executor, System& system, Preconditioner preconditioner)
-      : system_(system), krylov_(executor, system), preferred_(preconditioner) {}
+      : system_(system), krylov_(executor, system), study_{.preconditioner = preconditioner} {}
+
+  void set_study(Study study) { study_ = std::move(study); }
 
   /// Starts from the system's velocities, impulses and modes, and leaves the best that it met.
   SolveOutcome solve(const Goal& goal);
@@ -51,12 +73,13 @@ class Solver {
   Standing iterate(const Goal& goal, const Standing& first, bool careful, int& iterations);
   /// Goes back toward the restart while that was far better.
   Standing shorten(const Goal& goal, const Standing& first, Standing last);
+  void show(int iteration) const;
   void keep_as_best(const Standing& standing);
   void restore_best();
 
   System& system_;
   Krylov krylov_;
-  Preconditioner preferred_;
+  Study study_;
   Standing best_;
   std::vector<Vec3> best_velocities_;
   std::vector<std::pair<Vec3, Mode>> best_contacts_;

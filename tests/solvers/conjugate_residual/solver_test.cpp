@@ -37,6 +37,16 @@ struct Bodies {
     if (body > 0) contact.stencil.add_arm(system.slot_of_body(body - 1), -1, vector());
   }
 
+  /// Two contacts send the first body up and down at once, at 1 m/s.
+  void squeeze() {
+    for (const double side : {1, -1}) {
+      FrictionContact& contact = system.contacts.emplace_back();
+      contact.stencil.add_arm(0, 1, {});
+      contact.normal = {0, 0, side};
+      contact.bias = contact.normal * -1;
+    }
+  }
+
   SolveOutcome solve(Preconditioner preconditioner) {
     return Solver(executor, system, preconditioner)
         .solve({.speed = 1e-8, .most_iterations = 20000});
@@ -88,15 +98,21 @@ TEST(ConjugateSolver, DuplicatesChangeNeitherTheVelocitiesNorMuchTheCount) {
 
 TEST(ConjugateSolver, ContradictoryContactsEndUnconvergedWithinTheBudget) {
   Bodies bodies(1, 0);
-  for (const double side : {1, -1}) {
-    FrictionContact& contact = bodies.system.contacts.emplace_back();
-    contact.stencil.add_arm(0, 1, {});
-    contact.normal = {0, 0, side};
-    contact.bias = contact.normal * -1;
-  }
+  bodies.squeeze();
   const SolveOutcome outcome = bodies.solve(Preconditioner::full);
   EXPECT_FALSE(outcome.converged);
   EXPECT_LE(outcome.iterations, 20000);
+  EXPECT_NEAR(outcome.velocity_error, 1, 0.1);
+}
+
+TEST(ConjugateSolver, ARoughSolveLeavesAContradictionEarlyWithItsBestCompromise) {
+  Bodies bodies(1, 0);
+  bodies.squeeze();
+  const SolveOutcome outcome =
+      Solver(bodies.executor, bodies.system, Preconditioner::full)
+          .solve({.speed = 1e-8, .most_iterations = 20000, .ends_at_a_stall = true});
+  EXPECT_FALSE(outcome.converged);
+  EXPECT_LT(outcome.iterations, 200);
   EXPECT_NEAR(outcome.velocity_error, 1, 0.1);
 }
 
