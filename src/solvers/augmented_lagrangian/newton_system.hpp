@@ -39,6 +39,7 @@ struct Firmness {
   double solid = 0;
   double cloth = 0;
   double rigid = 0;
+  double most = 0;  ///< Of a solid with no pins: times its whole mass over the step squared.
 };
 
 class NewtonSystem final : public linalg::LinearSystem {
@@ -48,8 +49,8 @@ class NewtonSystem final : public linalg::LinearSystem {
   /// Takes the elastic Hessian, and adds the masses to it.
   void set_elasticity(linalg::BlockMatrix& hessian);
   /// Sets each node's firmness to its mean diagonal entry times a factor, and returns the largest
-  /// such entry.
-  double measure_firmness(const Firmness& factors);
+  /// such entry. `free_masses` has, for each soft vertex, the mass that `most` multiplies.
+  double measure_firmness(const Firmness& factors, Reads<double> free_masses);
   /// Fills `force`, and returns the root mean square, in metres, of what it would move free masses
   /// by.
   double assemble(Reads<Vec3> elastic_gradient, double foresight);
@@ -63,6 +64,9 @@ class NewtonSystem final : public linalg::LinearSystem {
   [[nodiscard]] Reads<std::uint32_t> term_starts() const { return node_starts_; }
   /// How each of those terms acts, node by node.
   [[nodiscard]] Reads<Slot> node_slots() const { return node_slots_; }
+
+  /// The matrix without the terms.
+  [[nodiscard]] linalg::BlockMatrix& elasticity() { return *hessian_; }
 
   void multiply(Reads<Vec3> x, Writes<Vec3> y) override;
   void precondition(Reads<Vec3> r, Writes<Vec3> z) override;
