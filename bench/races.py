@@ -34,6 +34,8 @@ class Race:
     untuned: str | None = None
     # The share of the baseline's discharge rate by which ours may differ.
     rates_within: float | None = None
+    # s: our step, where the scene's is too long for us to meet the condition.
+    our_step: float | None = None
 
     @property
     def scene(self) -> Path:
@@ -66,6 +68,7 @@ RACES = {
             Condition("overlap", hopper_overlap, 0.01 * 0.06),
             ("LIGGGHTS",),
             rates_within=0.1,
+            our_step=0.0075,
         ),
     ]
 }
@@ -133,10 +136,13 @@ def measure(race: Race, session: Session) -> Row:
         return Detail(engine, peers.describe(settings), run.seconds, result)
 
     contenders = {peer: contender(peer, settings) for peer, settings in rivals.items()}
-    runs = alternate(session, {**contenders, "stiction": lambda: ours.run(session, race.scene)})
+    our_settings = {"time_step": race.our_step} if race.our_step else {}
+    flags = [f"--set={key}={value}" for key, value in our_settings.items()]
+    contenders["stiction"] = lambda: ours.run(session, race.scene, *flags)
+    runs = alternate(session, contenders)
     our_run = runs.pop("stiction")
     our_condition = OUR_CONDITIONS.get(race.name, race.condition)
-    details = [detail("stiction", {}, our_run, our_condition)]
+    details = [detail("stiction", our_settings, our_run, our_condition)]
     details += [detail(peers.title(p), rivals[p], runs[p], race.condition) for p in runs]
     if race.untuned:
         for peer, settings in tuned.items():
