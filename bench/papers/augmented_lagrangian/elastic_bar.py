@@ -160,7 +160,7 @@ def bar(lab: Lab) -> None:
         for (form, found), mark in zip(errors.items(), "ox+"):
             right.loglog(steps, found[:, 0], f"C0{mark}-", label=f"height, {form}")
             right.loglog(steps, found[:, 1], f"C1{mark}-", label=f"speed, {form}")
-        right.loglog(steps, np.outer(steps, found[-1] / steps[-1]), "k:")
+        right.loglog(steps, np.outer(steps, errors["defaults"][-1] / steps[-1]), "k:")
         right.set(xlabel="s: the step", ylabel="mean error; dotted at slope 1")
     rows = [
         [form, *found[0], *found[-1], *np.log2(found[-2] / found[-1])]

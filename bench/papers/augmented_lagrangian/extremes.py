@@ -11,6 +11,7 @@ from bench.papers.augmented_lagrangian.forms import (
     with_papers_keys,
 )
 from bench.papers.augmented_lagrangian.probing import PUBLISHED, follow, mean_and_peak
+from bench.papers.augmented_lagrangian.stress.creatures import tetrahedra
 from bench.papers.lab import Lab
 from bench.papers.runs import Keys, Run
 from stiction.results import Floats
@@ -96,15 +97,16 @@ def near_rigid(lab: Lab) -> None:
     row = Row("7.1 (27)", "201 (1,168)", "453 (2,700)", 1e-3)
     runs = compare(lab, "crash", crash_scene(lab.pick(3, 5), lab.pick(5, 8), 1.0), row)
     say_size(lab, runs["defaults"])
-    alone = crash_scene(0, lab.pick(5, 8), 1.8)
+    alone = crash_scene(0, lab.pick(5, 8), 4.5)
     rows = []
     for (form, run), scene in zip(runs.items(), (alone, with_papers_keys(alone, row.smoothing))):
         rolled = lab.run(f"alone-{len(rows)}", scene, verify=True).summary["bodies"]["ball"]
         rise = float(np.diff(run.recording.steps()["energy"]).max())
-        rows.append([form, worst_shape_error(run), rise, rolled["velocity"][0] / 5])
+        rim = rolled["angular_velocity"][1] * (rolled["center_of_mass"][2] - 1e-3)
+        rows.append([form, worst_shape_error(run), rise, rim / rolled["velocity"][0]])
     header = ["form", "worst change of shape", "most J gained in a step"]
-    lab.table([*header, "share of its speed that a lone ball keeps; 5/7 is exact"], rows)
-    lab.picture("crash", runs["defaults"], frame=min(15, runs["defaults"].steps))
+    lab.table([*header, "a lone ball's rim speed over its own, at the end"], rows)
+    lab.picture("crash", runs["defaults"], frame=min(15, runs["defaults"].steps), azimuth=-125)
 
 
 def pig_shape() -> Keys:
@@ -130,8 +132,7 @@ def impact_scene(resolution: int, duration: float) -> Keys:
     pig = {
         "name": "pig",
         "type": "soft",
-        "shape": pig_shape(),
-        "resolution": resolution,
+        "shape": {"mesh": {"file": tetrahedra(pig_shape(), resolution)}},
         "position": [0, 0, 2.5],
         "velocity": [0, 0, -100],
     }
@@ -142,18 +143,20 @@ def impact_scene(resolution: int, duration: float) -> Keys:
 def impact(lab: Lab) -> None:
     """Figure 13: a soft pig strikes a plate with no thickness at 100 m/s, and recovers."""
     row = Row("7.6 (195)", "83.7 (280)", "8,900 (31,300)", 1e-3)
-    runs = compare(lab, "pig", impact_scene(lab.pick(10, 28), 1.0), row)
+    runs = compare(lab, "pig", impact_scene(lab.pick(8, 28), 2.0), row)
     say_size(lab, runs["defaults"])
     rows = []
     for form, run in runs.items():
         recording = run.recording
         points = np.array([recording.vertices("pig", at).position for at in range(len(recording))])
-        heights = np.ptp(points[:, :, 2], axis=1)
+        # Only the surface collides: inner vertices of inverted elements may pass the plate.
+        skin = points[:, np.unique(recording.vertices("pig", 0).triangles), 2]
+        heights = np.ptp(skin, axis=1)
         rebound = recording.trajectories("pig").velocity[:, 0, 2].max()
         after = [shape_error(points[0], points[-1]), run.summary["bodies"]["pig"]["inverted"]]
-        rows.append([form, points[:, :, 2].min(), heights.min() / heights[0], rebound, *after])
+        rows.append([form, skin.min(), heights.min() / heights[0], rebound, *after])
         if form == "defaults":
             lab.picture("flat", run, frame=int(heights.argmin()), hide="plate")
             lab.picture("pig", run, hide="plate")
-    header = ["form", "lowest m", "least share of its height", "rebound m/s"]
+    header = ["form", "lowest m of the surface", "least share of its height", "rebound m/s"]
     lab.table([*header, "change of shape at the end", "inverted"], rows)

@@ -55,7 +55,7 @@ def momentum(lab: Lab) -> None:
             axes.plot(run.recording.times, parts.sum(axis=1), f"C{index}", label=f"total, {axis}")
             axes.plot(run.recording.times, parts, f"C{index}:")
         axes.set(xlabel="s", ylabel="kg m/s; each body dotted")
-    lab.picture("collision", run, frame=min(4, run.steps), colour="stress")
+    lab.picture("collision", run, frame=min(6, run.steps), colour="stress")
 
 
 def slope_scene(resolution: int, duration: float = 1) -> Keys:
@@ -151,10 +151,10 @@ def arch_scene(friction: float, duration: float, count: int = 25) -> Keys:
     return base(0.002, duration, 1e-6, stuff, [ground(position=[0, 0, -0.2]), *stones])
 
 
-def crown_drops(run: Run) -> Floats:
-    heights = run.recording.trajectories().center_of_mass[:, 1:, 2]
-    crown = heights[:, heights[0].argmax()]
-    return np.asarray(crown[0] - crown)
+def largest_shifts(run: Run) -> Floats:
+    """By frame: how far the stone that has moved most is from its start."""
+    places = run.recording.trajectories().center_of_mass
+    return np.asarray(np.linalg.norm(places - places[0], axis=2).max(axis=1))
 
 
 def arch(lab: Lab) -> None:
@@ -162,12 +162,12 @@ def arch(lab: Lab) -> None:
     duration = lab.pick(1.0, 3.0)
     row = Row("28.4 (102)", "303 (600)", "155 (246)", 1e-6)
     rough = compare(lab, "arch", arch_scene(0.5, duration), row)
-    smooth = run_both(lab, "frictionless", arch_scene(0, duration))
+    smooth = run_both(lab, "frictionless", arch_scene(0, duration + 0.8))
     say_size(lab, rough["defaults"])
     lab.table(
-        ["the crown's drop, m", "friction 0.5, halfway", "at the end", "no friction"],
+        ["a stone's largest shift, m", "friction 0.5, halfway", "at the end", "no friction"],
         [
-            [form, *crown_drops(run)[[run.steps // 2, -1]], crown_drops(smooth[form])[-1]]
+            [form, *largest_shifts(run)[[run.steps // 2, -1]], largest_shifts(smooth[form])[-1]]
             for form, run in rough.items()
         ],
     )
