@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bench.papers.augmented_lagrangian.condition_numbers import press_scene
 from bench.papers.augmented_lagrangian.forms import with_papers_keys
 from bench.papers.augmented_lagrangian.probing import (
     PUBLISHED,
@@ -28,7 +29,7 @@ def published(scene: Keys) -> Keys:
 
 
 def toys(lab: Lab) -> Keys:
-    resolution, layers = lab.pick((5, 6), (11, 100))
+    resolution, layers = lab.pick((6, 5), (12, 100))
     return published(well_scene(creatures.quadruped(resolution), layers))
 
 
@@ -46,24 +47,28 @@ def penalty_studies() -> dict[str, Keys]:
     return {name: PUBLISHED | study | {"most_sweeps": 50} for name, study in studies.items()}
 
 
+def outcome(trace: Trace) -> str:
+    return "stalls" if trace.stalled else mean_and_peak(trace.newton)
+
+
 def multipliers(lab: Lab) -> None:
-    """Figure 17: a plain penalty leaves the trial state sunk in the funnel, and stalls."""
+    """Figure 17: a plain penalty leaves the trial state sunk in an obstacle, and stalls."""
     dolphin = creatures.dolphin(lab.pick(22, 46))
-    scene = published(funnel_scene(dolphin, *lab.pick((0.6, 2), (3, 0.5))))
-    lab.run("funnel", scene, verify=True)
-    studies, first = penalty_studies(), lab.steps(step_count(scene))
-    traces = follow(lab, "funnel", scene, list(studies.values()), first, 5)
+    scenes = {
+        "funnel": published(funnel_scene(dolphin, *lab.pick((1.4, 2), (5.6, 0.5)))),
+        "press": published(press_scene(lab.pick(5, 8), 0.9)),
+    }
+    studies, traces = penalty_studies(), []
+    for name, scene in scenes.items():
+        lab.run(name, scene, verify=True)
+        first = lab.steps(step_count(scene))
+        traces.append(follow(lab, name, scene, list(studies.values()), first, 5))
+    # Only against a plane is a linearised distance the true one.
     rows = [
-        [
-            name,
-            "stalls" if trace.stalled else "ends",
-            mean_and_peak(trace.newton),
-            mean_and_peak(trace.joined("linear_iterations")),
-            max(step["violations"][-1] for step in trace.steps) / OFFSET,
-        ]
-        for name, trace in zip(studies, traces)
+        [name, outcome(funnel), outcome(press), press.steps[-1]["violations"][-1] / OFFSET]
+        for name, funnel, press in zip(studies, *traces)
     ]
-    lab.table(["", "a step", "Newton", "PCG a solve", "offsets sunk; above 1 it crosses"], rows)
+    lab.table(["Newton a step", *scenes, "offsets sunk in the press; over 1 crosses"], rows)
 
 
 def costs(trace: Trace) -> list[object]:

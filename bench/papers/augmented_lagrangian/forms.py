@@ -48,11 +48,17 @@ def run_both(lab: Lab, name: str, scene: Keys, smoothing: float | None = None) -
 def compare(lab: Lab, name: str, scene: Keys, row: Row) -> dict[str, Run]:
     """Runs both forms, and tabulates their counts and those of the algorithm as published."""
     runs = run_both(lab, name, scene, row.smoothing)
-    (trace,) = follow(lab, name, with_papers_keys(scene, row.smoothing), [PUBLISHED])
     rows = [["the paper", row.newton, row.linear, row.pairs, ""]]
-    counts = (trace.newton, trace.joined("linear_iterations"), trace.pairs)
-    pushing = [step["pushing"] for step in trace.steps]
-    rows.append(["as published", *map(mean_and_peak, counts), mean_and_peak(pushing)])
+    studies = [("as published", f"{name}-published", PUBLISHED)]
+    if not lab.paper_size:
+        studies.append(
+            ("with PCG to 1e-4 of the norm", name, PUBLISHED | {"linear_tolerance": 1e-4})
+        )
+    for label, file, study in studies:
+        (trace,) = follow(lab, file, with_papers_keys(scene, row.smoothing), [study])
+        pushing = [step["pushing"] for step in trace.steps]
+        counts = (trace.newton, trace.joined("linear_iterations"), trace.pairs, pushing)
+        rows.append([label, *map(mean_and_peak, counts)])
     for form, run in runs.items():
         steps = run.recording.steps()
         newton, contacts = steps["iterations"].tolist(), steps["contacts"].tolist()

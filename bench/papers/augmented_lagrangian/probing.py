@@ -10,8 +10,9 @@ import numpy as np
 from bench.papers.lab import Lab
 from bench.papers.runs import Keys
 
-# What the paper does, and no key of a scene can ask for.
-PUBLISHED = {"linear_tolerance": 1e-4, "idle_stiffness": True, "keeps_far_pairs": True}
+# What the paper does, and no key of a scene can ask for. Its PCG tolerance of 1e-4 is the one
+# that it gives GIPC, which applies it to the squared norm.
+PUBLISHED = {"linear_tolerance": 1e-2, "idle_stiffness": True, "keeps_far_pairs": True}
 
 
 @dataclass(frozen=True)
