@@ -70,7 +70,6 @@ def test_a_plain_penalty_stalls_where_multipliers_get_on(tmp_path):
 @needs_probe
 def test_the_filter_and_early_hits_each_help(tmp_path):
     scene = ablations.published(extremes.impact_scene(4, 0.04))
-    scene["bodies"][1] |= {"velocity": [0, 0, -10], "position": [0, 0, 0.05]}
     studies = [PUBLISHED | {"admission": rule} for rule in ("earliest", "all", "reached")]
     ours, unfiltered, near = follow(Lab(tmp_path), "pig", scene, studies)
     assert max(ours.pairs) < max(unfiltered.pairs)

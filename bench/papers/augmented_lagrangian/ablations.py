@@ -3,6 +3,7 @@
 import numpy as np
 
 from bench.papers.augmented_lagrangian.condition_numbers import press_scene
+from bench.papers.augmented_lagrangian.extremes import impact_scene
 from bench.papers.augmented_lagrangian.forms import with_papers_keys
 from bench.papers.augmented_lagrangian.probing import (
     PUBLISHED,
@@ -35,6 +36,11 @@ def toys(lab: Lab) -> Keys:
 
 def balls(lab: Lab) -> Keys:
     return published(squishy_scene(*lab.pick((100, 3), (6000, 31))))
+
+
+def pig(lab: Lab) -> Keys:
+    """The step of its impact, in which its surfaces would pass through many others."""
+    return published(impact_scene(lab.pick(7, 28), 0.04))
 
 
 def penalty_studies() -> dict[str, Keys]:
@@ -72,26 +78,26 @@ def multipliers(lab: Lab) -> None:
 
 
 def costs(trace: Trace) -> list[object]:
-    counts = (trace.newton, trace.joined("linear_iterations"), trace.pairs)
-    return [*map(mean_and_peak, counts), trace.mean_share, sum(trace.seconds)]
+    return [*trace.counts, trace.mean_share, sum(trace.seconds)]
 
 
 COSTS = ("Newton a step", "PCG a solve", "active pairs", "mean α", "CPU s")
 
 
 def filtering(lab: Lab) -> None:
-    """Figure 18, left: the pairs among the squishy balls, with and without the filter."""
-    scene = balls(lab)
-    lab.run("balls", scene, verify=True)
+    """Figure 18, left: the active set with and without the filter."""
     studies = {"filtered": PUBLISHED, "every hit": PUBLISHED | {"admission": "all"}}
-    traces = dict(zip(studies, follow(lab, "balls", scene, list(studies.values()))))
-    lab.table(["", *COSTS], [[name, *costs(trace)] for name, trace in traces.items()])
-    ratios = np.divide(traces["every hit"].pairs, np.maximum(traces["filtered"].pairs, 1))
-    lab.say(f"With every hit, the set is up to {ratios.max():.1f} times as large.")
-    with lab.plot("filtering") as axes:
-        for name, trace in traces.items():
-            axes.plot(trace.pairs, label=name)
-        axes.set(xlabel="step", ylabel="active pairs")
+    rows = []
+    with lab.plot("filtering", 2) as both:
+        for axes, (name, scene) in zip(both, {"balls": balls(lab), "pig": pig(lab)}.items()):
+            lab.run(name, scene, verify=True)
+            traces = follow(lab, name, scene, list(studies.values()))
+            for study, trace in zip(studies, traces):
+                ratio = np.divide(trace.pairs, np.maximum(traces[0].pairs, 1)).max()
+                rows.append([f"{name}, {study}", *costs(trace), ratio])
+                axes.plot(trace.joined("pairs"), label=study)
+            axes.set(title=name, xlabel="round", ylabel="active pairs")
+    lab.table(["", *COSTS, "most times the pairs"], rows)
 
 
 def decay(lab: Lab) -> None:
@@ -119,11 +125,13 @@ def termination_studies() -> dict[str, Keys]:
 def termination(lab: Lab) -> None:
     """Figure 20: a step gets on faster if it heeds the hits that it has not yet reached."""
     studies, rows = termination_studies(), []
-    scenes = {"balls": (balls(lab), 0.15), "well": (toys(lab), 0.9)}
-    with lab.plot("termination", 2) as both:
-        for axes, (name, (scene, share)) in zip(both, scenes.items()):
+    scenes = {"balls": (balls(lab), 0.15), "well": (toys(lab), 0.9), "pig": (pig(lab), 0.5)}
+    with lab.plot("termination", 3) as plots:
+        for axes, (name, (scene, share)) in zip(plots, scenes.items()):
             first = lab.steps(round(share * step_count(scene)))
-            traces = follow(lab, name, scene, list(studies.values()), first, 10)
+            traces = follow(
+                lab, name, scene, list(studies.values()), first, min(10, step_count(scene) - first)
+            )
             hardest = int(np.argmax(traces[0].newton))
             for index, (study, trace) in enumerate(zip(studies, traces)):
                 ratio = sum(trace.newton) / sum(traces[0].newton)

@@ -98,7 +98,7 @@ def near_rigid(lab: Lab) -> None:
     runs = compare(lab, "crash", crash_scene(lab.pick(3, 5), lab.pick(5, 8), 1.0), row)
     say_size(lab, runs["defaults"])
     alone = crash_scene(0, lab.pick(5, 8), 4.5)
-    rows = []
+    rows: list[list[object]] = []
     for (form, run), scene in zip(runs.items(), (alone, with_papers_keys(alone, row.smoothing))):
         rolled = lab.run(f"alone-{len(rows)}", scene, verify=True).summary["bodies"]["ball"]
         rise = float(np.diff(run.recording.steps()["energy"]).max())

@@ -57,8 +57,7 @@ def compare(lab: Lab, name: str, scene: Keys, row: Row) -> dict[str, Run]:
     for label, file, study in studies:
         (trace,) = follow(lab, file, with_papers_keys(scene, row.smoothing), [study])
         pushing = [step["pushing"] for step in trace.steps]
-        counts = (trace.newton, trace.joined("linear_iterations"), trace.pairs, pushing)
-        rows.append([label, *map(mean_and_peak, counts)])
+        rows.append([label, *trace.counts, mean_and_peak(pushing)])
     for form, run in runs.items():
         steps = run.recording.steps()
         newton, contacts = steps["iterations"].tolist(), steps["contacts"].tolist()

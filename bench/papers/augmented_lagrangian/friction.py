@@ -86,7 +86,7 @@ def exact_acceleration(friction: float) -> float:
 def speeds_downhill(run: Run) -> Floats:
     """By frame and cube."""
     paths = run.recording.trajectories([f"cube {friction}" for friction in FRICTIONS])
-    return paths.velocity @ np.array([math.cos(SLOPE), 0, -math.sin(SLOPE)])
+    return np.asarray(paths.velocity @ [math.cos(SLOPE), 0, -math.sin(SLOPE)])
 
 
 def accelerations(run: Run) -> Floats:
@@ -125,7 +125,7 @@ def arch_stones(count: int) -> list[stiction.Mesh]:
     gap = 1e-4  # m, between stones.
 
     def joint(place: float, shift: float) -> list[list[float]]:
-        x, z, dx, dz = (np.interp(place, along, column) for column in (*line.T, *tangents.T))
+        x, z, dx, dz = (float(np.interp(place, along, column)) for column in (*line.T, *tangents.T))
         half = 0.5 - 0.15 * z / 6
         x, z = x + shift * dx, z + shift * dz
         square = ((1, -1), (1, 1), (-1, 1), (-1, -1))

@@ -12,7 +12,7 @@ from bench.papers.runs import Keys
 
 # What the paper does, and no key of a scene can ask for. Its PCG tolerance of 1e-4 is the one
 # that it gives GIPC, which applies it to the squared norm.
-PUBLISHED = {"linear_tolerance": 1e-2, "idle_stiffness": True, "keeps_far_pairs": True}
+PUBLISHED: Keys = {"linear_tolerance": 1e-2, "idle_stiffness": True, "keeps_far_pairs": True}
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,12 @@ class Trace:
     def pairs(self) -> list[int]:
         """The largest active set of each step."""
         return [max(step["pairs"]) for step in self.steps]
+
+    @property
+    def counts(self) -> list[str]:
+        """As Table 2 has them: Newton iterations a step, PCG's a solve, and pairs."""
+        linear = self.joined("linear_iterations")
+        return [mean_and_peak(self.newton), mean_and_peak(linear), mean_and_peak(self.pairs)]
 
     @property
     def seconds(self) -> list[float]:
