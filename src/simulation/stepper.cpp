@@ -111,11 +111,10 @@ void Stepper::pose_problem(const StateData& now, StateData& next) {
   bias_.close_gaps(next, problem_);
 }
 
-void Stepper::move_to_midpoint(StateData& state) {
-  // The last solve has cleared this half step, except at the start and after a bounce. A body that
-  // it would take deep into another stops where they touch.
-  const double half = model_.time_step / 2;
-  head_starts_.assign(state.body_count(), half);
+/// A body that its head start would take deep into another stops where they touch. Tells whether
+/// any head start is now shorter.
+bool Stepper::cut_head_starts(const StateData& state) {
+  bool cut = false;
   for (const ContactPair& pair : problem_.pairs) {
     const double size = pair_size(model_, state, pair);
     for (const Contact& contact : problem_.contacts_of(pair)) {
@@ -123,9 +122,27 @@ void Stepper::move_to_midpoint(StateData& state) {
       const double closing = contact.gap - gap_after(contact, travel_[pair.a], travel_[pair.b]);
       if (closing - gap < 0.1 * size) continue;
       for (const std::uint32_t body : {pair.a, pair.b}) {
-        head_starts_[body] = std::min(head_starts_[body], half * gap / closing);
+        if (model_.kinds[state.tags[body].kind].type != BodyType::rigid) continue;
+        const double shorter = head_starts_[body] * gap / closing;
+        // Stopping is no escape from a kinematic body, so such cuts must not count for ever.
+        cut = cut || head_starts_[body] - shorter > 1e-3 * model_.time_step;
+        head_starts_[body] = shorter;
+        travel_[body] = state.velocities[body] * shorter;
       }
     }
+  }
+  return cut;
+}
+
+void Stepper::move_to_midpoint(StateData& state) {
+  // The last solve has cleared this half step, except at the start, after a bounce and where it
+  // was left unfinished. A body that is held back is then in the way of those that follow it.
+  head_starts_.assign(state.body_count(), model_.time_step / 2);
+  for (int round = 1; cut_head_starts(state); ++round) {
+    while (cut_head_starts(state)) {
+    }
+    if (round == contact_rules::most_rounds) break;
+    finder_.find(state, travel_, problem_);
   }
   for_each_index(state.body_count(), [&](std::size_t index) {
     const BodyKind& kind = model_.kinds[state.tags[index].kind];

@@ -39,6 +39,7 @@ class Stepper : public Engine {
   /// `next`.
   void look_ahead(const StateData& state);
   void predict_travel(const StateData& state, double span);
+  bool cut_head_starts(const StateData& state);
   void move_to_midpoint(StateData& state);
   void solve_motion(const StateData& state);
   void take_solved_travel(const StateData& state);
