@@ -78,7 +78,9 @@ def multipliers(lab: Lab) -> None:
 
 
 def costs(trace: Trace) -> list[object]:
-    return [*trace.counts, trace.mean_share, sum(trace.seconds)]
+    newton, *others = trace.counts
+    stall = f", and stalls in step {len(trace.steps)}" * trace.stalled
+    return [newton + stall, *others, trace.mean_share, sum(trace.seconds)]
 
 
 COSTS = ("Newton a step", "PCG a solve", "active pairs", "mean α", "CPU s")
@@ -106,7 +108,9 @@ def decay(lab: Lab) -> None:
     lab.run("well", scene, verify=True)
     studies = {f"Γ = {rate}": PUBLISHED | {"decay": rate} for rate in DECAYS}
     studies["our rules"] = {"linear_tolerance": PUBLISHED["linear_tolerance"]}
-    traces = dict(zip(studies, follow(lab, "well", scene, list(studies.values()))))
+    capped = [study | {"most_sweeps": 300} for study in studies.values()]
+    first = lab.steps(lab.pick(step_count(scene) - 40, 0))  # The last toys land in these.
+    traces = dict(zip(studies, follow(lab, "well", scene, capped, first)))
     lab.table(["", *COSTS], [[name, *costs(trace)] for name, trace in traces.items()])
     with lab.plot("decay", 2) as (left, right):
         for name, trace in traces.items():
