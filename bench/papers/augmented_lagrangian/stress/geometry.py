@@ -38,7 +38,8 @@ def prisms(layers: Indices, triangles: Indices) -> Indices:
     near, far = ends[:-1].copy(), ends[1:].copy()
     near[1::2], far[1::2] = ends[2::2], ends[1:-1:2]
     corners = np.concatenate([near, far], axis=2)
-    return np.stack([corners[..., first : first + 4] for first in range(3)], axis=2).reshape(-1, 4)
+    cells: Indices = np.stack([corners[..., first : first + 4] for first in range(3)], axis=2)
+    return cells.reshape(-1, 4)
 
 
 def tube(path: Floats, normal: ArrayLike, radius: float, section: Section, closed: bool) -> Mesh:

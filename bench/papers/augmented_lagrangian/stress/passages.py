@@ -37,7 +37,7 @@ def rollers_scene(figure: Mesh, sides: int, duration: float = 1.6) -> Keys:
     height = float((np.sqrt(radius**2 - beside**2) - z).max()) + 0.01
     bodies = [meshed("figure", "soft", figure, position=[0, 0, height])]
     for n, sign in enumerate((-1, 1)):
-        place = {"position": [0, sign * (radius + gap / 2), 0], "rotation": ALONG_X}
+        place: Keys = {"position": [0, sign * (radius + gap / 2), 0], "rotation": ALONG_X}
         spin = [sign / radius, 0, 0]
         bodies.append(meshed(f"roller{n}", "kinematic", drum, angular_velocity=spin, **place))
     rubber = {"density": 1e3, "young": 1e7, "poisson": 0.3, "friction": 0.5}

@@ -16,13 +16,14 @@ from bench.papers.augmented_lagrangian.stress.parts import (
 from bench.papers.augmented_lagrangian.stress.table import compare
 from bench.papers.lab import Lab
 from bench.papers.runs import Keys, Run
+from stiction import Mesh
 from stiction.results import Floats
 
 BALL_RADIUS = 0.1
 CHAINS = ((0.142, 28), (0.086, 16), (0.03, 6))  # Each one's radius, and its links.
 
 
-def chain_links(section: geometry.Section, steps: int) -> list[list[geometry.Mesh]]:
+def chain_links(section: geometry.Section, steps: int) -> list[list[Mesh]]:
     """Any section gets the area of a round wire of 5 mm, so the links fill 69% of the box."""
     corners = section[0][section[1]]
     area = np.abs(np.linalg.det(corners[:, 1:] - corners[:, :1])).sum() / 2

@@ -6,8 +6,7 @@ from bench.papers.augmented_lagrangian import probing
 from bench.papers.lab import Lab
 from bench.papers.runs import Keys, Run
 
-# The paper gives GIPC its own PCG tolerance of 1e-4, and GIPC applies that to the squared norm.
-STUDY = probing.PUBLISHED | {"linear_tolerance": 1e-2, "most_sweeps": 300}
+STUDY = probing.PUBLISHED | {"most_sweeps": 300}
 
 
 @dataclass(frozen=True)
@@ -65,9 +64,8 @@ def compare(lab: Lab, name: str, scene: Keys) -> Run:
     if lab.steps(probing.step_count(scene)) >= 10:
         study = STUDY | {"early_weight": row.early_weight}
         (trace,) = probing.follow(lab, name, scene | {"solver": solver}, [study])
-        series = (trace.newton, trace.joined("linear_iterations"), trace.pairs)
         outcome = f", until it stalls in step {len(trace.steps)}" * trace.stalled
-        rows.append([f"as published{outcome}", *(probing.mean_and_peak(list(s)) for s in series)])
+        rows.append([f"as published{outcome}", *trace.counts])
         if trace.stalled:
             solver, label = solver | {"penalty": None}, "the paper's keys but `penalty`"
     run = lab.run(name, scene | {"solver": solver}, verify=True)
