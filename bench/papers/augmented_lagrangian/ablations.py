@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from bench.papers.augmented_lagrangian.condition_numbers import press_scene
+from bench.papers.augmented_lagrangian.extremes import impact_scene
 from bench.papers.augmented_lagrangian.forms import with_papers_keys
 from bench.papers.augmented_lagrangian.probing import (
     PUBLISHED,
@@ -28,12 +30,17 @@ def published(scene: Keys) -> Keys:
 
 
 def toys(lab: Lab) -> Keys:
-    resolution, layers = lab.pick((5, 6), (11, 100))
+    resolution, layers = lab.pick((6, 5), (12, 100))
     return published(well_scene(creatures.quadruped(resolution), layers))
 
 
 def balls(lab: Lab) -> Keys:
     return published(squishy_scene(*lab.pick((100, 3), (6000, 31))))
+
+
+def pig(lab: Lab) -> Keys:
+    """The step of its impact, in which its surfaces would pass through many others."""
+    return published(impact_scene(lab.pick(7, 28), 0.04))
 
 
 def penalty_studies() -> dict[str, Keys]:
@@ -46,47 +53,53 @@ def penalty_studies() -> dict[str, Keys]:
     return {name: PUBLISHED | study | {"most_sweeps": 50} for name, study in studies.items()}
 
 
+def outcome(trace: Trace) -> str:
+    return "stalls" if trace.stalled else mean_and_peak(trace.newton)
+
+
 def multipliers(lab: Lab) -> None:
-    """Figure 17: a plain penalty leaves the trial state sunk in the funnel, and stalls."""
+    """Figure 17: a plain penalty leaves the trial state sunk in an obstacle, and stalls."""
     dolphin = creatures.dolphin(lab.pick(22, 46))
-    scene = published(funnel_scene(dolphin, *lab.pick((0.6, 2), (3, 0.5))))
-    lab.run("funnel", scene, verify=True)
-    studies, first = penalty_studies(), lab.steps(step_count(scene))
-    traces = follow(lab, "funnel", scene, list(studies.values()), first, 5)
+    scenes = {
+        "funnel": published(funnel_scene(dolphin, *lab.pick((1.4, 2), (5.6, 0.5)))),
+        "press": published(press_scene(lab.pick(5, 8), 0.9)),
+    }
+    studies, traces = penalty_studies(), []
+    for name, scene in scenes.items():
+        lab.run(name, scene, verify=True)
+        first = lab.steps(step_count(scene))
+        traces.append(follow(lab, name, scene, list(studies.values()), first, 5))
+    # Only against a plane is a linearised distance the true one.
     rows = [
-        [
-            name,
-            "stalls" if trace.stalled else "ends",
-            mean_and_peak(trace.newton),
-            mean_and_peak(trace.joined("linear_iterations")),
-            max(step["violations"][-1] for step in trace.steps) / OFFSET,
-        ]
-        for name, trace in zip(studies, traces)
+        [name, outcome(funnel), outcome(press), press.steps[-1]["violations"][-1] / OFFSET]
+        for name, funnel, press in zip(studies, *traces)
     ]
-    lab.table(["", "a step", "Newton", "PCG a solve", "offsets sunk; above 1 it crosses"], rows)
+    lab.table(["Newton a step", *scenes, "offsets sunk in the press; over 1 crosses"], rows)
 
 
 def costs(trace: Trace) -> list[object]:
-    counts = (trace.newton, trace.joined("linear_iterations"), trace.pairs)
-    return [*map(mean_and_peak, counts), trace.mean_share, sum(trace.seconds)]
+    newton, *others = trace.counts
+    stall = f", and stalls in step {len(trace.steps)}" * trace.stalled
+    return [newton + stall, *others, trace.mean_share, sum(trace.seconds)]
 
 
 COSTS = ("Newton a step", "PCG a solve", "active pairs", "mean α", "CPU s")
 
 
 def filtering(lab: Lab) -> None:
-    """Figure 18, left: the pairs among the squishy balls, with and without the filter."""
-    scene = balls(lab)
-    lab.run("balls", scene, verify=True)
+    """Figure 18, left: the active set with and without the filter."""
     studies = {"filtered": PUBLISHED, "every hit": PUBLISHED | {"admission": "all"}}
-    traces = dict(zip(studies, follow(lab, "balls", scene, list(studies.values()))))
-    lab.table(["", *COSTS], [[name, *costs(trace)] for name, trace in traces.items()])
-    ratios = np.divide(traces["every hit"].pairs, np.maximum(traces["filtered"].pairs, 1))
-    lab.say(f"With every hit, the set is up to {ratios.max():.1f} times as large.")
-    with lab.plot("filtering") as axes:
-        for name, trace in traces.items():
-            axes.plot(trace.pairs, label=name)
-        axes.set(xlabel="step", ylabel="active pairs")
+    rows = []
+    with lab.plot("filtering", 2) as both:
+        for axes, (name, scene) in zip(both, {"balls": balls(lab), "pig": pig(lab)}.items()):
+            lab.run(name, scene, verify=True)
+            traces = follow(lab, name, scene, list(studies.values()))
+            for study, trace in zip(studies, traces):
+                ratio = np.divide(trace.pairs, np.maximum(traces[0].pairs, 1)).max()
+                rows.append([f"{name}, {study}", *costs(trace), ratio])
+                axes.plot(trace.joined("pairs"), label=study)
+            axes.set(title=name, xlabel="round", ylabel="active pairs")
+    lab.table(["", *COSTS, "most times the pairs"], rows)
 
 
 def decay(lab: Lab) -> None:
@@ -95,7 +108,9 @@ def decay(lab: Lab) -> None:
     lab.run("well", scene, verify=True)
     studies = {f"Γ = {rate}": PUBLISHED | {"decay": rate} for rate in DECAYS}
     studies["our rules"] = {"linear_tolerance": PUBLISHED["linear_tolerance"]}
-    traces = dict(zip(studies, follow(lab, "well", scene, list(studies.values()))))
+    capped = [study | {"most_sweeps": 300} for study in studies.values()]
+    first = lab.steps(lab.pick(step_count(scene) - 40, 0))  # The last toys land in these.
+    traces = dict(zip(studies, follow(lab, "well", scene, capped, first)))
     lab.table(["", *COSTS], [[name, *costs(trace)] for name, trace in traces.items()])
     with lab.plot("decay", 2) as (left, right):
         for name, trace in traces.items():
@@ -114,11 +129,13 @@ def termination_studies() -> dict[str, Keys]:
 def termination(lab: Lab) -> None:
     """Figure 20: a step gets on faster if it heeds the hits that it has not yet reached."""
     studies, rows = termination_studies(), []
-    scenes = {"balls": (balls(lab), 0.15), "well": (toys(lab), 0.9)}
-    with lab.plot("termination", 2) as both:
-        for axes, (name, (scene, share)) in zip(both, scenes.items()):
+    scenes = {"balls": (balls(lab), 0.15), "well": (toys(lab), 0.9), "pig": (pig(lab), 0.5)}
+    with lab.plot("termination", 3) as plots:
+        for axes, (name, (scene, share)) in zip(plots, scenes.items()):
             first = lab.steps(round(share * step_count(scene)))
-            traces = follow(lab, name, scene, list(studies.values()), first, 10)
+            traces = follow(
+                lab, name, scene, list(studies.values()), first, min(10, step_count(scene) - first)
+            )
             hardest = int(np.argmax(traces[0].newton))
             for index, (study, trace) in enumerate(zip(studies, traces)):
                 ratio = sum(trace.newton) / sum(traces[0].newton)
