@@ -131,8 +131,9 @@ def main() -> int:
     options = parser.parse_args()
     if not set(options.names) <= set(INPUTS) or options.rounds < 1:
         parser.error(f"give 1 round or more, and names among {', '.join(INPUTS)}")
-    print("| input | count | CPU s, a tenth | CPU s | ratio | MB, a tenth | MB | ratio |")
-    print("|---" * 8 + "|")
+    times = "CPU s, a tenth | CPU s | ratio | ratio outside the kernel"
+    print(f"| input | count | {times} | MB, a tenth | MB | ratio |")
+    print("|---" * 9 + "|")
     worst = 0.0
     for name in options.names or INPUTS:
         count = INPUTS[name][1]
@@ -142,9 +143,11 @@ def main() -> int:
             print(f"{name}: {error}", file=sys.stderr)
             return 1
         time, memory = large.cpu_seconds / small.cpu_seconds, large.peak_bytes / small.peak_bytes
+        own_small, own_large = (run.cpu_seconds - run.system_seconds for run in (small, large))
         print(
             f"| {name} | {count:,} | {small.cpu_seconds:.2f} | {large.cpu_seconds:.2f} "
-            f"| {time:.1f} | {small.peak_bytes / 1e6:.0f} | {large.peak_bytes / 1e6:.0f} "
+            f"| {time:.1f} | {own_large / own_small:.1f} "
+            f"| {small.peak_bytes / 1e6:.0f} | {large.peak_bytes / 1e6:.0f} "
             f"| {memory:.1f} |",
             flush=True,
         )

@@ -44,6 +44,7 @@ class Process:
     output: str
     cpu_seconds: float
     peak_bytes: int
+    system_seconds: float = 0  # The kernel's part of `cpu_seconds`.
 
 
 class Timed(Protocol):
@@ -92,7 +93,8 @@ def execute(
         if child.returncode != 0:
             last_words = (errors.read() or output.read())[-2000:].strip()
             raise FailedError(f"{words[0]} ended with status {child.returncode}: {last_words}")
-        return Process(output.read(), usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024)
+        seconds = usage.ru_utime + usage.ru_stime
+        return Process(output.read(), seconds, usage.ru_maxrss * 1024, usage.ru_stime)
 
 
 def alternate(session: Session, contenders: Mapping[str, Callable[[], Run]]) -> dict[str, Run]:

@@ -26,7 +26,7 @@ def main() -> int:
     parser.add_argument("--output", type=Path, default=Path("build/papers"))
     parser.add_argument("--threads", type=int, default=0, help="by default every core")
     parser.add_argument("--reuse", action="store_true", help="keep runs whose scene is unchanged")
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
 
     known = experiments_of(options.paper)
     if unknown := [name for name in options.experiments if name not in known]:
