@@ -32,6 +32,7 @@ std::vector<Progress> Contender::descend(std::span<const int> counts) {
   for (const int count : counts) {
     for (; falling && iteration < std::min(count, recipe_.most); ++iteration) {
       find_direction(iteration == 0, progress);
+      if (recipe_.radius > 0) accelerate(iteration);
       falling = search_line(progress);
     }
     progress.energy = current_.energy();
@@ -67,6 +68,18 @@ void Contender::find_direction(bool first, Progress& progress) {
     progress.lbfgs_seconds -= cpu_seconds();
   });
   progress.lbfgs_seconds += cpu_seconds();
+}
+
+/// Algorithm 3. Where it would go uphill, the plain direction stays.
+void Contender::accelerate(int iteration) {
+  constexpr int delay = 10;
+  if (iteration < delay) return;
+  omega_ = 4 / (4 - recipe_.radius * recipe_.radius * (iteration == delay ? 2 : omega_));
+  std::vector<Vec3>& faster = trial_.gradient;
+  linalg::combine(trial_.x, -1, current_.x, faster);
+  linalg::combine(faster, 1, ascent_, faster);
+  linalg::combine(ascent_, omega_ - 1, faster, faster);
+  if (linalg::inner(faster, current_.gradient) > 0) std::swap(ascent_, faster);
 }
 
 /// False once no step lowers the energy by more than rounding.

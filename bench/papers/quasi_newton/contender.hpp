@@ -32,6 +32,7 @@ class Contender {
  private:
   Progress run_engine(int iterations);
   void find_direction(bool first, Progress& progress);
+  void accelerate(int iteration);
   [[nodiscard]] bool search_line(Progress& progress);
 
   Recipe recipe_;
@@ -41,6 +42,7 @@ class Contender {
   Iterate current_;
   Iterate trial_;  ///< After a line search, the iterate before `current_`.
   std::vector<Vec3> ascent_;
+  double omega_ = 1;
 };
 
 }  // namespace stiction::paper

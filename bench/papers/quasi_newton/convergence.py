@@ -48,7 +48,8 @@ def convergence(lab: Lab) -> None:
     """Figure 6: L-BFGS against projective dynamics, Chebyshev's method and Newton's."""
     recipes = {
         "projective": "engine=projective",
-        "Chebyshev": "engine=chebyshev",
+        "Chebyshev, engine": "engine=chebyshev",
+        **{f"Chebyshev, ρ = {rho}": f"history=0,radius={rho}" for rho in (0.97, 0.99)},
         "m = 2, as printed": "history=2",
         "m = 5, as printed": PRINTED,
         "m = 5, engine": "engine=lbfgs",

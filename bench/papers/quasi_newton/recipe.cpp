@@ -38,8 +38,8 @@ Recipe::Recipe(const std::string& words) {
                                      {"first", Matrix::first},
                                      {"projected", Matrix::projected},
                                      {"indefinite", Matrix::indefinite}});
-    } else if (key == "share") {
-      share = std::stod(value);
+    } else if (key == "share" || key == "radius") {
+      (key == "share" ? share : radius) = std::stod(value);
     } else if (key == "search") {
       search = named<bool>(value, {{"yes", true}, {"no", false}});
     } else {

@@ -31,6 +31,7 @@ struct Recipe {
   double share = 1;      ///< Of the fitted stiffness.
   int cg = 0;            ///< Iterations of conjugate gradients, in place of the factors.
   int most = 1'000'000;  ///< Iterations, whatever count is asked for.
+  double radius = 0;     ///< If set, the spectral radius for Algorithm 3.
   bool search = true;
 };
 

@@ -192,7 +192,7 @@ def squirrel(cells: int, material: Keys | None = None, amplitude: float = 1) -> 
 
 def jerked_squirrel(cells: int, material: Keys, distance: float) -> Keys:
     """Its neck moves aside in a fifth of a second, and stops."""
-    keys = squirrel(cells, material) | {"gravity": [0, 0, 0]}
+    keys: Keys = squirrel(cells, material) | {"gravity": [0, 0, 0]}
     stops = [{"time": 0, "position": [0, 0, 0]}, {"time": 0.2, "position": [0, distance, 0]}]
     keys["bodies"][1]["motion"] = {"keyframes": stops}
     return keys
