@@ -10,13 +10,10 @@ from bench.papers.augmented_lagrangian import (
 )
 from bench.papers.augmented_lagrangian.forms import with_papers_keys
 from bench.papers.augmented_lagrangian.probing import PUBLISHED, follow
-from bench.papers.lab import PROBES, Lab
+from bench.papers.lab import Lab
 from bench.papers.runs import measure
 
 pytestmark = pytest.mark.filterwarnings("ignore::stiction.SceneWarning")
-needs_probe = pytest.mark.skipif(
-    not (PROBES / "augmented_lagrangian_probe").exists(), reason="build the target paper_probes"
-)
 
 
 @pytest.fixture
@@ -58,7 +55,6 @@ def test_an_offset_wider_than_the_cells_adds_no_contacts(run):
     assert 0 < counts[1] <= 1.2 * counts[0]
 
 
-@needs_probe
 def test_a_plain_penalty_stalls_where_multipliers_get_on(tmp_path):
     studies = ablations.penalty_studies()
     scene = with_papers_keys(condition_numbers.press_scene(3))
@@ -67,7 +63,6 @@ def test_a_plain_penalty_stalls_where_multipliers_get_on(tmp_path):
     assert plain.stalled and not ours.stalled
 
 
-@needs_probe
 def test_the_filter_and_early_hits_each_help(tmp_path):
     scene = ablations.published(extremes.impact_scene(4, 0.04))
     studies = [PUBLISHED | {"admission": rule} for rule in ("earliest", "all", "reached")]
@@ -76,7 +71,6 @@ def test_the_filter_and_early_hits_each_help(tmp_path):
     assert 1.5 * sum(ours.newton) < sum(near.newton)
 
 
-@needs_probe
 def test_contacts_leave_the_condition_as_it_was_and_a_barrier_does_not(tmp_path):
     scene = with_papers_keys(condition_numbers.press_scene(3))
     (trace,) = follow(Lab(tmp_path), "press", scene, [PUBLISHED | {"matrix_every": 1}], 40, 1)
