@@ -81,6 +81,9 @@ struct Material {
   std::optional<double> stiffening;          ///< polynomial: the weight of the quartic term.
   std::optional<double> second_invariant;    ///< mooney_rivlin: C01 / (C10 + C01).
   std::vector<std::array<double, 2>> curve;  ///< spline: pairs of stretch and stress.
+  /// spline: pairs of an area or a volume over its value at rest, and the stress that adds, in Pa.
+  std::vector<std::array<double, 2>> area_curve;
+  std::vector<std::array<double, 2>> volume_curve;
   std::optional<Fibre> fibre;
   std::optional<double> strain_limit;  ///< Cloth: the most that an edge grows, over its length.
   double cohesion = 0;                 ///< J/m^2: the work that parts two surfaces.
@@ -284,6 +287,13 @@ struct Pin {
   std::optional<double> within;
 };
 
+/// The elements whose centres lie in a box of the shape's frame.
+struct Region {
+  Vector3 min{};
+  Vector3 max{};
+  double young = 0;  ///< Pa. The material's other stiffnesses change in proportion.
+};
+
 enum class BodyType { rigid, fixed, kinematic, soft, cloth };
 
 struct Body {
@@ -311,6 +321,7 @@ struct Body {
   std::optional<double> thickness;  ///< Cloth.
   std::optional<int> resolution;    ///< Soft bodies that are meshed: cells along the longest side.
   std::vector<Pin> pins;
+  std::vector<Region> regions;  ///< Where they overlap, the last counts.
   /// Empty, or a body in whose frame at the start `position` and `rotation` are given.
   std::string relative_to;
   std::string origin;

@@ -122,20 +122,51 @@ STICTION_INLINE Term<T> spline_term(const SplinePiece& piece, const T& stretch) 
       piece.c1 + d * (2 * piece.c2 + d * (3 * piece.c3))};
 }
 
-/// What one principal stretch adds to a corotated, polynomial or spline material.
+/// `term` is the answer if there are no pieces.
 template <class T>
-STICTION_INLINE Term<T> stretch_term(const LawView& law, const T& stretch) {
-  const T strain = stretch - 1.0;
-  const T stiffening = law.quartic * strain * strain;
-  Term<T> term{strain * strain * (law.mu + stiffening), strain * (2 * law.mu + 4.0 * stiffening),
-               2 * law.mu + 12.0 * stiffening};
-  for (const SplinePiece& piece : law.spline) {
+STICTION_INLINE Term<T> spline_term(std::span<const SplinePiece> pieces, const T& stretch,
+                                    Term<T> term = {}) {
+  for (const SplinePiece& piece : pieces) {
     const Term<T> here = spline_term(piece, stretch);
     const auto reached = stretch >= splat<T>(piece.start);
     term = {reached ? here.value : term.value, reached ? here.slope : term.slope,
             reached ? here.curvature : term.curvature};
   }
   return term;
+}
+
+/// What one principal stretch adds to a corotated, polynomial or spline material.
+template <class T>
+STICTION_INLINE Term<T> stretch_term(const LawView& law, const T& stretch) {
+  const T strain = stretch - 1.0;
+  const T stiffening = law.quartic * strain * strain;
+  return spline_term<T>(law.spline, stretch,
+                        {strain * strain * (law.mu + stiffening),
+                         strain * (2 * law.mu + 4.0 * stiffening), 2 * law.mu + 12.0 * stiffening});
+}
+
+/// Adds b of each area and c of the volume, in the form of Valanis and Landel (equation 9 of Liu,
+/// Bouaziz and Kavan).
+template <class T>
+STICTION_INLINE void add_products(const LawView& law, const Vec3Of<T>& s, InStretches<T>& w) {
+  const Vec3Of<T> areas{s.y * s.z, s.z * s.x, s.x * s.y};
+  const Term<T> x = spline_term<T>(law.area_spline, areas.x);
+  const Term<T> y = spline_term<T>(law.area_spline, areas.y);
+  const Term<T> z = spline_term<T>(law.area_spline, areas.z);
+  const Term<T> c = spline_term<T>(law.volume_spline, s.x * areas.x);
+  const Vec3Of<T> squares{s.x * s.x, s.y * s.y, s.z * s.z};
+  const Vec3Of<T> mixed =
+      Vec3Of<T>{x.slope + x.curvature * areas.x, y.slope + y.curvature * areas.y,
+                z.slope + z.curvature * areas.z} +
+      s * c.slope;
+  w.energy += x.value + y.value + z.value + c.value;
+  w.stress += Vec3Of<T>{y.slope * s.z + z.slope * s.y, z.slope * s.x + x.slope * s.z,
+                        x.slope * s.y + y.slope * s.x} +
+              areas * c.slope;
+  w.stiffness = w.stiffness + Columns<T>::outer(areas, areas) * c.curvature +
+                Columns<T>{{y.curvature * squares.z + z.curvature * squares.y, mixed.z, mixed.y},
+                           {mixed.z, z.curvature * squares.x + x.curvature * squares.z, mixed.x},
+                           {mixed.y, mixed.x, x.curvature * squares.y + y.curvature * squares.x}};
 }
 
 /// A shell's third stretch is ignored.
@@ -148,10 +179,13 @@ STICTION_INLINE InStretches<T> sum_of_stretches(const LawView& law, const Vec3Of
   const Term<T> c = flat ? Term<T>{} : stretch_term(law, s.z);
   const Vec3Of<T> ones{splat<T>(1), splat<T>(1), splat<T>(flat ? 0 : 1)};
   const T swell = dot(s - ones, ones);
-  return {a.value + b.value + c.value + 0.5 * law.lambda * swell * swell,
-          Vec3Of<T>{a.slope, b.slope, c.slope} + ones * (law.lambda * swell + tension),
-          Columns<T>::identity(splat<T>(1)).scaled({a.curvature, b.curvature, c.curvature}) +
-              Columns<T>::outer(ones, ones) * splat<T>(law.lambda)};
+  InStretches<T> w{
+      a.value + b.value + c.value + 0.5 * law.lambda * swell * swell,
+      Vec3Of<T>{a.slope, b.slope, c.slope} + ones * (law.lambda * swell + tension),
+      Columns<T>::identity(splat<T>(1)).scaled({a.curvature, b.curvature, c.curvature}) +
+          Columns<T>::outer(ones, ones) * splat<T>(law.lambda)};
+  if (law.added_bulk > 0) add_products(law, s, w);
+  return w;
 }
 
 template <class T>

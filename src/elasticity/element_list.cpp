@@ -24,15 +24,17 @@ ElementList list_simplices(const ElasticMesh& mesh, const ElasticLaw& law,
   // A material that softens could fit a slope far below its stiffness at rest.
   const double stiffness =
       std::max(fitted_stiffness(law), law.mu + (law.lambda + law.patch_lambda) / 2);
-  for (const auto& cell : cells) {
+  for (std::size_t element = 0; element < cells.size(); ++element) {
+    const auto& cell = cells[element];
     const auto [volume, g] = simplex_shape(mesh, cell);
+    const double weight = volume * mesh.relative_modulus(element);
     list.corners.insert(list.corners.end(), cell.begin(), cell.end());
-    list.values.push_back(volume);
+    list.values.push_back(weight);
     for (std::size_t a = 0; a < Corners; ++a) {
       if (a > 0) append(list.values, g[a]);
       for (std::size_t b = 0; b <= a; ++b) {
         const double fibres = law.fibre_young * dot(g[a], law.fibre) * dot(g[b], law.fibre);
-        couplings.push_back({cell[a], cell[b], volume * (stiffness * dot(g[a], g[b]) + fibres)});
+        couplings.push_back({cell[a], cell[b], weight * (stiffness * dot(g[a], g[b]) + fibres)});
       }
     }
     if (Corners == 4) list.values.push_back(0);
@@ -120,7 +122,8 @@ ElementList list_bending(const ElasticMesh& mesh, double young, double poisson) 
   for (std::uint32_t first = 0; first < sides.size(); first += 3) {
     // A clamp has a trace of compliance, lest two of them at one edge make the matrix singular.
     const Mat3 tilts =
-        tilt_compliance(sides, first, rigidity, poisson) * (sides.is_clamp(first) ? 1e-6 : 1);
+        tilt_compliance(sides, first, rigidity * mesh.relative_modulus(first / 3), poisson) *
+        (sides.is_clamp(first) ? 1e-6 : 1);
     for (const Share& a : shares[first / 3]) {
       for (const Share& b : shares[first / 3]) {
         const double value = a.sign * b.sign * tilts[a.corner][b.corner];
@@ -142,12 +145,14 @@ ElementList list_springs(const ElasticMesh& mesh, double young, std::vector<Coup
   std::vector<double> areas(sides.size());
   for (std::uint32_t side = 0; side < sides.size(); ++side) {
     const std::uint32_t first = sides.first_on_edge(side);
-    areas[first] += sides.area(side);
+    areas[first] += sides.area(side) * mesh.relative_modulus(side / 3);
     if (first == side) continue;
     const double share =
         std::min(0.1, mesh.thickness * mesh.thickness / (sides.area(first) + sides.area(side)));
+    const double weaker =
+        std::min(mesh.relative_modulus(first / 3), mesh.relative_modulus(side / 3));
     list.corners.insert(list.corners.end(), {sides.vertex(first), sides.vertex(side)});
-    list.values.insert(list.values.end(), {young * mesh.thickness * share,
+    list.values.insert(list.values.end(), {young * weaker * mesh.thickness * share,
                                            norm(sides.point(first) - sides.point(side))});
   }
   for (std::uint32_t side = 0; side < sides.size(); ++side) {
@@ -196,7 +201,8 @@ void add_energy_scale(const ElementList& list, const LawView& law, double& scale
     if (list.kind == ElementKind::spring) {
       scale += values[0] * values[1] * values[1];
     } else if (list.kind != ElementKind::bending) {
-      scale += values[0] * (3 * law.mu + std::abs(law.lambda) + law.patch_lambda + law.fibre_young);
+      scale += values[0] * (3 * law.mu + std::abs(law.lambda) + law.patch_lambda + law.fibre_young +
+                            law.added_bulk);
     }
   }
 }

@@ -20,6 +20,12 @@ struct ElasticMesh {
   double thickness = 0;
   /// Empty, or a flag for each vertex. A triangle that is held at every corner is a clamp.
   std::span<const std::uint8_t> held;
+  /// Empty, or a factor on the energy of each tetrahedron, or of each triangle of cloth.
+  std::span<const double> relative_moduli;
+
+  [[nodiscard]] double relative_modulus(std::size_t element) const {
+    return relative_moduli.empty() ? 1 : relative_moduli[element];
+  }
 };
 
 /// A share of entries (a, b) and (b, a) of a symmetric matrix.

@@ -88,14 +88,17 @@ ElementSet::ElementSet(Executor& executor, std::span<const ElasticPart> parts,
 
 void ElementSet::upload_laws(std::span<const ElasticLaw> laws) {
   std::vector<SplinePiece> pieces;
-  for (const ElasticLaw& law : laws)
-    pieces.insert(pieces.end(), law.spline.begin(), law.spline.end());
+  for (const ElasticLaw& law : laws) {
+    if (law.pieces) pieces.insert(pieces.end(), law.pieces->begin(), law.pieces->end());
+  }
   splines_.upload(pieces);
   std::vector<LawView> views(laws.begin(), laws.end());
   const SplinePiece* next = splines_.view().data();
   for (LawView& law : views) {
-    law.spline = {next, law.spline.size()};
-    next += law.spline.size();
+    for (auto* spline : {&law.spline, &law.area_spline, &law.volume_spline}) {
+      *spline = {next, spline->size()};
+      next += spline->size();
+    }
     damped_ = damped_ || law.damping > 0;
   }
   laws_.upload(views);

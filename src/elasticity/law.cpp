@@ -23,11 +23,17 @@ double knot_slope(Curve curve, std::size_t knot) {
   return 2 * before * after / (before + after);
 }
 
-/// Hermite cubics between the knots and straight lines beyond them, with `slope` at a stretch of 1.
-std::vector<SplinePiece> spline_through(Curve curve, double slope) {
-  std::size_t rest = 0;
-  while (curve[rest][0] < 1) ++rest;
-  const double scale = slope / knot_slope(curve, rest);
+std::size_t rest_knot(Curve curve) {
+  std::size_t knot = 0;
+  while (curve[knot][0] < 1) ++knot;
+  return knot;
+}
+
+double rest_slope(Curve curve) { return curve.empty() ? 0 : knot_slope(curve, rest_knot(curve)); }
+
+/// Hermite cubics between the knots and straight lines beyond them, times `scale`.
+std::vector<SplinePiece> spline_through(Curve curve, double scale) {
+  if (curve.empty()) return {};
   std::vector<SplinePiece> pieces;
   double energy = 0;
   for (std::size_t knot = 0; knot < curve.size(); ++knot) {
@@ -44,9 +50,25 @@ std::vector<SplinePiece> spline_through(Curve curve, double slope) {
     }
     pieces.push_back(piece);
   }
-  const double at_rest = pieces[rest + 1].energy;
+  const double at_rest = pieces[rest_knot(curve) + 1].energy;
   for (SplinePiece& piece : pieces) piece.energy -= at_rest;
   return pieces;
+}
+
+void set_splines(const Material& material, ElasticLaw& law) {
+  const auto pieces = std::make_shared<std::vector<SplinePiece>>(
+      spline_through(material.curve, 2 * law.mu / rest_slope(material.curve)));
+  const std::size_t areas_begin = pieces->size();
+  for (const SplinePiece& piece : spline_through(material.area_curve, 1)) pieces->push_back(piece);
+  const std::size_t areas_end = pieces->size();
+  for (const SplinePiece& piece : spline_through(material.volume_curve, 1))
+    pieces->push_back(piece);
+  const std::span<const SplinePiece> all = *pieces;
+  law.pieces = pieces;
+  law.spline = all.first(areas_begin);
+  law.area_spline = all.subspan(areas_begin, areas_end - areas_begin);
+  law.volume_spline = all.subspan(areas_end);
+  law.added_bulk = rest_slope(material.area_curve) + rest_slope(material.volume_curve);
 }
 
 }  // namespace
@@ -66,9 +88,7 @@ ElasticLaw elastic_law(const Material& material) {
   } else if (law.model == MaterialModel::mooney_rivlin) {
     law.c01 = law.mu / 2 * material.second_invariant.value_or(0);
   } else if (law.model == MaterialModel::spline) {
-    law.pieces =
-        std::make_shared<std::vector<SplinePiece>>(spline_through(material.curve, 2 * law.mu));
-    law.spline = *law.pieces;
+    set_splines(material, law);
   }
   if (material.fibre) {
     law.fibre = to_vec3(material.fibre->direction);

@@ -26,12 +26,15 @@ struct LawView {
   MaterialModel model = MaterialModel::stable_neo_hookean;
   double young = 0;  ///< Pa
   double poisson = 0;
-  double mu = 0;            ///< Pa
-  double lambda = 0;        ///< Pa. For a shell, that of plane stress.
-  double patch_lambda = 0;  ///< Pa: the rest of lambda, which acts on volume patches.
-  double quartic = 0;       ///< Pa: polynomial.
-  double c01 = 0;           ///< Pa: Mooney-Rivlin.
-  std::span<const SplinePiece> spline;
+  double mu = 0;                        ///< Pa
+  double lambda = 0;                    ///< Pa. For a shell, that of plane stress.
+  double patch_lambda = 0;              ///< Pa: the rest of lambda, which acts on volume patches.
+  double quartic = 0;                   ///< Pa: polynomial.
+  double c01 = 0;                       ///< Pa: Mooney-Rivlin.
+  std::span<const SplinePiece> spline;  ///< Of each stretch.
+  std::span<const SplinePiece> area_spline;    ///< Of each product of two.
+  std::span<const SplinePiece> volume_spline;  ///< Of the product of all three.
+  double added_bulk = 0;                       ///< Pa: what the last two add to lambda at rest.
   Vec3 fibre;
   double fibre_young = 0;  ///< Pa
   double damping = 0;      ///< s
@@ -44,7 +47,7 @@ struct LawView {
 };
 
 struct ElasticLaw : LawView {
-  std::shared_ptr<const std::vector<SplinePiece>> pieces;  ///< What `spline` shows.
+  std::shared_ptr<const std::vector<SplinePiece>> pieces;  ///< What the splines show.
 };
 
 /// The material must be validated, with its model, its moduli and its model's own parameter set.

@@ -47,7 +47,8 @@ void measure_elements(const ElasticMesh& mesh, const Material& material,
     }
     STICTION_FOR_TARGET(target, measure_block)(law, block);
     for (std::size_t lane = 0; lane < count; ++lane) {
-      measures[first + lane] = {block.stresses[lane], block.strains[lane]};
+      measures[first + lane] = {block.stresses[lane] * mesh.relative_modulus(first + lane),
+                                block.strains[lane]};
     }
   });
 }

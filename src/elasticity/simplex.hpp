@@ -69,9 +69,9 @@ struct IsotropicHessian {
   }
 };
 
-/// Values: the volume, then the gradient of the shape function of each corner but the first. A
-/// triangle's gradients are in a frame of its own, whose z is its normal. A tetrahedron's last
-/// value is the tension of its volume patches.
+/// Values: the volume times the relative modulus, then the gradient of the shape function of each
+/// corner but the first. A triangle's gradients are in a frame of its own, whose z is its normal. A
+/// tetrahedron's last value is the tension of its volume patches.
 template <std::size_t Corners>
 struct SimplexElement {
   static constexpr std::size_t corners = Corners;

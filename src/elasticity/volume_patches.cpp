@@ -151,7 +151,8 @@ void PatchLayout::add(const ElasticMesh& mesh, const LawView& law, std::uint32_t
   }
   constexpr std::uint32_t none = ~std::uint32_t{0};
   std::vector<std::uint32_t> patch_of(mesh.rest.size(), none);
-  for (const auto& corners : mesh.tetrahedra) {
+  for (std::size_t element = 0; element < mesh.tetrahedra.size(); ++element) {
+    const auto& corners = mesh.tetrahedra[element];
     const auto [volume, g] = simplex_shape(mesh, corners);
     PatchedTetrahedron tet{.nodes = corners, .model = law.model, .gradients = {g[1], g[2], g[3]}};
     const bool shallow = std::all_of(corners.begin(), corners.end(),
@@ -164,7 +165,7 @@ void PatchLayout::add(const ElasticMesh& mesh, const LawView& law, std::uint32_t
       }
       tet.patches[tet.patch_count++] = patch_of[corner];
     }
-    tet.share = volume / tet.patch_count;
+    tet.share = volume * mesh.relative_modulus(element) / tet.patch_count;
     for (std::uint32_t at = 0; at < tet.patch_count; ++at) {
       patches[tet.patches[at]].volume += tet.share;
     }

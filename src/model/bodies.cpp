@@ -47,6 +47,8 @@ void check_keys_fit_type(const Item& item, const Body& body) {
   if (!deforms(body.type) && !body.pins.empty()) {
     item.refuse("`pins` need `type: soft` or `type: cloth`. A joint holds a rigid body.");
   }
+  if (!deforms(body.type) && !body.regions.empty())
+    item.refuse("`regions` need `type: soft` or `type: cloth`.");
   if (deforms(body.type) && (body.center_of_mass || body.inertia || !body.collide)) {
     item.refuse("`center_of_mass`, `inertia` and `collide` are not for soft bodies and cloth.");
   }

@@ -10,6 +10,7 @@
 #include "model/meshing/mesher.hpp"
 #include "model/near_vertices.hpp"
 #include "model/population.hpp"
+#include "model/regions.hpp"
 #include "model/soft_materials.hpp"
 #include "model/spelling.hpp"
 #include "model/vertex_groups.hpp"
@@ -157,6 +158,7 @@ SoftBody shape_soft_body(const Item& item, const Body& body, const Material& mat
   if (!(*std::min_element(soft.masses.begin(), soft.masses.end()) > 0)) {
     item.refuse("`shape` is too thin, or too small for its place, to have a volume.");
   }
+  soft.relative_moduli = relative_moduli(item, body.regions, soft);
   if (body.mass) soft.material.density = item.positive("mass", *body.mass) / volume;
   kind.mass = body.mass.value_or(soft.material.density * volume);
   for (std::size_t i = 0; i < soft.rest.size(); ++i) {

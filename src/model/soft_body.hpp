@@ -58,6 +58,7 @@ struct SoftBody {
   /// With `model`, `young`, `poisson` and the model's own parameter set, `density` following any
   /// `mass`, and a fibre's direction as a unit vector in the world.
   Material material;
+  std::vector<double> relative_moduli;  ///< Empty, or each element's over the material's.
   std::vector<PinModel> pins;
   Skin skin;   ///< The surface that was meshed. Empty if the boundary is that surface.
   Pose frame;  ///< The shape's own, at the start.

@@ -5,17 +5,19 @@
 namespace stiction {
 namespace {
 
-void check_curve(const Item& item, const std::vector<std::array<double, 2>>& curve) {
+void check_curve(const Item& item, std::string_view key,
+                 const std::vector<std::array<double, 2>>& curve) {
   constexpr std::array<double, 2> rest{1, 0};
   if (curve.size() < 3 || std::find(curve.begin(), curve.end(), rest) == curve.end()) {
-    item.refuse("`model: spline` needs a `curve` of three or more [stretch, stress], with [1, 0].");
+    item.refuse("`model: spline` needs a `{}` of three or more [stretch, stress], with [1, 0].",
+                key);
   }
   for (std::size_t i = 0; i < curve.size(); ++i) {
-    item.positive("a stretch of curve", curve[i][0]);
-    item.number("a stress of curve", curve[i][1]);
+    item.positive(fmt::format("a stretch of {}", key), curve[i][0]);
+    item.number(fmt::format("a stress of {}", key), curve[i][1]);
     if (i > 0 && (curve[i][0] <= curve[i - 1][0] || curve[i][1] <= curve[i - 1][1])) {
-      item.refuse("stretch and stress must both rise along `curve`, but [{}, {}] follows [{}, {}].",
-                  curve[i][0], curve[i][1], curve[i - 1][0], curve[i - 1][1]);
+      item.refuse("stretch and stress must both rise along `{}`, but [{}, {}] follows [{}, {}].",
+                  key, curve[i][0], curve[i][1], curve[i - 1][0], curve[i - 1][1]);
     }
   }
 }
@@ -40,11 +42,15 @@ void check_elasticity(const Item& item, const Material& material) {
   only_for(MaterialModel::mooney_rivlin, "mooney_rivlin", material.second_invariant.has_value(),
            "second_invariant");
   only_for(MaterialModel::spline, "spline", !material.curve.empty(), "curve");
+  only_for(MaterialModel::spline, "spline", !material.area_curve.empty(), "area_curve");
+  only_for(MaterialModel::spline, "spline", !material.volume_curve.empty(), "volume_curve");
   item.not_negative("stiffening", material.stiffening.value_or(0));
   if (item.not_negative("second_invariant", material.second_invariant.value_or(0)) >= 1) {
     item.refuse("`second_invariant` must be below 1.");
   }
-  if (material.model == MaterialModel::spline) check_curve(item, material.curve);
+  if (material.model == MaterialModel::spline) check_curve(item, "curve", material.curve);
+  if (!material.area_curve.empty()) check_curve(item, "area_curve", material.area_curve);
+  if (!material.volume_curve.empty()) check_curve(item, "volume_curve", material.volume_curve);
   if (material.fibre) {
     item.direction("direction", material.fibre->direction);
     item.positive("young", material.fibre->young);

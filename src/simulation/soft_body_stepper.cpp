@@ -4,6 +4,7 @@
 
 #include "base/stopwatch.hpp"
 #include "dynamics/deformable/contact_log.hpp"
+#include "dynamics/deformable/elastic_mesh.hpp"
 #include "dynamics/deformable/soft_motion.hpp"
 #include "dynamics/warm_start.hpp"
 #include "model/controls.hpp"
@@ -32,8 +33,8 @@ std::uint32_t place_of(const StateData& state, std::uint32_t id) {
 SoftBodyStepper::SoftBodyStepper(const Model& model, const SoftBody& body)
     : model_(model),
       body_(body),
-      objective_({body.rest, body.tetrahedra, body.triangles, body.thickness}, body.material,
-                 body.masses, pinned_flags(body), model.time_step),
+      objective_(elastic_mesh(body), body.material, body.masses, pinned_flags(body),
+                 model.time_step),
       minimiser_(objective_, model.solver),
       collider_(model, body, objective_.held),
       x_(body.rest.size()),

@@ -224,6 +224,9 @@ def test_bad_input_is_named(stiction):
     assert '"cotton"' in refusal([cloth], material={"fabric": "coton"})
     assert '"left"' in refusal([garment(stiction, pins=[{"group": "lefd"}])])
     assert "has 9, counted" in refusal([garment(stiction, pins=[{"vertices": [9]}])])
+    collar = {"min": [0, 0, 0.5], "max": [1, 1, 2], "young": 1e7}
+    assert "in the shape's frame" in refusal([cloth | {"regions": [collar]}])
+    assert "`regions` need" in refusal([cloth, GROUND | {"regions": [collar]}])
     for data, words in {
         pc2([SLAB, SLAB])[:-1]: "cut off after 1 of its 2",
         pc2([SLAB[1:]]): "has 8 vertices",

@@ -63,6 +63,43 @@ TEST(Materials, ASplinePassesThroughItsCurve) {
   }
 }
 
+TEST(Materials, CurvesOfAreaAndVolumeAddTheirStresses) {
+  const Material plain = material_of(spline);
+  const auto added = [&](const Vec3& stretches) {
+    return in_stretches(elastic_law(with_every_curve(plain)), stretches).stress -
+           in_stretches(elastic_law(plain), stretches).stress;
+  };
+  // At the same volume, the areas are 1, 2 and 1/2. Only the second and third stress the first
+  // axis.
+  const double at_half = spline_term(elastic_law(with_every_curve(plain)).area_spline, 0.5).slope;
+  EXPECT_NEAR(added({1, 0.5, 2}).x, 900 * 2 + at_half * 0.5, 1e-9);
+  Material gas = plain;
+  gas.volume_curve = with_every_curve(plain).volume_curve;
+  const Vec3 squeezed{0.7, 2, 0.5};
+  const Vec3 pressure = scaled(in_stretches(elastic_law(gas), squeezed).stress -
+                                   in_stretches(elastic_law(plain), squeezed).stress,
+                               squeezed) /
+                        0.7;
+  EXPECT_LT(norm(pressure - Vec3{-300, -300, -300}), 1e-9);
+}
+
+TEST(Elements, ARelativeModulusActsAsAStifferMaterial) {
+  Random random(11);
+  for (Sample sample : samples()) {
+    const Points x = shaken(sample.rest, random, 0.2);
+    const auto results = [&](double relative_modulus) {
+      sample.relative_moduli.assign(4, relative_modulus);
+      ElasticBody body(sample.mesh(), sample.material);
+      body.begin_step(sample.rest, {}, 0.01);
+      std::vector<ElementMeasures> measures;
+      measure_elements(sample.mesh(), sample.material, x, measures);
+      return std::pair(body.evaluate(x, {}), measures[0].stress);
+    };
+    EXPECT_NEAR(results(7).first / results(1).first, 7, 1e-9);
+    EXPECT_NEAR(results(7).second / results(1).second, 7, 1e-9);
+  }
+}
+
 TEST(Materials, FittedStiffnessIsTheIntegralOfTheStress) {
   const auto expect = [](MaterialModel model, double of_mu, double of_lambda) {
     const ElasticLaw law = elastic_law(material_of(model));

@@ -38,6 +38,7 @@ struct Sample {
   Points rest{{0, 0, 0}, {1, 0.1, 0}, {0.2, 1, 0.1}, {0.1, 0.2, 1}, {1, 1, 1}};
   std::vector<std::array<std::uint32_t, 4>> tetrahedra{{0, 1, 2, 3}, {1, 2, 3, 4}};
   std::vector<std::array<std::uint32_t, 3>> triangles;
+  std::vector<double> relative_moduli;
 
   explicit Sample(MaterialModel model) : material(material_of(model)) {
     if (model != shell && model != mass_spring) return;
@@ -45,15 +46,26 @@ struct Sample {
     tetrahedra.clear();
     triangles = {{0, 1, 2}, {1, 3, 2}, {0, 4, 2}, {0, 5, 1}};
   }
-  [[nodiscard]] ElasticMesh mesh() const { return {rest, tetrahedra, triangles, 0.5}; }
+  [[nodiscard]] ElasticMesh mesh() const {
+    return {rest, tetrahedra, triangles, 0.5, {}, relative_moduli};
+  }
 };
 
-/// Each model alone, with damping and fibres, and each of those solids with volume patches.
+inline Material with_every_curve(Material material) {
+  material.area_curve = {{0.3, -500}, {1, 0}, {1.4, 100}, {2, 900}};
+  material.volume_curve = {{0.2, -4000}, {0.7, -300}, {1, 0}, {1.5, 200}};
+  return material;
+}
+
+/// Each model alone; with damping, fibres and uneven moduli; and each of those solids with volume
+/// patches.
 inline std::vector<Sample> samples() {
   std::vector<Sample> all(solids.begin(), solids.end());
-  all.insert(all.end(), {Sample(shell), Sample(mass_spring)});
+  all.insert(all.end(), {Sample(shell), Sample(mass_spring), Sample(spline)});
+  all.back().material = with_every_curve(all.back().material);
   for (Sample sample : std::vector(all)) {
     sample.material.damping = 0.02;
+    sample.relative_moduli = {0.5, 3, 1, 2};
     if (sample.triangles.empty()) sample.material.fibre = Fibre{{0.6, 0, 0.8}, 3000};
     all.push_back(sample);
   }

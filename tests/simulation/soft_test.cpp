@@ -117,6 +117,18 @@ TEST(Soft, FibresAddTheirStiffnessAlongThemAlone) {
   }
 }
 
+TEST(Soft, ARegionHasItsOwnModulusInEveryMethod) {
+  for (const Method method :
+       {Method::quasi_newton, Method::conjugate_residual, Method::augmented_lagrangian}) {
+    Scene scene = hanging_bar();
+    scene.solver.method = method;
+    scene.bodies[0].regions = {{{-1, -1, 0}, {1, 1, 1}, 3e7}};
+    // The mean drop is the integral of rho g s^2 / E, where s is the length that hangs below.
+    const double drop = 1000 * g * (1.0 / 24 / 3e6 + 7.0 / 24 / 3e7);
+    EXPECT_NEAR(sag(after(scene, 1)) / drop, 1, 0.015) << int(method);
+  }
+}
+
 TEST(Soft, ImplicitEulerIsOfFirstOrderAndBdf2OfSecond) {
   for (const Integrator integrator : {Integrator::implicit_euler, Integrator::bdf2}) {
     const auto sag_with = [&](double time_step) {

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <variant>
 
+#include "dynamics/deformable/elastic_mesh.hpp"
 #include "elasticity/measures.hpp"
 #include "geometry/tessellate.hpp"
 #include "io/recording/deformed.hpp"
@@ -62,8 +63,7 @@ void capture_deformed(const SoftBody& soft, const StateData& state, DeformedBody
   std::transform(velocities.begin(), velocities.end(), body.velocities.begin(), narrowed);
   if (soft.animation) return body.measures.assign(soft.triangles.size(), {});
   std::vector<ElementMeasures> measures;
-  measure_elements({soft.rest, soft.tetrahedra, soft.triangles, soft.thickness}, soft.material,
-                   positions, measures);
+  measure_elements(elastic_mesh(soft), soft.material, positions, measures);
   body.measures.clear();
   for (const ElementMeasures& one : measures) {
     body.measures.push_back({static_cast<float>(one.stress), static_cast<float>(one.strain)});

@@ -180,6 +180,8 @@ template <> inline constexpr auto keys<Material> = std::tuple{
     Key{"stiffening", &Material::stiffening},
     Key{"second_invariant", &Material::second_invariant},
     Key{"curve", &Material::curve},
+    Key{"area_curve", &Material::area_curve},
+    Key{"volume_curve", &Material::volume_curve},
     Key{"strain_limit", &Material::strain_limit},
     Key{"fibre", &Material::fibre}};
 template <> inline constexpr auto words<MaterialModel> =
@@ -222,7 +224,8 @@ template <> inline constexpr auto keys<Body> = std::tuple{
     Key{"until", &Body::until},
     Key{"thickness", &Body::thickness},
     Key{"resolution", &Body::resolution},
-    Key{"pins", &Body::pins}};
+    Key{"pins", &Body::pins},
+    Key{"regions", &Body::regions}};
 template <> inline constexpr auto words<BodyType> =
     word_list("rigid", "fixed", "kinematic", "soft", "cloth");
 template <> inline constexpr auto keys<Pin> = std::tuple{
@@ -234,6 +237,10 @@ template <> inline constexpr auto keys<Pin> = std::tuple{
     Key{"velocity", &Pin::velocity},
     Key{"angular_velocity", &Pin::angular_velocity},
     Key{"body", &Pin::body}};
+template <> inline constexpr auto keys<Region> = std::tuple{
+    Key{"min", &Region::min, KeyRule::required},
+    Key{"max", &Region::max, KeyRule::required},
+    Key{"young", &Region::young, KeyRule::required}};
 
 template <> inline constexpr auto keys<RotationKeys> = std::tuple{
     Key{"axis", &RotationKeys::axis},

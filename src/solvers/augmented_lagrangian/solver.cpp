@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/stopwatch.hpp"
+#include "dynamics/deformable/elastic_mesh.hpp"
 #include "dynamics/deformable/soft_motion.hpp"
 #include "dynamics/free_motion.hpp"
 #include "model/controls.hpp"
@@ -18,10 +19,7 @@ std::vector<ElasticPart> elastic_parts(const Model& model, std::span<const std::
   parts.reserve(model.soft_bodies.size());
   for (const SoftBody& body : model.soft_bodies) {
     if (body.animation) continue;
-    parts.push_back({{body.rest, body.tetrahedra, body.triangles, body.thickness,
-                      pinned.subspan(body.first_vertex, body.rest.size())},
-                     &body.material,
-                     body.first_vertex});
+    parts.push_back({elastic_mesh(body, body.own(pinned)), &body.material, body.first_vertex});
   }
   return parts;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dynamics/deformable/elastic_mesh.hpp"
 #include "dynamics/deformable/soft_motion.hpp"
 #include "exec/reduce.hpp"
 #include "model/controls.hpp"
@@ -19,9 +20,7 @@ constexpr double energy_tolerance = 1e-8;
 std::vector<ElasticPart> parts_of(const Model& model) {
   std::vector<ElasticPart> parts;
   for (const SoftBody& body : model.soft_bodies) {
-    parts.push_back({{body.rest, body.tetrahedra, body.triangles, body.thickness},
-                     &body.material,
-                     body.first_vertex});
+    parts.push_back({elastic_mesh(body), &body.material, body.first_vertex});
   }
   return parts;
 }

@@ -14,7 +14,6 @@ constexpr double epsilon = std::numeric_limits<double>::epsilon();
 constexpr double default_tolerance = 1e-2;
 constexpr double armijo = 0.3;
 constexpr int most_halvings = 40;
-constexpr int chebyshev_delay = 10;
 
 bool is_cloth(const Objective& objective) {
   const MaterialModel model = objective.elastic.law().model;
@@ -154,23 +153,7 @@ void Minimiser::find_direction(int iteration) {
   ascent_ = current_.gradient;
   lbfgs_.apply(ascent_,
                [&](std::span<Vec3> v) { using_newton_ ? newton_->solve(v) : constant_.solve(v); });
-  if (descent_ == Descent::chebyshev) accelerate(iteration);
-}
-
-/// Wang's semi-iteration, as in Algorithm 3 of the paper. The spectral radius is taken from how the
-/// plain iterations before it converged.
-void Minimiser::accelerate(int iteration) {
-  const double decrement = linalg::inner(ascent_, current_.gradient);
-  if (iteration == chebyshev_delay - 1)
-    radius_squared_ = std::min(decrement / last_decrement_, 0.999);
-  last_decrement_ = decrement;
-  if (iteration < chebyshev_delay) return;
-  omega_ = 4 / (4 - radius_squared_ * (iteration == chebyshev_delay ? 2 : omega_));
-  std::vector<Vec3>& back = trial_.gradient;
-  linalg::combine(trial_.x, -1, current_.x, back);
-  if (!(omega_ * decrement + (omega_ - 1) * linalg::inner(back, current_.gradient) > 0)) return;
-  linalg::combine(back, 1, ascent_, back);
-  linalg::combine(ascent_, omega_ - 1, back, ascent_);
+  if (descent_ == Descent::chebyshev) chebyshev_.accelerate(iteration, current_, trial_, ascent_);
 }
 
 bool Minimiser::search_line(Objective& objective, int& trials) {

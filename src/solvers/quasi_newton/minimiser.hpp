@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "solvers/quasi_newton/chebyshev.hpp"
 #include "solvers/quasi_newton/lbfgs.hpp"
 #include "solvers/quasi_newton/matrices.hpp"
 #include "solvers/quasi_newton/objective.hpp"
@@ -37,7 +38,6 @@ class Minimiser {
   [[nodiscard]] bool prepare_matrix(Objective& objective, int iteration);
   [[nodiscard]] bool newton_is_due(const Objective& objective, int iteration);
   void find_direction(int iteration);
-  void accelerate(int iteration);
   [[nodiscard]] bool search_line(Objective& objective, int& trials);
 
   Descent descent_;
@@ -48,6 +48,7 @@ class Minimiser {
   ConstantMatrix constant_;
   std::optional<NewtonMatrix> newton_;
   Lbfgs lbfgs_;
+  Chebyshev chebyshev_;
   Iterate current_;
   Iterate trial_;             ///< After a line search, the iterate before `current_`.
   std::vector<Vec3> ascent_;  ///< The search goes against this.
@@ -55,9 +56,6 @@ class Minimiser {
   double least_speed_ = 0;
   bool using_newton_ = false;
   int factored_at_ = 0;
-  double last_decrement_ = 0;  ///< Chebyshev's state, with the two below.
-  double radius_squared_ = 0;
-  double omega_ = 1;
 };
 
 }  // namespace stiction::quasi_newton
