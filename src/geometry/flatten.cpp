@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
+#include "base/disjoint_sets.hpp"
 #include "geometry/mesh_edges.hpp"
 #include "geometry/polygon.hpp"
 
@@ -23,20 +23,16 @@ struct FlatFace {
 
 /// For each triangle, one that stands for all those that slight folds join it to.
 std::vector<std::uint32_t> face_labels(const TriangleMesh& mesh) {
-  std::vector<std::uint32_t> labels(mesh.triangles.size());
-  std::iota(labels.begin(), labels.end(), 0U);
-  const auto root = [&](std::uint32_t at) {
-    while (labels[at] != at) at = labels[at] = labels[labels[at]];
-    return at;
-  };
+  DisjointSets faces(mesh.triangles.size());
   const auto normal = [&](const HalfEdge& side) {
     return normalized(vector_area(mesh.vertices, mesh.triangles[side.triangle]), {});
   };
   for_each_edge(mesh.triangles, [&](std::span<const HalfEdge> sides) {
     if (sides.size() == 2 && norm(normal(sides[0]) - normal(sides[1])) < widest_fold)
-      labels[root(sides[0].triangle)] = root(sides[1].triangle);
+      faces.merge(sides[0].triangle, sides[1].triangle);
   });
-  for (std::uint32_t at = 0; at < labels.size(); ++at) labels[at] = root(at);
+  std::vector<std::uint32_t> labels(mesh.triangles.size());
+  for (std::uint32_t at = 0; at < labels.size(); ++at) labels[at] = faces.root(at);
   return labels;
 }
 

@@ -23,9 +23,7 @@ void renumber(TriangleMesh& mesh, const std::vector<std::uint32_t>& number) {
   for (IndexTriangle& triangle : mesh.triangles) {
     for (std::uint32_t& corner : triangle) corner = number[corner];
   }
-  std::erase_if(mesh.triangles, [](const IndexTriangle& t) {
-    return t[0] == t[1] || t[1] == t[2] || t[2] == t[0];
-  });
+  std::erase_if(mesh.triangles, repeats_a_corner);
 }
 
 void weld_equal_vertices(TriangleMesh& mesh) {
@@ -37,8 +35,8 @@ void weld_equal_vertices(TriangleMesh& mesh) {
   for (std::uint32_t vertex = 0; vertex < at.size(); ++vertex) {
     std::uint64_t hash = 0;
     for (int axis = 0; axis < 3; ++axis) {
-      hash =
-          mix_bits(hash ^ std::bit_cast<std::uint64_t>(at[vertex][axis] + 0.0));  // -0 becomes 0.
+      const double coordinate = at[vertex][axis] + 0.0;  // -0 becomes 0.
+      hash = mix_bits(hash ^ std::bit_cast<std::uint64_t>(coordinate));
     }
     std::size_t slot = hash % firsts.size();
     while (firsts[slot] != vacant && at[firsts[slot]] != at[vertex])
@@ -137,8 +135,8 @@ std::size_t drop_repeated_triangles(TriangleMesh& mesh, Repeats repeats) {
   };
   std::vector<Entry> entries;
   entries.reserve(mesh.triangles.size());
-  for (IndexTriangle t : mesh.triangles) {
-    std::rotate(t.begin(), std::min_element(t.begin(), t.end()), t.end());
+  for (const IndexTriangle& triangle : mesh.triangles) {
+    const IndexTriangle t = lowest_first(triangle);
     entries.push_back({{t[0], std::min(t[1], t[2]), std::max(t[1], t[2])},
                        static_cast<std::uint32_t>(entries.size()),
                        t[1] < t[2]});

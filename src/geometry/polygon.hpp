@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -10,6 +11,16 @@
 namespace stiction {
 
 using IndexTriangle = std::array<std::uint32_t, 3>;
+
+/// The same triangle, wound the same way, from its lowest corner.
+[[nodiscard]] inline IndexTriangle lowest_first(IndexTriangle corners) {
+  std::rotate(corners.begin(), std::min_element(corners.begin(), corners.end()), corners.end());
+  return corners;
+}
+
+[[nodiscard]] inline bool repeats_a_corner(const IndexTriangle& t) {
+  return t[0] == t[1] || t[1] == t[2] || t[2] == t[0];
+}
 
 [[nodiscard]] Aabb bounds_of(std::span<const Vec3> points);
 

@@ -81,10 +81,6 @@ bool cap_holes(const TriangleMesh& mesh, Holes holes, std::vector<Shell>& shells
 
 /// How many of the given triangles appear in `now` the other way round.
 std::size_t count_turned(std::vector<IndexTriangle> given, std::vector<IndexTriangle> now) {
-  const auto lowest_first = [](IndexTriangle t) {
-    std::rotate(t.begin(), std::min_element(t.begin(), t.end()), t.end());
-    return t;
-  };
   for (IndexTriangle& t : given) t = lowest_first({t[0], t[2], t[1]});
   for (IndexTriangle& t : now) t = lowest_first(t);
   for (std::vector<IndexTriangle>* list : {&given, &now})

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
+#include "base/disjoint_sets.hpp"
 #include "exec/large_buffers.hpp"
 #include "geometry/mesh_edges.hpp"
 #include "geometry/solid_mesh.hpp"
@@ -144,26 +144,21 @@ std::vector<Shell> split_into_shells(const TriangleMesh& mesh) {
   if (patches.size() < 2) return patches;
 
   // Patches that are open along the same edge belong together, as where two solids share a face.
-  std::vector<std::pair<std::uint64_t, std::size_t>> borders;
-  for (std::size_t patch = 0; patch < patches.size(); ++patch) {
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> borders;
+  for (std::uint32_t patch = 0; patch < patches.size(); ++patch) {
     for (const HalfEdge& side : unmatched_sides(patches[patch])) {
       borders.emplace_back(side.key(), patch);
     }
   }
   std::sort(borders.begin(), borders.end());
-  std::vector<std::size_t> parent(patches.size());
-  std::iota(parent.begin(), parent.end(), std::size_t{0});
-  const auto root = [&](std::size_t patch) {
-    while (parent[patch] != patch) patch = parent[patch] = parent[parent[patch]];
-    return patch;
-  };
+  DisjointSets joined(patches.size());
   for (std::size_t i = 1; i < borders.size(); ++i) {
     if (borders[i].first != borders[i - 1].first) continue;
-    parent[root(borders[i].second)] = root(borders[i - 1].second);
+    joined.merge(borders[i].second, borders[i - 1].second);
   }
-  for (std::size_t patch = 0; patch < patches.size(); ++patch) {
-    if (root(patch) == patch) continue;
-    Shell& shell = patches[root(patch)];
+  for (std::uint32_t patch = 0; patch < patches.size(); ++patch) {
+    if (joined.root(patch) == patch) continue;
+    Shell& shell = patches[joined.root(patch)];
     shell.insert(shell.end(), patches[patch].begin(), patches[patch].end());
     patches[patch].clear();
   }

@@ -22,7 +22,7 @@ void for_each_face(std::span<const IndexTetrahedron> tetrahedra, const Visit& vi
   for (std::uint32_t t = 0; t < tetrahedra.size(); ++t) {
     const auto [a, b, c, d] = tetrahedra[t];
     for (IndexTriangle side : {IndexTriangle{a, c, b}, {a, b, d}, {a, d, c}, {b, c, d}}) {
-      std::rotate(side.begin(), std::min_element(side.begin(), side.end()), side.end());
+      side = lowest_first(side);
       const bool reversed = side[1] > side[2];
       if (reversed) std::swap(side[1], side[2]);
       sides.push_back({side, reversed, t});

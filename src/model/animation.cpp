@@ -119,9 +119,7 @@ SoftBody shape_animated_body(const Item& item, const Body& body, const Scene& sc
   check_animation(item, body, mesh);
   const Triangles& given = *mesh.triangles;
   TriangleMesh surface{scaled_vertices(item, mesh, given.vertices, given.faces), given.faces};
-  std::erase_if(surface.triangles, [](const IndexTriangle& t) {
-    return t[0] == t[1] || t[1] == t[2] || t[2] == t[0];
-  });
+  std::erase_if(surface.triangles, repeats_a_corner);
   const auto has_area = [&](const IndexTriangle& t) {
     return norm(vector_area(surface.vertices, t)) > 0;
   };

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
+#include "base/disjoint_sets.hpp"
 #include "geometry/mass.hpp"
 #include "geometry/regular_grids.hpp"
 #include "geometry/shells.hpp"
@@ -64,21 +64,15 @@ double share_without_overlaps(const SurfaceProbe& surface) {
 
 /// Drops the crumbs that thin parts leave. Returns how many pieces, joined by faces, remain.
 std::size_t drop_crumbs(TetMesh& mesh) {
-  std::vector<std::uint32_t> parent(mesh.tetrahedra.size());
-  std::iota(parent.begin(), parent.end(), 0);
-  const auto root = [&](std::uint32_t t) {
-    while (parent[t] != t) t = parent[t] = parent[parent[t]];
-    return t;
-  };
-  for (const auto& [a, b] : survey_faces(mesh.tetrahedra).neighbours) parent[root(a)] = root(b);
-  std::vector<std::size_t> sizes(parent.size());
-  for (std::uint32_t t = 0; t < parent.size(); ++t) ++sizes[root(t)];
-  const auto stays = [&](std::size_t size) {
-    return size > std::min<std::size_t>(48, parent.size() / 50);
-  };
+  const std::size_t count = mesh.tetrahedra.size();
+  DisjointSets pieces(count);
+  for (const auto& [a, b] : survey_faces(mesh.tetrahedra).neighbours) pieces.merge(a, b);
+  std::vector<std::size_t> sizes(count);
+  for (std::uint32_t t = 0; t < count; ++t) ++sizes[pieces.root(t)];
+  const auto stays = [&](std::size_t size) { return size > std::min<std::size_t>(48, count / 50); };
   std::vector<IndexTetrahedron> kept;
-  for (std::uint32_t t = 0; t < parent.size(); ++t) {
-    if (stays(sizes[root(t)])) kept.push_back(mesh.tetrahedra[t]);
+  for (std::uint32_t t = 0; t < count; ++t) {
+    if (stays(sizes[pieces.root(t)])) kept.push_back(mesh.tetrahedra[t]);
   }
   mesh.tetrahedra = std::move(kept);
   drop_unused_vertices(mesh);
