@@ -10,6 +10,7 @@
 #include "geometry/shells.hpp"
 #include "math/single.hpp"
 #include "model/item.hpp"
+#include "model/meshing/surface_probe.hpp"
 #include "model/meshing/tet_repair.hpp"
 #include "model/population.hpp"
 
@@ -173,13 +174,7 @@ void tie_pins(Model& model) {
     for (PinModel& pin : body.pins) {
       const SoftBody* leader = pin.body ? find_soft_body(model, *pin.body) : nullptr;
       if (leader == nullptr) continue;
-      std::vector<Aabb> boxes(leader->triangles.size());
-      for (std::size_t face = 0; face < boxes.size(); ++face) {
-        for (const std::uint32_t at : leader->triangles[face])
-          boxes[face].include(leader->rest[at]);
-      }
-      Bvh tree;
-      tree.build(boxes);
+      const Bvh tree = tree_of_cells(leader->rest, leader->triangles);
       const double reach = 1e-3 * largest(bounds_of(leader->rest).size());
       for (const std::uint32_t vertex : pin.vertices) {
         pin.ties.push_back(nearest_tie(body.rest[vertex], *leader, tree, reach));

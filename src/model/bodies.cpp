@@ -14,7 +14,6 @@
 #include "model/shape_library.hpp"
 #include "model/size_law.hpp"
 #include "model/soft_bodies.hpp"
-#include "model/spelling.hpp"
 #include "model/timeline.hpp"
 
 namespace stiction {
@@ -208,7 +207,7 @@ void build_bodies(const Scene& scene, World& world) {
   std::size_t count = 0;
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
     const Body& body = scene.bodies[i];
-    const Item item(body.origin, "bodies", i, body.name);
+    const Item item = body_item(scene, i);
     BodyKind& kind = model.kinds.emplace_back(build_kind(item, body, materials[i], shapes));
     kind.name = name_or_default(item, body.name, "body", i);
     warn_of_motion(item, kind, model);

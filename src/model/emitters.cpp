@@ -35,14 +35,12 @@ class Surroundings {
     }
     for (const SoftBody& soft : model.soft_bodies) {
       const std::span<const Vec3> points = soft.own(state.vertex_positions);
-      const auto add_element = [&](const auto& corners) {
+      soft.for_each_element([&](const auto& corners) {
         Aabb box;
         for (const std::uint32_t corner : corners) box.include(points[corner]);
         box = box.grown(soft.thickness / 2);
         if (box.overlaps(region)) elements_.push_back(box);
-      };
-      std::for_each(soft.tetrahedra.begin(), soft.tetrahedra.end(), add_element);
-      if (soft.is_cloth()) std::for_each(soft.triangles.begin(), soft.triangles.end(), add_element);
+      });
     }
   }
 

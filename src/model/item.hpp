@@ -8,6 +8,7 @@
 
 #include "base/errors.hpp"
 #include "math/quat.hpp"
+#include "stiction/scene.hpp"
 #include "stiction/types.hpp"
 
 namespace stiction {
@@ -43,6 +44,10 @@ class Item {
  private:
   std::string prefix_;
 };
+
+[[nodiscard]] inline Item body_item(const Scene& scene, std::size_t index) {
+  return {scene.bodies[index].origin, "bodies", index, scene.bodies[index].name};
+}
 
 /// The item's name, or `stem` and its index if it has none.
 [[nodiscard]] std::string name_or_default(const Item& item, const std::string& name,

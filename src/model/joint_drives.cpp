@@ -76,9 +76,7 @@ JointTerm build_term(const Item& item, const TendonTerm& term, const JointNumber
                      const Model& model) {
   const auto found = numbers.find(term.joint);
   if (found == numbers.end()) {
-    std::vector<std::string> known;
-    for (const auto& entry : numbers) known.push_back(entry.first);
-    item.refuse("unknown joint {}. {}", quoted_text(term.joint), suggest(term.joint, known));
+    item.refuse("unknown joint {}. {}", quoted_text(term.joint), suggest(term.joint, numbers));
   }
   const JointType type = model.joints[found->second].type;
   if (type != JointType::hinge && type != JointType::slider && type != JointType::distance) {

@@ -103,12 +103,12 @@ void join_bodies(const Item& item, const Joint& joint, const BodyFinder& bodies,
 }
 
 void build_exclusions(const Scene& scene, const BodyFinder& bodies, Model& model) {
-  constexpr std::size_t most_bodies = 3000;  // The pairs grow with the square.
+  constexpr std::size_t most_named = 3000;  // The pairs grow with the square.
   for (std::size_t index = 0; index < scene.exclusions.size(); ++index) {
     const Exclusion& exclusion = scene.exclusions[index];
     const Item item(exclusion.origin, "exclusions", index, "");
-    if (exclusion.bodies.size() < 2 || exclusion.bodies.size() > most_bodies)
-      item.refuse("`bodies` must name from 2 to {} bodies.", most_bodies);
+    if (exclusion.bodies.size() < 2 || exclusion.bodies.size() > most_named)
+      item.refuse("`bodies` must name from 2 to {} bodies.", most_named);
     std::vector<std::uint32_t> ids;
     for (const std::string& name : exclusion.bodies) {
       const std::uint32_t id = bodies.find(item, name).id;

@@ -6,6 +6,7 @@
 
 #include "collision/round_pieces.hpp"
 #include "model/item.hpp"
+#include "model/method_choice.hpp"
 #include "model/soft_materials.hpp"
 #include "model/spelling.hpp"
 
@@ -38,10 +39,9 @@ void check_coefficients(const Item& item, const Coefficients& given, const Scene
 
 void check_known(const Item& item, const Scene& scene, const std::string& name) {
   if (scene.materials.contains(name)) return;
-  std::vector<std::string> known;
-  for (const auto& entry : scene.materials) known.push_back(entry.first);
-  item.refuse("unknown material {}. {}", quoted_text(name),
-              known.empty() ? "Define it under `materials`." : suggest(name, known));
+  item.refuse(
+      "unknown material {}. {}", quoted_text(name),
+      scene.materials.empty() ? "Define it under `materials`." : suggest(name, scene.materials));
 }
 
 std::map<Names, const MaterialPair*> check_pairs(const Scene& scene) {
@@ -81,8 +81,8 @@ void check_axes(const Scene& scene) {
                   [](const auto& entry) { return entry.second.friction_across; });
   for (std::size_t i = 0; i < scene.bodies.size() && !anisotropic; ++i) {
     if (!scene.bodies[i].friction_axis) continue;
-    Item(scene.bodies[i].origin, "bodies", i, scene.bodies[i].name)
-        .refuse("`friction_axis` does nothing until a material or a pair has `friction_across`.");
+    body_item(scene, i).refuse(
+        "`friction_axis` does nothing until a material or a pair has `friction_across`.");
   }
 }
 
@@ -112,7 +112,7 @@ std::vector<BodyMaterial> build_materials(const Scene& scene, Model& model) {
   for (const Body& body : scene.bodies) {
     const auto [number, fresh] = numbers.try_emplace(body.material, used.size());
     if (fresh) {
-      const Item item(body.origin, "bodies", of_bodies.size(), body.name);
+      const Item item = body_item(scene, of_bodies.size());
       if (!body.material.empty()) check_known(item, scene, body.material);
       if (used.size() == most_materials) {
         item.refuse("bodies can use at most {} materials. Share them, and set `mass` on each body.",
@@ -153,12 +153,7 @@ void check_cohesion(const Scene& scene, const Model& model) {
   // one.
   std::vector<std::vector<std::size_t>> angular(model.material_count);
   const auto moves = [&](std::size_t kind) { return model.kinds[kind].type == BodyType::rigid; };
-  const auto item = [&](std::size_t kind) {
-    return Item(scene.bodies[kind].origin, "bodies", kind, scene.bodies[kind].name);
-  };
-  const Method method = model.solver.method;
-  const bool sweeps =
-      method == Method::automatic || method == Method::cone || method == Method::prox;
+  const bool sweeps = is_rigid_method(model.solver.method);
   for (std::size_t index = 0; index < model.kinds.size(); ++index) {
     const BodyKind& kind = model.kinds[index];
     if (!kind.collide || (sweeps && is_made_of_spheres(model.colliders[kind.shape]))) continue;
@@ -170,13 +165,13 @@ void check_cohesion(const Scene& scene, const Model& model) {
     if (model.laws[law].cohesion == 0) continue;
     for (const std::size_t a : angular[law / model.material_count]) {
       if (!sweeps) {
-        item(a).refuse(
+        body_item(scene, a).refuse(
             "`cohesion` is for scenes of rigid bodies alone, under `method: auto`, `cone` or "
             "`prox`. Remove it.");
       }
       for (const std::size_t b : angular[law % model.material_count]) {
         if (!moves(a) || (a == b && !model.kinds[a].copied)) continue;
-        item(a).refuse(
+        body_item(scene, a).refuse(
             "`cohesion` needs a sphere or a clump on one side of a contact, and neither this body "
             "nor {} is one. Set `cohesion: 0` for their materials under `pairs`.",
             a == b ? "its copy" : quoted_text(model.kinds[b].name));

@@ -12,10 +12,13 @@ namespace {
 
 std::optional<Item> first_body(const Scene& scene, bool (*has_type)(BodyType)) {
   for (std::size_t index = 0; index < scene.bodies.size(); ++index) {
-    const Body& body = scene.bodies[index];
-    if (has_type(body.type)) return Item(body.origin, "bodies", index, body.name);
+    if (has_type(scene.bodies[index].type)) return body_item(scene, index);
   }
   return std::nullopt;
+}
+
+Item solver_item(const Scene& scene) {
+  return {scene.solver.origin.empty() ? scene.origin : scene.solver.origin, "solver"};
 }
 
 bool is_rigid(BodyType type) { return type == BodyType::rigid; }
@@ -35,10 +38,9 @@ const char* lagrangian_key(const Scene& scene) {
 
 void check_quasi_newton(const Scene& scene) {
   if (!first_body(scene, deforms)) {
-    Item(scene.solver.origin.empty() ? scene.origin : scene.solver.origin, "solver")
-        .refuse(
-            "method `quasi_newton` is for soft bodies and cloth, and there are none. Use "
-            "`method: prox`, `cone` or `auto`.");
+    solver_item(scene).refuse(
+        "method `quasi_newton` is for soft bodies and cloth, and there are none. Use "
+        "`method: prox`, `cone` or `auto`.");
   }
   if (const std::optional<Item> rigid = first_body(scene, is_rigid)) {
     rigid->refuse(
@@ -66,8 +68,8 @@ Method choose_method(const Scene& scene) {
   if (const char* key = lagrangian_key(scene)) {
     if (method == Method::automatic || method == Method::augmented_lagrangian)
       return Method::augmented_lagrangian;
-    Item(scene.solver.origin.empty() ? scene.origin : scene.solver.origin, "solver")
-        .refuse("this method has no `{}`. Use `method: augmented_lagrangian`, or `auto`.", key);
+    solver_item(scene).refuse(
+        "this method has no `{}`. Use `method: augmented_lagrangian`, or `auto`.", key);
   }
   if (method == Method::quasi_newton) check_quasi_newton(scene);
   const std::optional<Item> soft = first_body(scene, deforms);

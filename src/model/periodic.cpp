@@ -6,6 +6,7 @@
 #include "collision/pieces.hpp"
 #include "exec/parallel.hpp"
 #include "model/item.hpp"
+#include "model/method_choice.hpp"
 #include "model/population.hpp"
 #include "model/size_law.hpp"
 #include "model/spelling.hpp"
@@ -40,7 +41,7 @@ void set_period(const Item& item, const Periodic& periodic, Model& model) {
 }
 
 void check_scene(const Item& item, const Scene& scene, Method method) {
-  if (method != Method::automatic && method != Method::cone && method != Method::prox) {
+  if (!is_rigid_method(method)) {
     item.refuse(
         "periodic sides are for rigid bodies alone, under `method: auto`, `cone` or `prox`. Use "
         "walls instead.");

@@ -6,12 +6,8 @@ namespace stiction {
 namespace {
 
 Vec3 element_centroid(const SoftBody& soft, std::size_t element) {
-  using Corners = std::span<const std::uint32_t>;
-  const Corners corners =
-      soft.is_cloth() ? Corners(soft.triangles[element]) : Corners(soft.tetrahedra[element]);
-  Vec3 sum;
-  for (const std::uint32_t corner : corners) sum += soft.rest[corner];
-  return sum / static_cast<double>(corners.size());
+  return soft.is_cloth() ? centroid_of(soft.rest, soft.triangles[element])
+                         : centroid_of(soft.rest, soft.tetrahedra[element]);
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "model/bodies.hpp"
+#include "model/item.hpp"
 #include "model/motion.hpp"
 #include "model/spelling.hpp"
 
@@ -33,11 +33,8 @@ std::size_t base_of(const Scene& scene, std::size_t index,
   }
   const auto found = indices.find(body.relative_to);
   if (found == indices.end()) {
-    std::vector<std::string> known;
-    known.reserve(indices.size());
-    for (const auto& entry : indices) known.push_back(entry.first);
     item.refuse("`relative_to` names the unknown body {}. {}", quoted_text(body.relative_to),
-                suggest(body.relative_to, known));
+                suggest(body.relative_to, indices));
   }
   if (scene.bodies[found->second].copies) {
     item.refuse("`relative_to` needs one body, but {} has `copies`.",

@@ -6,7 +6,6 @@
 #include "geometry/mesh_cleanup.hpp"
 #include "geometry/tessellate.hpp"
 #include "model/animation.hpp"
-#include "model/bodies.hpp"
 #include "model/meshing/mesher.hpp"
 #include "model/near_vertices.hpp"
 #include "model/population.hpp"

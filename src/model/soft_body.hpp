@@ -72,6 +72,14 @@ struct SoftBody {
   [[nodiscard]] std::size_t element_count() const {
     return is_cloth() ? triangles.size() : tetrahedra.size();
   }
+  /// Calls visit(corners) for each tetrahedron, or each triangle of a cloth.
+  template <class Visit>
+  void for_each_element(const Visit& visit) const {
+    if (is_cloth()) {
+      for (const IndexTriangle& corners : triangles) visit(corners);
+    }
+    for (const IndexTetrahedron& corners : tetrahedra) visit(corners);
+  }
   /// This body's part of one of the state's arrays.
   template <class Values>
   [[nodiscard]] auto own(Values& all) const {

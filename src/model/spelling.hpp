@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,6 +16,16 @@ namespace stiction {
 /// A sentence for the end of a message about an unknown word: the nearest known word if one is
 /// near, and otherwise the choices.
 [[nodiscard]] std::string suggest(std::string_view word, const std::vector<std::string>& known);
+
+/// The same among a map's keys.
+template <class Value>
+[[nodiscard]] std::string suggest(std::string_view word,
+                                  const std::map<std::string, Value>& known) {
+  std::vector<std::string> words;
+  words.reserve(known.size());
+  for (const auto& entry : known) words.push_back(entry.first);
+  return suggest(word, words);
+}
 
 /// Text from the user in double quotes, cut short and with control characters escaped.
 [[nodiscard]] std::string quoted_text(std::string_view text);

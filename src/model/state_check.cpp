@@ -65,8 +65,7 @@ void check_bodies(const Model& model, const StateData& state) {
         tag.id >= least_id && tag.kind < model.kinds.size() && tag.scale > 0 && is_sound(tag.scale),
         "bodies");
     least_id = std::uint64_t{tag.id} + 1;
-    const BodyType type = model.kinds[tag.kind].type;
-    if (type != BodyType::soft && type != BodyType::cloth) continue;
+    if (!deforms(model.kinds[tag.kind].type)) continue;
     require_sound(deforming < model.soft_bodies.size() &&
                       model.soft_bodies[deforming].id == tag.id &&
                       model.soft_bodies[deforming].kind == tag.kind,

@@ -30,10 +30,8 @@ template <class Value>
 const Value& named(const Item& item, const std::map<std::string, Value>& things,
                    std::string_view what, const std::string& name) {
   if (const auto found = things.find(name); found != things.end()) return found->second;
-  std::vector<std::string> known;
-  for (const auto& entry : things) known.push_back(entry.first);
   item.refuse("unknown {} {}. {}", what, quoted_text(name),
-              known.empty() ? "The file has none." : suggest(name, known));
+              things.empty() ? "The file has none." : suggest(name, things));
 }
 
 /// The files that a robot names. Names are as the scene would write them.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "io/run/capture.hpp"
+#include "model/population.hpp"
 
 namespace stiction {
 namespace {
@@ -11,9 +12,7 @@ namespace {
 class NearestVertex {
  public:
   explicit NearestVertex(std::span<const Vec3> points) : points_(points), order_(points.size()) {
-    Aabb box;
-    for (const Vec3& point : points) box.include(point);
-    axis_ = largest_axis(box.size());
+    axis_ = largest_axis(bounds_of(points).size());
     std::iota(order_.begin(), order_.end(), 0);
     std::sort(order_.begin(), order_.end(), [&](std::uint32_t a, std::uint32_t b) {
       return points[a][axis_] < points[b][axis_];
@@ -86,9 +85,8 @@ class SlipGauge {
   [[nodiscard]] Twist motion_near(std::uint32_t body, const Vec3& point) const {
     const BodyTag& tag = state_.tags[body];
     if (!deforms(model_.kinds[tag.kind].type)) return state_.velocities[body];
-    const auto soft = std::partition_point(model_.soft_bodies.begin(), model_.soft_bodies.end(),
-                                           [&](const SoftBody& one) { return one.id < tag.id; });
-    const std::uint32_t vertex = searches_[soft - model_.soft_bodies.begin()].to(point);
+    const SoftBody* soft = find_soft_body(model_, tag.id);
+    const std::uint32_t vertex = searches_[soft - model_.soft_bodies.data()].to(point);
     return {soft->own(state_.vertex_velocities)[vertex], {}};
   }
 

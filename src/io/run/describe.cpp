@@ -133,7 +133,6 @@ std::string bodies_table(const Model& model, const StateData& state) {
 }
 
 std::string joints_table(const Scene& scene) {
-  constexpr std::array types{"ball", "hinge", "slider", "weld", "distance", "tendon"};
   std::vector<Cells> rows{{"joint", "type", "bodies", "limits", "motor"}};
   for (const Joint& joint : scene.joints) {
     const std::string limits =
@@ -150,8 +149,9 @@ std::string joints_table(const Scene& scene) {
     std::string joined = joint.terms.empty() ? joint.bodies[0] + ", " + joint.bodies[1] : "";
     for (const TendonTerm& term : joint.terms)
       joined += fmt::format("{}{:+g} {}", joined.empty() ? "" : " ", term.ratio, term.joint);
-    rows.push_back(
-        {joint.name, types.at(static_cast<std::size_t>(joint.type)), joined, limits, motor});
+    rows.push_back({joint.name,
+                    std::string(words<JointType>.at(static_cast<std::size_t>(joint.type))), joined,
+                    limits, motor});
   }
   return aligned(rows);
 }

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <vector>
 
 #include "base/errors.hpp"
+#include "io/scene/keys.hpp"
 #include "simulation/internals.hpp"
 #include "simulation/pair_forces.hpp"
 
@@ -136,10 +136,8 @@ std::int64_t planned_steps(const Scene& scene) {
   return static_cast<std::int64_t>(steps);
 }
 
-const char* method_name(Method method) {
-  constexpr std::array names{
-      "auto", "cone", "prox", "quasi_newton", "conjugate_residual", "augmented_lagrangian"};
-  return names.at(static_cast<std::size_t>(method));
+std::string_view method_name(Method method) {
+  return words<Method>.at(static_cast<std::size_t>(method));
 }
 
 void RunTotals::add(const Simulation& simulation, const StepReport& report) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 #include "stiction/run.hpp"
 #include "stiction/simulation.hpp"
@@ -13,7 +14,7 @@ namespace stiction {
 /// The duration over the time step, rounded.
 [[nodiscard]] std::int64_t planned_steps(const Scene& scene);
 
-[[nodiscard]] const char* method_name(Method method);
+[[nodiscard]] std::string_view method_name(Method method);
 
 struct RunTotals : RunProgress {
   double setup_seconds = 0;  ///< Building the simulation, which the total leaves out.

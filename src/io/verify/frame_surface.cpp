@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/population.hpp"
+
 namespace stiction {
 namespace {
 
@@ -19,13 +21,9 @@ std::vector<IndexTriangle> own_triangles(const RecordedShape& shape) {
 }
 
 std::span<const std::uint32_t> leaders_of(const VerifiedScene& scene, const PlacedBody& body) {
-  const std::vector<SoftBody>& all = scene.model.soft_bodies;
-  const auto index = static_cast<std::size_t>(
-      std::partition_point(all.begin(), all.end(),
-                           [&](const SoftBody& soft) { return soft.id < body.tag.id; }) -
-      all.begin());
-  if (index == all.size() || scene.leaders[index].size() != body.vertices.size()) return {};
-  return scene.leaders[index];
+  const SoftBody* soft = find_soft_body(scene.model, body.tag.id);
+  if (soft == nullptr || soft->rest.size() != body.vertices.size()) return {};
+  return scene.leaders[soft - scene.model.soft_bodies.data()];
 }
 
 PlacedBody place_body(const VerifiedScene& scene, const RecordedFrame& frame, std::size_t index) {

@@ -13,10 +13,8 @@ constexpr int full_bits = 24;
 constexpr int full_vector_bits = 36;
 
 double half_width(const RecordedShape& shape) {
-  Aabb box;
-  for (const Vec3& vertex : shape.mesh.vertices) box.include(vertex);
   if (shape.mesh.vertices.empty()) return infinity;
-  const Vec3 size = box.size();
+  const Vec3 size = bounds_of(shape.mesh.vertices).size();
   return std::max(std::min({size.x, size.y, size.z}), largest(size) / 16) / 2;
 }
 

@@ -37,14 +37,12 @@ Shape soft_elements(const std::map<std::uint32_t, SoftBody>& shaped, const World
     if (found == shaped.end()) continue;
     const SoftBody& soft = found->second;
     const Pose frame = world.state.poses[body] * Pose{-world.model.kinds[found->first].center, {}};
-    const auto add = [&](const auto& corners) {
+    soft.for_each_element([&](const auto& corners) {
       Aabb box;
       for (const std::uint32_t corner : corners) box.include(frame * soft.rest[corner]);
       box = box.grown(soft.thickness / 2 + 1e-3 * largest(box.size()));
       boxes.parts.push_back({Box{box.size() * 0.5}, {box.center(), {}}});
-    };
-    std::for_each(soft.tetrahedra.begin(), soft.tetrahedra.end(), add);
-    if (soft.is_cloth()) std::for_each(soft.triangles.begin(), soft.triangles.end(), add);
+    });
   }
   return boxes;
 }
@@ -198,7 +196,7 @@ void place_fills(const Scene& scene, ShapeLibrary& shapes,
     const Body& body = scene.bodies[kind];
     const Fill* fill = body.copies ? std::get_if<Fill>(&*body.copies) : nullptr;
     if (fill == nullptr) continue;
-    const Item item(body.origin, "bodies", kind, body.name);
+    const Item item = body_item(scene, kind);
     if (!mass_properties(world.model.shapes[world.model.kinds[kind].shape])) {
       item.refuse("`fill` needs a solid `shape`, not a plane or a sheet.");
     }
