@@ -4,9 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "collision/round_pieces.hpp"
 #include "model/item.hpp"
-#include "model/method_choice.hpp"
 #include "model/soft_materials.hpp"
 #include "model/spelling.hpp"
 
@@ -16,6 +14,7 @@ namespace {
 constexpr std::size_t most_materials = 2000;  // The table of laws grows with the square.
 
 using Names = std::pair<std::string, std::string>;
+using UsedMaterials = std::vector<std::pair<std::string, const Material*>>;
 
 Item item_of(const std::string& name, const Material& material) {
   return {material.origin, "material " + quoted_text(name)};
@@ -86,9 +85,7 @@ void check_axes(const Scene& scene) {
   }
 }
 
-}  // namespace
-
-std::vector<BodyMaterial> build_materials(const Scene& scene, Model& model) {
+void check_materials(const Scene& scene, std::vector<std::string>& warnings) {
   for (const auto& [name, material] : scene.materials) {
     const Item item = item_of(name, material);
     if (name.empty()) item.refuse("a material needs a name.");
@@ -98,32 +95,14 @@ std::vector<BodyMaterial> build_materials(const Scene& scene, Model& model) {
     if (has_elasticity(material) &&
         std::none_of(scene.bodies.begin(), scene.bodies.end(),
                      [](const Body& body) { return deforms(body.type); })) {
-      model.warnings.push_back(item.say(
+      warnings.push_back(item.say(
           "elastic keys such as `young` have no effect on rigid bodies. Add `type: soft` to one."));
     }
   }
-  const std::map<Names, const MaterialPair*> pairs = check_pairs(scene);
-  check_axes(scene);
+}
 
-  static const Material standard;
-  std::map<std::string, std::uint32_t> numbers;
-  std::vector<std::pair<std::string, const Material*>> used;
-  std::vector<BodyMaterial> of_bodies;
-  for (const Body& body : scene.bodies) {
-    const auto [number, fresh] = numbers.try_emplace(body.material, used.size());
-    if (fresh) {
-      const Item item = body_item(scene, of_bodies.size());
-      if (!body.material.empty()) check_known(item, scene, body.material);
-      if (used.size() == most_materials) {
-        item.refuse("bodies can use at most {} materials. Share them, and set `mass` on each body.",
-                    most_materials);
-      }
-      used.emplace_back(body.material,
-                        body.material.empty() ? &standard : &scene.materials.at(body.material));
-    }
-    of_bodies.push_back({number->second, used[number->second].second});
-  }
-
+void build_laws(const Scene& scene, const UsedMaterials& used,
+                const std::map<Names, const MaterialPair*>& pairs, Model& model) {
   const MaterialPair no_pair;
   model.material_count = static_cast<std::uint32_t>(used.size());
   for (const auto& [name, material] : used) {
@@ -145,39 +124,36 @@ std::vector<BodyMaterial> build_materials(const Scene& scene, Model& model) {
       }
     }
   }
-  return of_bodies;
 }
 
-void check_cohesion(const Scene& scene, const Model& model) {
-  // For each material, up to two kinds that are not made of spheres: a rigid one first, if there is
-  // one.
-  std::vector<std::vector<std::size_t>> angular(model.material_count);
-  const auto moves = [&](std::size_t kind) { return model.kinds[kind].type == BodyType::rigid; };
-  const bool sweeps = is_rigid_method(model.solver.method);
-  for (std::size_t index = 0; index < model.kinds.size(); ++index) {
-    const BodyKind& kind = model.kinds[index];
-    if (!kind.collide || (sweeps && is_made_of_spheres(model.colliders[kind.shape]))) continue;
-    std::vector<std::size_t>& kinds = angular[kind.material];
-    kinds.insert(moves(index) ? kinds.begin() : kinds.end(), index);
-    if (kinds.size() > 2) kinds.pop_back();
-  }
-  for (std::size_t law = 0; law < model.laws.size(); ++law) {
-    if (model.laws[law].cohesion == 0) continue;
-    for (const std::size_t a : angular[law / model.material_count]) {
-      if (!sweeps) {
-        body_item(scene, a).refuse(
-            "`cohesion` is for scenes of rigid bodies alone, under `method: auto`, `cone` or "
-            "`prox`. Remove it.");
+}  // namespace
+
+std::vector<BodyMaterial> build_materials(const Scene& scene, Model& model) {
+  check_materials(scene, model.warnings);
+  const std::map<Names, const MaterialPair*> pairs = check_pairs(scene);
+  check_axes(scene);
+
+  static const Material standard;
+  std::map<std::string, std::uint32_t> numbers;
+  UsedMaterials used;
+  std::vector<BodyMaterial> of_bodies;
+  for (const Body& body : scene.bodies) {
+    const auto [number, fresh] = numbers.try_emplace(body.material, used.size());
+    if (fresh) {
+      const Item item = body_item(scene, of_bodies.size());
+      if (!body.material.empty()) check_known(item, scene, body.material);
+      if (used.size() == most_materials) {
+        item.refuse("bodies can use at most {} materials. Share them, and set `mass` on each body.",
+                    most_materials);
       }
-      for (const std::size_t b : angular[law % model.material_count]) {
-        if (!moves(a) || (a == b && !model.kinds[a].copied)) continue;
-        body_item(scene, a).refuse(
-            "`cohesion` needs a sphere or a clump on one side of a contact, and neither this body "
-            "nor {} is one. Set `cohesion: 0` for their materials under `pairs`.",
-            a == b ? "its copy" : quoted_text(model.kinds[b].name));
-      }
+      used.emplace_back(body.material,
+                        body.material.empty() ? &standard : &scene.materials.at(body.material));
     }
+    of_bodies.push_back({number->second, used[number->second].second});
   }
+
+  build_laws(scene, used, pairs, model);
+  return of_bodies;
 }
 
 }  // namespace stiction

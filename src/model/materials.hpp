@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "model/item.hpp"
 #include "model/model.hpp"
 
 namespace stiction {
@@ -15,8 +14,5 @@ struct BodyMaterial {
 
 /// Fills the model's contact laws, for the materials that bodies use. Returns each body's material.
 [[nodiscard]] std::vector<BodyMaterial> build_materials(const Scene& scene, Model& model);
-
-/// Refuses cohesion under a method, or between two shapes, that cannot have it.
-void check_cohesion(const Scene& scene, const Model& model);
 
 }  // namespace stiction
