@@ -9,9 +9,9 @@
 #include "geometry/mesh_edges.hpp"
 #include "geometry/shells.hpp"
 #include "math/single.hpp"
+#include "model/given_mesh.hpp"
 #include "model/item.hpp"
 #include "model/meshing/surface_probe.hpp"
-#include "model/meshing/tet_repair.hpp"
 #include "model/population.hpp"
 
 namespace stiction {

@@ -1,12 +1,12 @@
 #include "model/shape_library.hpp"
 
-#include <algorithm>
 #include <functional>
 #include <span>
 
 #include "geometry/clump.hpp"
 #include "geometry/convex_hull.hpp"
 #include "geometry/regular_grids.hpp"
+#include "model/given_mesh.hpp"
 #include "model/meshing/mesher.hpp"
 
 namespace stiction {
@@ -14,72 +14,13 @@ namespace {
 
 constexpr std::size_t most_in_a_clump = 1000;
 
-template <class Value>
-void append_bytes(std::string& key, const Value& value) {
-  for (const std::byte byte : std::as_bytes(std::span(&value, 1))) {
-    key.push_back(static_cast<char>(byte));
-  }
-}
-
-TriangleMesh scaled_mesh(const Item& body, const shapes::Mesh& mesh) {
-  if (!mesh.triangles || mesh.triangles->faces.empty()) {
-    body.refuse("{} has no triangles.", file_of(mesh));
-  }
-  const Triangles& given = *mesh.triangles;
-  TriangleMesh result{scaled_vertices(body, mesh, given.vertices, given.faces), given.faces};
-  if (mesh.scale[0] * mesh.scale[1] * mesh.scale[2] < 0) {
-    for (IndexTriangle& triangle : result.triangles) std::swap(triangle[1], triangle[2]);
-  }
-  return result;
-}
-
-std::string key_of(const shapes::Mesh& mesh) {
-  std::string key;
-  append_bytes(key, static_cast<const void*>(mesh.triangles.get()));
-  append_bytes(key, static_cast<const void*>(mesh.tetrahedra.get()));
-  append_bytes(key, mesh.scale);
-  append_bytes(key, mesh.up);
-  return key;
-}
-
-bool needs_volume(BodyType type) { return type == BodyType::rigid || type == BodyType::soft; }
-
-/// In the file's own coordinates, where the user will look for them.
-std::string describe_open_edges(const RepairedMesh& repaired, const MeshAxes& axes) {
-  const auto point = [&](const Vec3& p) {
-    const Vec3 given = axes.to_file(p);
-    return fmt::format("({:.6g}, {:.6g}, {:.6g})", given.x, given.y, given.z);
-  };
-  constexpr std::size_t most_listed = 3;
-  const auto& edges = repaired.open_edges;
-  std::string text = fmt::format("{} open edges: ", edges.size());
-  for (std::size_t i = 0; i < std::min(edges.size(), most_listed); ++i) {
-    text += fmt::format("{}{} to {}", i == 0 ? "" : ", ", point(edges[i][0]), point(edges[i][1]));
-  }
-  return text + (edges.size() > most_listed ? " and more" : "");
-}
-
-std::string describe_repairs(const RepairedMesh& repaired, const MeshAxes& axes) {
-  std::string text;
-  const auto mention = [&](std::size_t count, std::string_view verb, std::string_view noun) {
-    if (count == 0) return;
-    text += fmt::format("{}{} {} {}{}", text.empty() ? "" : "; ", verb, count, noun,
-                        count == 1 ? "" : "s");
-  };
-  mention(repaired.repeated_triangles, "dropped", "repeated triangle");
-  mention(repaired.turned_triangles, "turned over", "inward triangle");
-  mention(repaired.capped_holes, "capped", "hole");
-  if (repaired.capped_holes > 0) text += " with " + describe_open_edges(repaired, axes);
-  return text;
-}
-
 }  // namespace
 
 /// Checks a description and lists its parts. Parts are made only if the key turns out to be new.
 class ShapeLibrary::Flattener {
  public:
-  Flattener(ShapeLibrary& library, const Item& body, BodyType type)
-      : library_(library), body_(body), type_(type) {}
+  Flattener(MeshLibrary& meshes, const Item& body, BodyType type)
+      : meshes_(meshes), body_(body), type_(type) {}
 
   void operator()(const shapes::Plane& plane) {
     if (needs_volume(type_)) {
@@ -123,11 +64,11 @@ class ShapeLibrary::Flattener {
       body_.refuse("`hollow` is for the true surface of a fixed or kinematic body. Remove it.");
     }
     if (mesh.convex) {
-      const TriangleMesh& used = library_.repair(body_, mesh, Holes::keep).surface.mesh;
+      const TriangleMesh& used = meshes_.repair(body_, mesh, Holes::keep).surface.mesh;
       append_bytes(key_ += 'v', static_cast<const void*>(&used));
       defer([this, &used, &mesh] { return hull_of(used.vertices, file_of(mesh)); });
     } else {
-      const Surface& surface = library_.surface(body_, mesh, type_);
+      const Surface& surface = meshes_.surface(body_, mesh, type_);
       append_bytes(key_ += mesh.hollow ? 'o' : 'm', static_cast<const void*>(&surface));
       defer([&surface, &mesh] { return Surface{surface.mesh, surface.solid && !mesh.hollow}; });
     }
@@ -213,7 +154,7 @@ class ShapeLibrary::Flattener {
     return std::move(*hull);
   }
 
-  ShapeLibrary& library_;
+  MeshLibrary& meshes_;
   const Item& body_;
   BodyType type_;
   std::vector<std::array<std::size_t, 2>> clumps_;  ///< The first part of each, and its count.
@@ -222,72 +163,8 @@ class ShapeLibrary::Flattener {
   std::vector<std::pair<Pose, MakeGeometry>> parts_;
 };
 
-void ShapeLibrary::pass_on_notes(const shapes::Mesh& mesh) {
-  for (const std::string& note : mesh.notes) {
-    std::string warning = fmt::format("{}: {}.", file_of(mesh), note);
-    std::vector<std::string>& warnings = model_.warnings;
-    if (std::find(warnings.begin(), warnings.end(), warning) != warnings.end()) continue;
-    warnings.push_back(std::move(warning));
-  }
-}
-
-const SolidMesh& ShapeLibrary::solid(const Item& body, const shapes::Mesh& mesh) {
-  const std::string key = key_of(mesh);
-  if (const auto known = solids_.find(key); known != solids_.end()) return known->second;
-  if (mesh.triangles) body.refuse("{} has `triangles` and `tetrahedra`. Give one.", file_of(mesh));
-  pass_on_notes(mesh);
-  return solids_[key] = repair_tetrahedra(body, mesh, model_.warnings);
-}
-
-const RepairedMesh& ShapeLibrary::repair(const Item& body, const shapes::Mesh& mesh, Holes holes) {
-  std::string key = key_of(mesh);
-  append_bytes(key, holes);
-  if (const auto known = repairs_.find(key); known != repairs_.end()) return known->second;
-
-  pass_on_notes(mesh);
-  const auto boundary = [&](const SolidMesh& s) {
-    return TriangleMesh{s.mesh.vertices, s.boundary};
-  };
-  const RepairedMesh& repaired = repairs_[key] =
-      repair_mesh(mesh.tetrahedra ? boundary(solid(body, mesh)) : scaled_mesh(body, mesh), holes);
-  if (repaired.surface.mesh.triangles.empty()) {
-    body.refuse("no triangle of {} has an area.", file_of(mesh));
-  }
-  const std::string repairs = describe_repairs(repaired, axes_of(mesh));
-  if (repaired.surface.solid && !mesh.convex && !mesh.hollow && !repairs.empty()) {
-    model_.warnings.push_back(fmt::format("repaired {}: {}.", file_of(mesh), repairs));
-  }
-  return repaired;
-}
-
-const Surface& ShapeLibrary::surface(const Item& body, const shapes::Mesh& mesh, BodyType type) {
-  const Surface& as_drawn = repair(body, mesh, Holes::keep).surface;
-  if (type == BodyType::cloth && mesh.triangles) {
-    const std::size_t faces = mesh.triangles->faces.size();
-    const std::size_t vertices = mesh.triangles->vertices.size();
-    if (as_drawn.mesh.triangles.size() != faces || as_drawn.mesh.vertices.size() != vertices) {
-      model_.warnings.push_back(fmt::format(
-          "repaired {}: with what was repeated, flat or unused gone, it has {} of {} vertices and "
-          "{} of {} triangles.",
-          file_of(mesh), as_drawn.mesh.vertices.size(), vertices, as_drawn.mesh.triangles.size(),
-          faces));
-    }
-  }
-  if (as_drawn.solid || !needs_volume(type)) return as_drawn;
-  const RepairedMesh& capped = repair(body, mesh, Holes::cap);
-  if (!capped.surface.solid) {
-    body.refuse(
-        "{} encloses no volume, so a {} body made of it has no mass. It {}. Close the mesh or "
-        "give it thickness, use its hull with `convex: true`, or make the body {}.",
-        file_of(mesh), type == BodyType::soft ? "soft" : "rigid",
-        capped.open_edges.empty() ? "is flat" : "has " + describe_open_edges(capped, axes_of(mesh)),
-        type == BodyType::soft ? "cloth" : "fixed or kinematic");
-  }
-  return capped.surface;
-}
-
 Shape ShapeLibrary::make(const Item& body, const shapes::Any& shape, BodyType type) {
-  Flattener flat(*this, body, type);
+  Flattener flat(meshes_, body, type);
   std::visit(flat, shape);
   return flat.make();
 }
@@ -299,7 +176,7 @@ std::uint32_t ShapeLibrary::add_empty() {
 
 ShapeLibrary::Entry ShapeLibrary::add(const Item& body, const shapes::Any& shape, BodyType type,
                                       const std::optional<Vec3>& center) {
-  Flattener flat(*this, body, type);
+  Flattener flat(meshes_, body, type);
   std::visit(flat, shape);
   std::string key = flat.key();
   if (center) append_bytes(key += '@', *center);

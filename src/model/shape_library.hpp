@@ -5,15 +5,13 @@
 #include <string>
 
 #include "geometry/mass.hpp"
-#include "geometry/repair.hpp"
 #include "model/item.hpp"
-#include "model/meshing/tet_repair.hpp"
+#include "model/mesh_library.hpp"
 #include "model/model.hpp"
 
 namespace stiction {
 
-/// Fills a model's shapes and colliders. Equal shapes share one entry, and each mesh is repaired
-/// once.
+/// Fills a model's shapes and colliders. Equal shapes share one entry.
 class ShapeLibrary {
  public:
   struct Entry {
@@ -21,7 +19,7 @@ class ShapeLibrary {
     std::optional<MassProperties> mass;  ///< In the shape's own frame.
   };
 
-  explicit ShapeLibrary(Model& model) : model_(model) {}
+  explicit ShapeLibrary(Model& model) : model_(model), meshes_(model.warnings) {}
 
   /// A rigid body's shape is refused unless it is solid, so it always has a mass. A solid is
   /// stored about `center`, or else about its centroid.
@@ -31,20 +29,17 @@ class ShapeLibrary {
   /// For bodies that deform, whose geometry is their own: a shape that is not added, a mesh's
   /// tetrahedra, and an entry with no parts.
   [[nodiscard]] Shape make(const Item& body, const shapes::Any& shape, BodyType type);
-  const SolidMesh& solid(const Item& body, const shapes::Mesh& mesh);
+  const SolidMesh& solid(const Item& body, const shapes::Mesh& mesh) {
+    return meshes_.solid(body, mesh);
+  }
   std::uint32_t add_empty();
 
  private:
   class Flattener;
 
-  void pass_on_notes(const shapes::Mesh& mesh);
-  const RepairedMesh& repair(const Item& body, const shapes::Mesh& mesh, Holes holes);
-  const Surface& surface(const Item& body, const shapes::Mesh& mesh, BodyType type);
-
   Model& model_;
   std::map<std::string, Entry> entries_;
-  std::map<std::string, RepairedMesh> repairs_;
-  std::map<std::string, SolidMesh> solids_;
+  MeshLibrary meshes_;
 };
 
 }  // namespace stiction

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "geometry/mesh_edges.hpp"
+#include "model/given_mesh.hpp"
 #include "model/meshing/surface_probe.hpp"
 
 namespace stiction {
