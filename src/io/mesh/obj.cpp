@@ -1,7 +1,10 @@
 // Wavefront OBJ. All objects and groups of a file make one mesh.
+#include <fmt/format.h>
+
 #include "base/errors.hpp"
 #include "io/mesh/formats.hpp"
 #include "io/mesh/obj_layout.hpp"
+#include "io/mesh/read_mesh.hpp"
 #include "io/text/text.hpp"
 #include "model/spelling.hpp"
 
@@ -104,6 +107,31 @@ class ObjReader {
 
 Polygons read_obj(std::string_view bytes, const std::string& name) {
   return ObjReader(name).read(decode_text(bytes, name));
+}
+
+std::string write_obj(const Triangles& mesh) {
+  const MeshLayout& layout = mesh.layout;
+  std::string text;
+  for (const Vector3& vertex : mesh.vertices) text += fmt::format("v {}\n", fmt::join(vertex, " "));
+  for (const auto& [u, v] : layout.uvs) text += fmt::format("vt {} {}\n", u, v);
+  std::size_t corner = 0;
+  for (const std::uint32_t size : layout.sizes) {
+    text += 'f';
+    for (const std::size_t end = corner + size; corner < end; ++corner) {
+      text += fmt::format(" {}", layout.corners.at(corner) + 1);
+      if (!layout.corner_uvs.empty()) text += fmt::format("/{}", layout.corner_uvs.at(corner) + 1);
+    }
+    text += '\n';
+  }
+  if (layout.sizes.empty()) {
+    for (const auto& [a, b, c] : mesh.faces)
+      text += fmt::format("f {} {} {}\n", a + 1, b + 1, c + 1);
+  }
+  for (const auto& [name, vertices] : layout.groups) {
+    text += fmt::format("g {}\n", name);
+    for (const std::uint32_t vertex : vertices) text += fmt::format("p {}\n", vertex + 1);
+  }
+  return text;
 }
 
 }  // namespace stiction

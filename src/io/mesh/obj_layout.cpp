@@ -1,7 +1,5 @@
 #include "io/mesh/obj_layout.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <optional>
 
@@ -64,31 +62,6 @@ MeshLayout ObjLayoutReader::finish() {
     layout_.uvs.push_back({0, 0});
   }
   return std::move(layout_);
-}
-
-std::string write_obj(const Triangles& mesh) {
-  const MeshLayout& layout = mesh.layout;
-  std::string text;
-  for (const Vector3& vertex : mesh.vertices) text += fmt::format("v {}\n", fmt::join(vertex, " "));
-  for (const auto& [u, v] : layout.uvs) text += fmt::format("vt {} {}\n", u, v);
-  std::size_t corner = 0;
-  for (const std::uint32_t size : layout.sizes) {
-    text += 'f';
-    for (const std::size_t end = corner + size; corner < end; ++corner) {
-      text += fmt::format(" {}", layout.corners.at(corner) + 1);
-      if (!layout.corner_uvs.empty()) text += fmt::format("/{}", layout.corner_uvs.at(corner) + 1);
-    }
-    text += '\n';
-  }
-  if (layout.sizes.empty()) {
-    for (const auto& [a, b, c] : mesh.faces)
-      text += fmt::format("f {} {} {}\n", a + 1, b + 1, c + 1);
-  }
-  for (const auto& [name, vertices] : layout.groups) {
-    text += fmt::format("g {}\n", name);
-    for (const std::uint32_t vertex : vertices) text += fmt::format("p {}\n", vertex + 1);
-  }
-  return text;
 }
 
 }  // namespace stiction

@@ -22,7 +22,4 @@ class ObjLayoutReader {
   std::vector<std::vector<std::uint32_t>*> groups_;  ///< That the next elements belong to.
 };
 
-/// `read_mesh` gives it back exactly, with its layout.
-[[nodiscard]] std::string write_obj(const Triangles& mesh);
-
 }  // namespace stiction

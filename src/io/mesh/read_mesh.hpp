@@ -19,6 +19,9 @@ void load_mesh(shapes::Mesh& mesh, const std::function<std::string(const std::st
 /// A Gmsh file, which `load_mesh` gives back exactly.
 [[nodiscard]] std::string write_gmsh(const Tetrahedra& mesh);
 
+/// An OBJ file, which `read_mesh` gives back exactly, with its layout.
+[[nodiscard]] std::string write_obj(const Triangles& mesh);
+
 /// A binary PLY file in double precision, which `read_mesh` gives back exactly.
 [[nodiscard]] std::string write_ply(const Triangles& mesh);
 

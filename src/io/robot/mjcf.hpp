@@ -1,5 +1,4 @@
-// The MJCF reader. Its parts are in mjcf.cpp, mjcf_bodies.cpp, mjcf_geoms.cpp, mjcf_ties.cpp and
-// mjcf_actuators.cpp.
+// The MJCF reader. Its parts are in mjcf.cpp and the mjcf_*.cpp beside it.
 #pragma once
 
 #include <map>
@@ -10,6 +9,9 @@
 #include "io/robot/formats.hpp"
 
 namespace stiction::robot {
+
+/// Replaces each <include> by what its file holds. `file` is that of `root`.
+void splice_includes(Element& root, const std::string& file, const Assets& assets);
 
 class MjcfReader {
  public:
