@@ -35,17 +35,4 @@ STICTION_INLINE std::uint32_t atomic_add(std::uint32_t& target, std::uint32_t va
 #endif
 }
 
-/// Adds one. Unlike the others it orders memory: an index may then read what those that arrived
-/// before it had written, as when a tree is refitted from its leaves.
-STICTION_INLINE std::uint32_t arrive(std::uint32_t& counter) {
-#ifdef __CUDA_ARCH__
-  std::uint32_t old = 0;
-  asm volatile("atom.acq_rel.gpu.add.u32 %0, [%1], 1;" : "=r"(old) : "l"(&counter) : "memory");
-  return old;
-#else
-  if (atomic_watch != nullptr) atomic_watch->hand_over();
-  return __atomic_fetch_add(&counter, 1, __ATOMIC_ACQ_REL);
-#endif
-}
-
 }  // namespace stiction

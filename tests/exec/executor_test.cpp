@@ -107,15 +107,6 @@ TEST_P(Kernels, AppendThroughAtomics) {
   for (std::size_t index = 0; index < 1000; ++index) ASSERT_EQ(found[index], 3 * index);
 }
 
-TEST_P(Kernels, HandDataUpATree) {
-  Buffer<std::uint32_t> arrivals(executor());
-  Buffer<double> tree(executor());
-  arrivals.assign_zeros(4096);
-  tree.upload(std::vector<double>(8192, 1.0));
-  samples::sum_tree(executor(), arrivals, tree);
-  EXPECT_EQ(tree.download(1), 4096);
-}
-
 TEST_P(Kernels, Scan) {
   Buffer<std::uint32_t> buffer(executor());
   for (const std::size_t size : awkward_sizes) {

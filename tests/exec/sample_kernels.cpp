@@ -33,17 +33,6 @@ struct Multiples {
   }
 };
 
-struct Climb {
-  Writes<std::uint32_t> arrivals;
-  Writes<double> tree;
-  STICTION_INLINE void operator()(std::size_t leaf) const {
-    for (std::size_t node = (tree.size() / 2 + leaf) / 2; node > 0 && arrive(arrivals[node]) == 1;
-         node /= 2) {
-      tree[node] = tree[2 * node] + tree[2 * node + 1];
-    }
-  }
-};
-
 struct CarelessCount {
   Writes<double> values;
   STICTION_INLINE void operator()(std::size_t /*index*/) const { values[0] += 1; }
@@ -92,10 +81,6 @@ double least_of(Executor& executor, Reads<double> values) {
 void list_multiples(Executor& executor, std::size_t count, Writes<std::uint32_t> length,
                     Writes<std::uint64_t> list, Writes<std::uint64_t> least) {
   launch(executor, count, Multiples{length, list, least});
-}
-
-void sum_tree(Executor& executor, Writes<std::uint32_t> arrivals, Writes<double> tree) {
-  launch(executor, tree.size() / 2, Climb{arrivals, tree});
 }
 
 void count_without_atomics(Executor& executor, std::size_t count, Writes<double> values) {

@@ -18,8 +18,6 @@ void sum_into(Executor& executor, Reads<double> values, Writes<double> result);
 /// Appends each multiple of 3 below `count` to `list`, and keeps the least above 10 in `least`.
 void list_multiples(Executor& executor, std::size_t count, Writes<std::uint32_t> length,
                     Writes<std::uint64_t> list, Writes<std::uint64_t> least);
-/// `tree` is a heap whose second half is its leaves. Sums each node from its two children.
-void sum_tree(Executor& executor, Writes<std::uint32_t> arrivals, Writes<double> tree);
 
 /// Every index adds one to values[0].
 void count_without_atomics(Executor& executor, std::size_t count, Writes<double> values);

@@ -32,8 +32,6 @@ void store_strictly(Executor& executor, void* to, const void* from, std::size_t 
 class AtomicWatch {
  public:
   virtual void touch(const void* target, std::size_t bytes) = 0;
-  /// Indices hand data to each other, so the order may matter.
-  virtual void hand_over() = 0;
 
  protected:
   ~AtomicWatch() = default;

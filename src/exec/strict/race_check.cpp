@@ -51,7 +51,6 @@ class RaceCheck final : public AtomicWatch {
       offset += block.size();
     }
   }
-  void hand_over() override { hands_over_ = true; }
 
   /// The first half is the indices whose `bit` equals `side`.
   bool halves_race(std::uint32_t bit, std::uint32_t side) {
@@ -59,7 +58,6 @@ class RaceCheck final : public AtomicWatch {
     run_half(bit, side);
     save(first_);
     run_half(bit, side ^ bit);
-    if (hands_over_) return false;
     save(both_);
     // Atomic words keep the first half's work, so that the second is handed the same slots.
     second_ = start_;
@@ -116,7 +114,6 @@ class RaceCheck final : public AtomicWatch {
   Image start_, first_, both_, second_;
   std::vector<std::uint8_t> atomic_;
   std::vector<std::size_t> atomic_bytes_;
-  bool hands_over_ = false;
 };
 
 }  // namespace
