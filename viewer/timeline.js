@@ -2,7 +2,7 @@
 import { byId, control, freshPen } from "./dom.js";
 import * as format from "./format.js";
 
-export const UNCONVERGED = "#d92d20";
+const UNCONVERGED = "#d92d20";
 
 /**
  * Where the time axis ends. A live run's is as long as it is planned to be.

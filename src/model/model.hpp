@@ -53,7 +53,7 @@ struct BodyKind {
   /// A kinematic surface that deforms. Its `type` is cloth, with one pin and no elasticity.
   bool animated = false;
   std::optional<Emitter> emitter;
-  std::shared_ptr<const SizeLaw> sizes;  ///< Of an emitter's copies, if they differ.
+  std::shared_ptr<const SizeLaw> sizes;  ///< Of its copies, if they differ.
   std::optional<double> until;           ///< s: when it is taken away.
 };
 

@@ -45,7 +45,7 @@ struct PinModel {
 
 /// Indices count from the body's own first vertex.
 struct SoftBody {
-  std::uint32_t id = 0;  ///< Also its index, unless a sink has taken a body before it.
+  std::uint32_t id = 0;  ///< Also its index, unless a body before it has been taken away.
   std::uint32_t kind = 0;
   std::uint32_t first_vertex = 0;            ///< In the state's arrays.
   std::vector<Vec3> rest;                    ///< In the world, at the start.

@@ -1,5 +1,5 @@
 // All that can change the result of the next step. Every field is a plain value, or a vector of
-// them, with no padding, so the two tables below drive hashing, checkpoints and removal.
+// them, with no padding, so the tables below drive hashing, checkpoints and removal.
 #pragma once
 
 #include <array>
@@ -128,7 +128,7 @@ struct StateData {
   std::vector<SetMove> set_moves;
 
   [[nodiscard]] std::size_t body_count() const { return tags.size(); }
-  /// Empty if a sink has taken the body.
+  /// Empty if a sink or its `until` has taken the body.
   [[nodiscard]] std::optional<std::uint32_t> index_of(std::uint32_t id) const;
 };
 

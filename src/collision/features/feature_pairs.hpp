@@ -18,7 +18,7 @@ class FeaturePairs {
             double margin);
   void clear() { keys_.resize(0); }
 
-  /// Of FeaturePairs, sorted.
+  /// The key of each FeaturePair that was kept, sorted.
   [[nodiscard]] Reads<std::uint64_t> keys() const { return keys_; }
 
  private:

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/recording/contents.hpp"
+#include "math/single.hpp"
 
 namespace stiction::picture {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "exec/parallel.hpp"
-#include "io/recording/contents.hpp"
+#include "math/single.hpp"
 
 namespace stiction::picture {
 namespace {
@@ -77,8 +77,8 @@ class Band {
       points_[at] = center + place * mesh.vertices[at];
     }
     for (const auto& [a, b, c] : mesh.triangles) {
-      const auto [high, low] = std::minmax({points_[a].y, points_[b].y, points_[c].y});
-      if (first_pixel(high, top_, bottom_) == first_pixel(low, top_, bottom_)) continue;
+      const auto [top, bottom] = std::minmax({points_[a].y, points_[b].y, points_[c].y});
+      if (first_pixel(top, top_, bottom_) == first_pixel(bottom, top_, bottom_)) continue;
       const double facing = cross(points_[b] - points_[a], points_[c] - points_[a]).z;
       if (facing == 0 || (facing > 0 && item.solid)) continue;
       const Mat3 toward = turn * (facing > 0 ? -1 : 1);

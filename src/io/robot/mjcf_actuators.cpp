@@ -5,7 +5,6 @@
 
 #include "io/robot/mjcf.hpp"
 #include "model/controls.hpp"
-#include "model/spelling.hpp"
 
 namespace stiction::robot {
 namespace {

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "io/robot/mjcf.hpp"
-#include "model/spelling.hpp"
 
 namespace stiction::robot {
 

@@ -83,8 +83,8 @@ struct FrictionContact {
   Stencil stencil;
   Vec3 normal;
   Vec3 bias;  ///< m/s: the gap over the step, and the motion of sides that have no slot.
-  double leeway =
-      0;  ///< m/s: how far the bias may shift along the normal, since any gap near the aim will do.
+  /// m/s: how far the bias may shift along the normal, since any gap near the aim will do.
+  double leeway = 0;
   double shift = 0;  ///< m/s: how far it has.
   double friction = 0;
   Vec3 impulse;  ///< On the first side, friction included.
