@@ -35,6 +35,15 @@ MovingShape stage_of(const MovingShape& shape, double time, double length) {
   return {shape.collider, pose, shape.travel * length, shape.scale};
 }
 
+// However they turn, the bodies stay within their reach of their centres.
+bool stay_apart(const MovingShape& a, const MovingShape& b, double margin) {
+  const double range =
+      (a.collider->reach() * a.scale + b.collider->reach() * b.scale) * 1.001 + margin;
+  const Vec3 offset = a.pose.position - b.pose.position;
+  const Vec3 travel = a.travel.linear - b.travel.linear;
+  return norm_squared(offset + travel * first_touch(offset, travel, range)) > 1.001 * range * range;
+}
+
 }  // namespace
 
 struct NarrowPhase::Scratch {
@@ -103,6 +112,7 @@ void NarrowPhase::collide(const MovingShape& a, const MovingShape& b, double mar
     }
     return;
   }
+  if (stay_apart(a, b, margin)) return;
   const std::size_t first = points.size();
   scratch_->collide_straight(a, b, margin, points);
   const double turn = std::max(turn_squared(a), turn_squared(b));

@@ -97,7 +97,11 @@ std::span<const BodyPair> ContactFinder::candidates(const StateData& state,
     const double turn = size.radius > 0 ? 0 : norm(travel[index].angular);
     Aabb box = size.radius > 0 ? Aabb{position, position}.grown(size.radius)
                                : collider.bounds(state.poses[index]);
-    if (turn > 0) box = box.grown(std::min(turn, 2.0) * collider.reach());
+    if (turn > 0) {
+      const Aabb turned = box.grown(turn * collider.reach());
+      const Aabb ball = Aabb{position, position}.grown(collider.reach());
+      box = {max(turned.low, ball.low), min(turned.high, ball.high)};
+    }
     box.include({box.low + travel[index].linear, box.high + travel[index].linear});
     const double lift = lifts(model_) ? body_lift(model_, tag, travel[index], most_friction) : 0;
     proxies_[index] = {

@@ -1,5 +1,7 @@
 #include "linalg/block_matrix.hpp"
 
+#include <algorithm>
+
 #include "exec/launch.hpp"
 #include "exec/parallel.hpp"
 #include "exec/teams.hpp"
@@ -110,7 +112,7 @@ struct MultiplyRowInTeam {
 }  // namespace
 
 BlockMatrix::BlockMatrix(Executor& executor, SimdTarget target)
-    : executor_(executor), kernels_(STICTION_FOR_TARGET(target, block_product_kernels)()) {
+    : executor_(executor), multiply_rows_(STICTION_FOR_TARGET(target, multiply_block_rows)) {
   set_pattern({0, {}});
 }
 
@@ -120,6 +122,11 @@ void BlockMatrix::set_pattern(const BlockPattern& pattern, std::size_t spare) {
   std::vector<std::uint32_t> node_of_row(rows());
   for (std::uint32_t node = 0; node < rows(); ++node) node_of_row[pattern.row_of_node[node]] = node;
   node_of_row_.upload(node_of_row);
+  bandwidth_ = 0;
+  for (std::size_t row = 0; row < rows(); ++row) {
+    if (pattern.starts[row] < pattern.starts[row + 1])
+      bandwidth_ = std::max(bandwidth_, row - pattern.columns[pattern.starts[row]]);
+  }
   starts_.upload(pattern.starts);
   columns_.upload(pattern.columns);
   const Lists<MirroredBlock> mirrors(rows(), [&](const auto& add) {
@@ -171,7 +178,8 @@ void BlockMatrix::multiply_by_kernel(Reads<Vec3> x, Writes<Vec3> y, bool in_team
 
 void BlockMatrix::multiply_on_host(Reads<Vec3> x, Writes<Vec3> y) const {
   const BlockProduct task{rows(),
-                          row_of_node_.view().data(),
+                          bandwidth_,
+                          node_of_row_.view().data(),
                           starts_.view().data(),
                           columns_.view().data(),
                           blocks_.view().data(),
@@ -186,11 +194,10 @@ void BlockMatrix::multiply_on_host(Reads<Vec3> x, Writes<Vec3> y) const {
   constexpr std::size_t least_range = 2048;
   const std::size_t ranges =
       rows() < 2 * least_range ? 1 : std::min(rows() / least_range, thread_count());
-  for (const auto pass : {kernels_.arrange_nodes, kernels_.multiply_rows, kernels_.finish_nodes}) {
-    for_each_chunk(
-        rows(), chunk_count(rows(), ranges),
-        [&](std::size_t /*chunk*/, std::size_t begin, std::size_t end) { pass(task, begin, end); });
-  }
+  for_each_chunk(rows(), chunk_count(rows(), ranges),
+                 [&](std::size_t /*chunk*/, std::size_t begin, std::size_t end) {
+                   multiply_rows_(task, begin, end);
+                 });
 }
 
 }  // namespace stiction::linalg

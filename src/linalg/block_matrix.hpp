@@ -38,7 +38,8 @@ class BlockMatrix {
   void multiply_on_host(Reads<Vec3> x, Writes<Vec3> y) const;
 
   Executor& executor_;
-  BlockProductKernels kernels_;
+  void (*multiply_rows_)(const BlockProduct& task, std::size_t begin, std::size_t end);
+  std::size_t bandwidth_ = 0;
   const OuterProducts* included_ = nullptr;
   Buffer<std::uint32_t> row_of_node_{executor_};
   Buffer<std::uint32_t> node_of_row_{executor_};

@@ -18,7 +18,8 @@ struct MirroredBlock {
 /// A loop may read one number past the last block, and past the last of the diagonal.
 struct BlockProduct {
   std::size_t rows = 0;
-  const std::uint32_t* row_of_node = nullptr;
+  std::size_t bandwidth = 0;  ///< The most that a block's row exceeds its column by.
+  const std::uint32_t* node_of_row = nullptr;
   const std::uint32_t* starts = nullptr;
   const std::uint32_t* columns = nullptr;
   const Mat3* blocks = nullptr;
@@ -27,18 +28,12 @@ struct BlockProduct {
   const Mat3* diagonal = nullptr;
   const Vec3* x = nullptr;
   Vec3* y = nullptr;
-  PaddedVec3* x_by_row = nullptr;
-  PaddedVec3* y_by_row = nullptr;
+  PaddedVec3* x_window = nullptr;  ///< Scratch, with an entry for each row.
+  PaddedVec3* y_window = nullptr;
 };
 
-/// Three passes. Ranges of one pass may run at once, and their bounds do not change the bits.
-struct BlockProductKernels {
-  using Pass = void (*)(const BlockProduct& task, std::size_t begin, std::size_t end);
-  Pass arrange_nodes;
-  Pass multiply_rows;
-  Pass finish_nodes;
-};
-
-STICTION_DECLARE_FOR_EACH_TARGET(BlockProductKernels block_product_kernels())
+/// Ranges of rows may run at once, and their bounds do not change the bits.
+STICTION_DECLARE_FOR_EACH_TARGET(void multiply_block_rows(const BlockProduct& task,
+                                                          std::size_t begin, std::size_t end))
 
 }  // namespace stiction

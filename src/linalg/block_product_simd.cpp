@@ -39,61 +39,106 @@ struct BlockRows {
   }
 };
 
-void arrange_nodes(const BlockProduct& task, std::size_t begin, std::size_t end) {
-  const BlockProduct t = task;
-  Four* const x = reinterpret_cast<Four*>(t.x_by_row);
-  for (std::size_t node = begin; node < end; ++node) {
-    x[t.row_of_node[node]] = Four{t.x[node].x, t.x[node].y, t.x[node].z, 0};
-  }
-}
+/// One range of rows. A row's entries of x and y are needed only until the product has gone the
+/// bandwidth past it, so they are kept in rings that stay in the cache.
+class RowRange {
+ public:
+  static constexpr std::size_t stripe = 256;
 
-/// Each block is read once, and serves its row and its column.
-void multiply_rows(const BlockProduct& task, std::size_t begin, std::size_t end) {
-  const BlockProduct t = task;
-  const Four* const x = reinterpret_cast<const Four*>(t.x_by_row);
-  Four* const y = reinterpret_cast<Four*>(t.y_by_row);
-  std::size_t at = t.starts[begin];
-  for (std::size_t row = begin; row < end; ++row) {
-    const std::size_t stop = t.starts[row + 1];
-    const Vec3 own = t.x_by_row[row].value;
+  STICTION_INLINE RowRange(const BlockProduct& task, std::size_t begin, std::size_t end)
+      : task_(task), begin_(begin), end_(end) {
+    while (mask_ < task.bandwidth + stripe) mask_ = 2 * mask_ + 1;
+  }
+
+  STICTION_INLINE void arrange(std::size_t row) const {
+    if (row + near_future < end_)
+      __builtin_prefetch(task_.x + task_.node_of_row[row + near_future]);
+    x(row) = padded(row);
+  }
+
+  /// Each block is read once, and serves its row and its column.
+  STICTION_INLINE void multiply(std::size_t row) const {
+    std::size_t at = task_.starts[row];
+    const std::size_t stop = task_.starts[row + 1];
+    const Vec3 own = task_.x_window[place(row)].value;
     BlockRows sums;
-    for (; begin > 0 && at < stop && t.columns[at] < begin; ++at) {
-      sums.add_products(BlockRows::of(t.blocks[at]), x[t.columns[at]]);
+    for (; begin_ > 0 && at < stop && task_.columns[at] < begin_; ++at) {
+      sums.add_products(BlockRows::of(task_.blocks[at]), padded(task_.columns[at]));
     }
     for (; at < stop; ++at) {
-      const std::size_t column = t.columns[at];
-      fetch_ahead(t.blocks + at);
-      const BlockRows block = BlockRows::of(t.blocks[at]);
-      sums.add_products(block, x[column]);
-      y[column] += block.transposed_times(own);
+      const std::size_t column = task_.columns[at];
+      fetch_ahead(task_.blocks + at);
+      const BlockRows block = BlockRows::of(task_.blocks[at]);
+      sums.add_products(block, x(column));
+      y(column) += block.transposed_times(own);
     }
-    y[row] = sums.row_sums();
+    y(row) = sums.row_sums();
   }
-  // Rows of later ranges leave this one's columns to it.
-  for (std::size_t column = begin; end < t.rows && column < end; ++column) {
-    const std::size_t stop = t.mirror_starts[column + 1];
-    std::size_t next = stop;
-    while (next > t.mirror_starts[column] && t.mirrors[next - 1].row >= end) --next;
-    for (; next < stop; ++next) {
-      const auto [block, row] = t.mirrors[next];
-      y[column] += BlockRows::of(t.blocks[block]).transposed_times(t.x_by_row[row].value);
-    }
-  }
-}
 
-void finish_nodes(const BlockProduct& task, std::size_t begin, std::size_t end) {
-  const BlockProduct t = task;
-  const Four* const y = reinterpret_cast<const Four*>(t.y_by_row);
-  for (std::size_t node = begin; node < end; ++node) {
-    fetch_ahead(t.diagonal + node);
-    const Four sum =
-        y[t.row_of_node[node]] + BlockRows::of(t.diagonal[node]).transposed_times(t.x[node]);
-    t.y[node] = {sum[0], sum[1], sum[2]};
+  /// Rows of later ranges leave this one's columns to it.
+  STICTION_INLINE void add_later_rows(std::size_t column) const {
+    const std::size_t stop = task_.mirror_starts[column + 1];
+    std::size_t next = stop;
+    while (next > task_.mirror_starts[column] && task_.mirrors[next - 1].row >= end_) --next;
+    for (; next < stop; ++next) {
+      const auto [block, row] = task_.mirrors[next];
+      y(column) +=
+          BlockRows::of(task_.blocks[block]).transposed_times(task_.x[task_.node_of_row[row]]);
+    }
   }
-}
+
+  STICTION_INLINE void finish(std::size_t row) const {
+    if (row + near_future < end_) {
+      const std::uint32_t later = task_.node_of_row[row + near_future];
+      __builtin_prefetch(task_.diagonal + later);
+      __builtin_prefetch(&task_.diagonal[later].z.z);
+      __builtin_prefetch(task_.y + later, 1);
+    }
+    const std::uint32_t node = task_.node_of_row[row];
+    const Four sum =
+        y(row) +
+        BlockRows::of(task_.diagonal[node]).transposed_times(task_.x_window[place(row)].value);
+    task_.y[node] = {sum[0], sum[1], sum[2]};
+  }
+
+ private:
+  static constexpr std::size_t near_future = 96;
+
+  [[nodiscard]] STICTION_INLINE std::size_t place(std::size_t row) const {
+    return begin_ + ((row - begin_) & mask_);
+  }
+  [[nodiscard]] STICTION_INLINE Four& x(std::size_t row) const {
+    return reinterpret_cast<Four*>(task_.x_window)[place(row)];
+  }
+  [[nodiscard]] STICTION_INLINE Four& y(std::size_t row) const {
+    return reinterpret_cast<Four*>(task_.y_window)[place(row)];
+  }
+  [[nodiscard]] STICTION_INLINE Four padded(std::size_t row) const {
+    const Vec3& value = task_.x[task_.node_of_row[row]];
+    return Four{value.x, value.y, value.z, 0};
+  }
+
+  BlockProduct task_;  ///< A copy, which no store can alias.
+  std::size_t begin_;
+  std::size_t end_;
+  std::size_t mask_ = 0;
+};
 
 }  // namespace
 
-BlockProductKernels block_product_kernels() { return {arrange_nodes, multiply_rows, finish_nodes}; }
+void multiply_block_rows(const BlockProduct& task, std::size_t begin, std::size_t end) {
+  const RowRange range(task, begin, end);
+  std::size_t finished = begin;
+  for (std::size_t first = begin; first < end; first += RowRange::stripe) {
+    const std::size_t last = first + RowRange::stripe < end ? first + RowRange::stripe : end;
+    for (std::size_t row = first; row < last; ++row) range.arrange(row);
+    for (std::size_t row = first; row < last; ++row) range.multiply(row);
+    for (; finished + task.bandwidth < last; ++finished) range.finish(finished);
+  }
+  for (; finished < end; ++finished) {
+    if (end < task.rows) range.add_later_rows(finished);
+    range.finish(finished);
+  }
+}
 
 }  // namespace stiction::STICTION_TARGET
