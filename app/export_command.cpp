@@ -53,7 +53,7 @@ void read_size(const std::string& text, PictureOptions& picture) {
 int export_recording(const ExportArguments& given) {
   ExportOptions options = given.options;
   options.table = chosen<Table>(tables(), given.table);
-  options.picture.colouring = chosen<Colouring>(colourings(), given.colouring);
+  options.picture.colour = chosen<Colouring>(colourings(), given.colouring);
   if (!given.size.empty()) read_size(given.size, options.picture);
   ProgressBar bar;
   options.on_progress = [&](double share) {
@@ -101,7 +101,8 @@ Command export_command() {
            &given->table, tables()},
           {"--body", "NAME", "For .pc2 and .usda: this cloth or animated body alone",
            &options.body},
-          {"--max-size", "MB", "For .html: frames are left out to stay within it; 50 by default",
+          {"--max-megabytes", "N",
+           "For .html: frames are left out to stay within it; 50 by default",
            &options.max_megabytes},
           {"--size", "WxH", "Of a picture, in pixels", &given->size},
           {"--azimuth", "DEGREES", "Of the camera, anticlockwise from +x; -60 by default",
@@ -113,7 +114,7 @@ Command export_command() {
            &given->colouring, colourings()},
           {"--cut", "", "Leave out the nearer half of the moving bodies", &picture.cut},
           {"--hide", "BODY", "Leave a body and its copies out of a picture; may be repeated",
-           &picture.hidden},
+           &picture.hide},
       },
       [given] { return export_recording(*given); },
       formats};

@@ -33,7 +33,7 @@ struct RunArguments {
   std::string device;
   int threads = 0;
   bool strict = false;
-  double checkpoint_seconds = RunOptions().checkpoint_seconds;
+  double checkpoint_every = RunOptions().checkpoint_every;
 
   /// `own`, followed by the arguments that the two commands share.
   std::vector<Argument> after(std::vector<Argument> own, const char* device_help) {
@@ -43,7 +43,7 @@ struct RunArguments {
          {"--threads", "N", "By default every core; results do not depend on it", &threads},
          {"--device", "D", device_help, &device, {"cpu", "cuda"}},
          {"--strict", "", "Stop with status 1 at the first step that does not converge", &strict},
-         {"--checkpoint-every", "SECONDS", "By the clock; 60 by default", &checkpoint_seconds}});
+         {"--checkpoint-every", "SECONDS", "By the clock; 60 by default", &checkpoint_every}});
     return own;
   }
 
@@ -65,7 +65,7 @@ RunOptions options_from(const RunArguments& given) {
   RunOptions options{.summary = given.summary_file(),
                      .simulation = {given.checked_threads(), given.chosen_device()},
                      .strict = given.strict,
-                     .checkpoint_seconds = given.checkpoint_seconds};
+                     .checkpoint_every = given.checkpoint_every};
   if (given.recording.empty()) {
     options.recording = fs::path(given.scene.file).filename().replace_extension(".stiction");
   } else if (given.recording != "/dev/null") {
@@ -164,7 +164,7 @@ int resume_run(const RunArguments& given) {
                         .summary = given.summary_file(),
                         .threads = given.checked_threads(),
                         .strict = given.strict,
-                        .checkpoint_seconds = given.checkpoint_seconds};
+                        .checkpoint_every = given.checkpoint_every};
   if (!given.device.empty()) options.device = given.chosen_device();
   return watch(given, given.recording, options, [&] { return resume(given.recording, options); });
 }

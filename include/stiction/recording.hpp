@@ -25,9 +25,9 @@ struct PictureOptions {
   double azimuth_degrees = -60;   ///< Of the camera, anticlockwise from +x.
   double elevation_degrees = 22;  ///< Of the camera, above the horizon.
   double zoom = 1;
-  Colouring colouring = Colouring::automatic;
-  bool cut = false;                 ///< Leave out the moving bodies in the nearer half.
-  std::vector<std::string> hidden;  ///< Names from the scene's `bodies`.
+  Colouring colour = Colouring::automatic;
+  bool cut = false;               ///< Leave out the moving bodies in the nearer half.
+  std::vector<std::string> hide;  ///< Names from the scene's `bodies`.
 
   bool operator==(const PictureOptions&) const = default;
 };

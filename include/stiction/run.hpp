@@ -37,7 +37,7 @@ struct RunOptions {
   std::function<void(const std::string&)> on_warning;
   /// Called between steps, up to 20 times a second. Returning false stops the run.
   std::function<bool(const RunProgress&)> on_progress;
-  double checkpoint_seconds = 60;  ///< By the clock, from one checkpoint to the next.
+  double checkpoint_every = 60;  ///< Seconds, by the clock.
 };
 
 /// Those that RunOptions has too mean the same.
@@ -49,7 +49,7 @@ struct ResumeOptions {
   bool strict = false;
   std::function<void(const std::string&)> on_warning;
   std::function<bool(const RunProgress&)> on_progress;
-  double checkpoint_seconds = 60;
+  double checkpoint_every = 60;
 };
 
 struct RunResult : RunProgress {

@@ -140,12 +140,11 @@ class Simulation {
   [[nodiscard]] std::size_t body_count() const;
   [[nodiscard]] BodyState body(std::size_t index) const;
   [[nodiscard]] BodyState body(std::string_view name) const;
-  /// On `a` from `b`. The name of a body with copies stands for all of them, and `grain[3]` for
-  /// one.
-  [[nodiscard]] PairForce contact_force(std::string_view a, std::string_view b) const;
+  /// The name of a body with copies stands for all of them, and `grain[3]` for one.
+  [[nodiscard]] PairForce contact_force(std::string_view on, std::string_view by) const;
   [[nodiscard]] std::vector<JointState> joints() const;
   [[nodiscard]] std::vector<SinkState> sinks() const;
-  /// J: kinetic, gravitational (zero at the origin) and that of joint springs.
+  /// J: kinetic, gravitational (zero at the origin) and elastic.
   [[nodiscard]] double energy() const;
 
   [[nodiscard]] std::vector<MotorState> motors() const;

@@ -62,23 +62,23 @@ nb::str summary_of(Options options, nb::handle on_warning, nb::handle on_progres
 }
 
 nb::str run_scene(const Scene& scene, const nb::bytes& recording, int threads, bool cuda,
-                  bool strict, double checkpoint_seconds, nb::handle on_warning,
+                  bool strict, double checkpoint_every, nb::handle on_warning,
                   nb::handle on_progress) {
   const RunOptions given{.recording = from_bytes(recording),
                          .simulation = simulation_options(threads, cuda),
                          .strict = strict,
-                         .checkpoint_seconds = checkpoint_seconds};
+                         .checkpoint_every = checkpoint_every};
   return summary_of(given, on_warning, on_progress,
                     [&](const RunOptions& options) { return run(scene, options); });
 }
 
 nb::str resume_run(const nb::bytes& recording, std::optional<double> duration, int threads,
-                   std::optional<bool> cuda, bool strict, double checkpoint_seconds,
+                   std::optional<bool> cuda, bool strict, double checkpoint_every,
                    nb::handle on_warning, nb::handle on_progress) {
   ResumeOptions given{.duration = duration,
                       .threads = threads,
                       .strict = strict,
-                      .checkpoint_seconds = checkpoint_seconds};
+                      .checkpoint_every = checkpoint_every};
   if (cuda) given.device = *cuda ? Device::cuda : Device::cpu;
   const std::string file = from_bytes(recording);
   return summary_of(given, on_warning, on_progress,

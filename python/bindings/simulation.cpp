@@ -106,8 +106,8 @@ void bind_reads(nb::class_<Handle>& simulation) {
       .def("vertices", as_dict<std::string_view>(vertex_arrays))
       .def("motors", motors_of)
       .def("cast_rays", cast)
-      .def("contact_force", [](Handle& self, std::string_view a, std::string_view b) {
-        const PairForce force = plain(&Simulation::contact_force)(self, a, b);
+      .def("contact_force", [](Handle& self, std::string_view on, std::string_view by) {
+        const PairForce force = plain(&Simulation::contact_force)(self, on, by);
         return nb::make_tuple(to_numpy(force.normal), to_numpy(force.friction));
       });
 }

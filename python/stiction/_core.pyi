@@ -21,7 +21,7 @@ class Scene:
         threads: int,
         cuda: bool,
         strict: bool,
-        checkpoint_seconds: float,
+        checkpoint_every: float,
         on_warning: Callable[[str], object],
         on_progress: Callable[[int, int], object],
         /,
@@ -51,7 +51,7 @@ class Simulation:
     def contacts(self) -> dict[str, Any]: ...
     def vertices(self, body: str, /) -> dict[str, Any]: ...
     def motors(self) -> list[tuple[str, str, float, list[float] | None]]: ...
-    def contact_force(self, a: str, b: str, /) -> tuple[Floats, Floats]: ...
+    def contact_force(self, on: str, by: str, /) -> tuple[Floats, Floats]: ...
     def cast_rays(
         self, rays: Floats, max_distance: float, ignore: list[str], /
     ) -> tuple[Indices, Floats, Floats, Floats]: ...
@@ -94,7 +94,7 @@ def resume(
     threads: int,
     cuda: bool | None,
     strict: bool,
-    checkpoint_seconds: float,
+    checkpoint_every: float,
     on_warning: Callable[[str], object],
     on_progress: Callable[[int, int], object],
     /,

@@ -230,7 +230,7 @@ class Recording:
         """The viewer, for a notebook. Frames are left out to keep within the size."""
         with tempfile.TemporaryDirectory() as folder:
             page = Path(folder) / "view.html"
-            self.export(page, max_size=max_megabytes)
+            self.export(page, max_megabytes=max_megabytes)
             return View(page.read_text(encoding="utf-8"), int(height))
 
     def _repr_html_(self) -> str:
