@@ -139,8 +139,8 @@ BodyState Simulation::body(std::string_view name) const {
   return body(std::size_t{body_index(implementation_->model, implementation_->state, name)});
 }
 
-PairForce Simulation::contact_force(std::string_view a, std::string_view b) const {
-  return force_between(implementation_->model, implementation_->whole_state(), a, b);
+PairForce Simulation::contact_force(std::string_view on, std::string_view by) const {
+  return force_between(implementation_->model, implementation_->whole_state(), on, by);
 }
 
 std::vector<JointState> Simulation::joints() const {

@@ -114,7 +114,7 @@ def test_vtk_reads_the_paraview_series(stiction):
         assert fall == pytest.approx([float(row["vz"]) for row in grains], rel=1e-6)
     surfaces = read_grid(stiction.folder / sets[-2].get("file"))
     assert surfaces.GetNumberOfCells() == 12
-    assert surfaces.GetFieldData().GetAbstractArray("kind_names").GetValue(0) == AWKWARD
+    assert surfaces.GetFieldData().GetAbstractArray("entry_names").GetValue(0) == AWKWARD
     brick = obj_vertices(stiction.export("last.obj"))[:8]
     assert np.array_equal(vtk_to_numpy(surfaces.GetPoints().GetData()), brick)
 

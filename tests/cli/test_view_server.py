@@ -125,12 +125,14 @@ def test_a_page_is_thinned_to_its_size_and_says_so(stiction):
     assert "Thinned" not in whole
     least = stiction.export("one.html", "--frame", 0).stat().st_size
     limit = least + ((stiction.folder / "whole.html").stat().st_size - least) // 3
-    said = stiction("export", "scene.stiction", "thin.html", "--max-size", limit / 1e6).stderr
+    said = stiction("export", "scene.stiction", "thin.html", "--max-megabytes", limit / 1e6).stderr
     assert (stiction.folder / "thin.html").stat().st_size <= limit
     assert 10 < int(re.search(r"Thinned from 101 frames to (\d+)", said)[1]) < 60
 
-    refusal = stiction.refuses("export", "scene.stiction", "none.html", "--max-size", 0.01)
+    refusal = stiction.refuses("export", "scene.stiction", "none.html", "--max-megabytes", 0.01)
     assert "none.html" not in stiction.files()
-    stiction.export("least.html", "--max-size", re.search(r"--max-size ([\d.]+)", refusal)[1])
-    assert "above 0" in stiction.refuses("export", "scene.stiction", "a.html", "--max-size", 0)
-    assert "no use" in stiction.refuses("export", "scene.stiction", "a.csv", "--max-size", 5)
+    stiction.export(
+        "least.html", "--max-megabytes", re.search(r"--max-megabytes ([\d.]+)", refusal)[1]
+    )
+    assert "above 0" in stiction.refuses("export", "scene.stiction", "a.html", "--max-megabytes", 0)
+    assert "no use" in stiction.refuses("export", "scene.stiction", "a.csv", "--max-megabytes", 5)

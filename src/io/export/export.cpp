@@ -77,10 +77,10 @@ void check_options(const Exporter& exporter, const ExportOptions& options) {
   check(takes_every, options.every.has_value(), "--every");
   check(takes_table, options.table != Table::bodies, "--table");
   check(takes_body, !options.body.empty(), "--body");
-  check(takes_max_size, options.max_megabytes.has_value(), "--max-size");
-  const PictureOptions plain{.colouring = options.picture.colouring};
+  check(takes_max_size, options.max_megabytes.has_value(), "--max-megabytes");
+  const PictureOptions plain{.colour = options.picture.colour};
   check(takes_picture, options.picture != plain, "the options of a picture");
-  check(takes_picture | takes_colour, plain.colouring != Colouring::automatic, "--colour");
+  check(takes_picture | takes_colour, plain.colour != Colouring::automatic, "--colour");
   if (options.frame && options.every) refuse("give --frame or --every, not both.");
   if (options.every && *options.every < 1) {
     refuse("--every is {}, but must be 1 or more.", *options.every);
@@ -156,7 +156,7 @@ std::string Recording::export_to(const std::filesystem::path& file, const Export
   check_spared(*reader_, file);
   const Exporter& exporter = exporter_for(file);
   check_options(exporter, options);
-  const Colouring colouring = options.picture.colouring;
+  const Colouring colouring = options.picture.colour;
   if (colouring == Colouring::stress || colouring == Colouring::strain) {
     require_deforming_body(reader_->header(), "colouring by stress or strain");
   }

@@ -58,7 +58,7 @@ std::map<std::uint32_t, Track> read_tracks(const ExportJob& job) {
            job.file.string(), poses);
   }
   check_morphs_fit(job);
-  const Colouring colouring = job.options.picture.colouring;
+  const Colouring colouring = job.options.picture.colour;
   std::map<std::uint32_t, Track> tracks;
   for (std::size_t at = 0; at < job.frames.size(); ++at) {
     const RecordedFrame frame = job.read(at, {.motion = varies_over_surface(colouring)});

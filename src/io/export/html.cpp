@@ -79,7 +79,7 @@ Attempt attempt(const ExportJob& job, RunState state, std::size_t stride, double
 
 std::string export_html(const ExportJob& job) {
   const double megabytes = job.options.max_megabytes.value_or(default_megabytes);
-  if (!(megabytes > 0)) refuse("--max-size is {:g}, but must be above 0.", megabytes);
+  if (!(megabytes > 0)) refuse("--max-megabytes is {:g}, but must be above 0.", megabytes);
   StagedFile file(job.file);
   const RunState state = job.reader.state();
   const std::string opening =
@@ -94,7 +94,7 @@ std::string export_html(const ExportJob& job) {
   Attempt made = attempt(job, state, stride, room, megabytes);
   while (made.needed > room) {
     if (stride == widest) {
-      refuse("{}: even {} would take more than {:g} MB. Give --max-size {:g} or more.",
+      refuse("{}: even {} would take more than {:g} MB. Give --max-megabytes {:g} or more.",
              job.file.string(), counted(made.frames.size(), "frame"), megabytes,
              std::ceil((fixed + made.needed) / 1e5 + 0.01) / 10);
     }
@@ -108,7 +108,7 @@ std::string export_html(const ExportJob& job) {
   const ExportJob kept{job.reader, job.file, job.options, made.frames};
   std::string report = job.publish(file, "the viewer, with " + kept.frames_text());
   if (!made.note.empty()) report += " " + made.note;
-  return stride > 1 ? report + " --max-size raises the limit." : report;
+  return stride > 1 ? report + " --max-megabytes raises the limit." : report;
 }
 
 }  // namespace stiction

@@ -61,7 +61,7 @@ void colour_morphs(std::span<Morphs* const> bodies) {
 
 void check_morphs_fit(const ExportJob& job) {
   constexpr double most_bytes = 5e8;  // A file is built in memory several times over.
-  const Colouring colouring = job.options.picture.colouring;
+  const Colouring colouring = job.options.picture.colour;
   if (colouring == Colouring::force) refuse("glTF is coloured by body, speed, stress or strain.");
   if (colouring == Colouring::speed) require_deforming_body(job.header(), "--colour in glTF");
   const auto frames = static_cast<double>(job.frames.size());

@@ -35,7 +35,7 @@ class Grid {
     for (const RecordedKind& kind : header.kinds) (names += valid_utf8(kind.name)) += '\0';
     append(R"(DataArray type="Float64" Name="TimeValue" NumberOfTuples="1")",
            std::span(&frame.time, 1));
-    append(fmt::format(R"(Array type="String" Name="kind_names" NumberOfTuples="{}")",
+    append(fmt::format(R"(Array type="String" Name="entry_names" NumberOfTuples="{}")",
                        header.kinds.size()),
            std::span<const char>(names));
     tag("</FieldData>");
@@ -98,7 +98,8 @@ auto gathered(const std::vector<std::uint32_t>& bodies, const Value& value) {
 void add_body_arrays(Grid& grid, const RecordedFrame& frame,
                      const std::vector<std::uint32_t>& bodies) {
   grid.array("id", "UInt32", 1, gathered(bodies, [&](auto at) { return frame.bodies[at].id; }));
-  grid.array("kind", "UInt32", 1, gathered(bodies, [&](auto at) { return frame.bodies[at].kind; }));
+  grid.array("entry", "UInt32", 1,
+             gathered(bodies, [&](auto at) { return frame.bodies[at].kind; }));
   grid.array("contact_force", "Float32", 3,
              gathered(bodies, [&](auto at) { return narrowed(frame.contact_forces[at]); }));
 }

@@ -52,12 +52,12 @@ std::vector<FrameInfo> spread(const std::vector<FrameInfo>& frames, std::size_t 
 
 Painter::Painter(RecordingReader& reader, const std::vector<FrameInfo>& series,
                  const PictureOptions& options)
-    : cast_(reader.header(), options.hidden),
+    : cast_(reader.header(), options.hide),
       kinds_(kind_colours(reader.header())),
       cut_(options.cut) {
   check(options);
   std::erase_if(kinds_.legend, [&](const Swatch& swatch) {
-    return std::count(options.hidden.begin(), options.hidden.end(), swatch.name) > 0;
+    return std::count(options.hide.begin(), options.hide.end(), swatch.name) > 0;
   });
   std::vector<RecordedFrame> shown;
   for (const FrameInfo& info : spread(series, frames_to_stage(reader.header(), series))) {

@@ -152,7 +152,7 @@ Staging stage(const Cast& cast, const std::vector<RecordedFrame>& shown, const R
   const auto texels = static_cast<int>(std::clamp(span * staging.camera.scale, 256.0, 3072.0));
   staging.light = fitted_camera(extent.light_axes, extent.lit, texels, texels, 1 / 1.3);
   staging.grid_step = round_step(staging.camera.height / staging.camera.scale / 14);
-  choose_colouring(cast, shown, options.colouring, staging);
+  choose_colouring(cast, shown, options.colour, staging);
   return staging;
 }
 

@@ -96,7 +96,7 @@ void Recorder::add_step(const StepReport& report) {
     if (!is_new) return;
     writer_->add_step(step);
     if (with_frame) writer_->add_frame(frame_);
-    const bool checkpoint = totals_.seconds - last_checkpoint_ >= options_.checkpoint_seconds;
+    const bool checkpoint = totals_.seconds - last_checkpoint_ >= options_.checkpoint_every;
     if (checkpoint) add_checkpoint();
     if (checkpoint || totals_.seconds - last_commit_ >= seconds_between_commits) commit();
   });

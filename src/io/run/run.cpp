@@ -157,9 +157,9 @@ void check_options(const RunOptions& options) {
     refuse("{}: this is a recording, which the summary would replace. Choose another name.",
            options.summary.string());
   }
-  if (!(options.checkpoint_seconds >= 0)) {
+  if (!(options.checkpoint_every >= 0)) {
     refuse("the time between checkpoints is {} s. Give 0, for every step, or more.",
-           options.checkpoint_seconds);
+           options.checkpoint_every);
   }
 }
 
@@ -194,7 +194,7 @@ RunResult resume(const std::filesystem::path& recording, const ResumeOptions& op
                     .strict = options.strict,
                     .on_warning = options.on_warning,
                     .on_progress = options.on_progress,
-                    .checkpoint_seconds = options.checkpoint_seconds};
+                    .checkpoint_every = options.checkpoint_every};
   check_options(common);
   EarlierRun earlier{RecordingLock(recording), RecordingReader(recording)};
   if (earlier.reader.state() == RunState::running) refuse_as_busy(recording);

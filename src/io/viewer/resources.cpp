@@ -129,7 +129,7 @@ std::string staging_resource(RecordingReader& reader, const std::vector<FrameInf
   const picture::Staging staging = picture::stage(cast, samples, samples[0], options);
   const bool by_speed = staging.colouring == Colouring::speed;
   const auto top_of = [&](Colouring colouring) {
-    options.colouring = colouring;
+    options.colour = colouring;
     return picture::stage(cast, samples, samples[0], options).top_value;
   };
   Json tops{{"speed", top_of(Colouring::speed)}, {"force", top_of(Colouring::force)}};
