@@ -163,9 +163,9 @@ struct Hull {
 };
 struct Mesh {
   std::shared_ptr<const Triangles> triangles;
-  std::string file;  ///< Where the triangles came from, for messages.
-  Vector3 scale{1, 1, 1};
-  bool convex = false;  ///< Use the convex hull in place of the surface.
+  std::string file;              ///< Where the triangles came from, for messages.
+  std::optional<Vector3> scale;  ///< Without it, a size that suggests millimetres is warned of.
+  bool convex = false;           ///< Use the convex hull in place of the surface.
   bool hollow = false;  ///< A closed mesh is a thin vessel, not a solid. Not for rigid bodies.
   std::shared_ptr<const Tetrahedra> tetrahedra;  ///< In place of `triangles`.
   std::vector<std::string> notes;      ///< What reading the file changed. They become warnings.

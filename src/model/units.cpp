@@ -19,7 +19,7 @@ constexpr double softest_in_pascals = 500;  // Softer than brain tissue.
 
 const shapes::Mesh* unscaled_mesh(const shapes::Any& shape) {  // NOLINT(misc-no-recursion)
   if (const auto* mesh = std::get_if<shapes::Mesh>(&shape)) {
-    return abs(to_vec3(mesh->scale)) == Vec3{1, 1, 1} ? mesh : nullptr;
+    return mesh->scale ? nullptr : mesh;
   }
   if (const auto* compound = std::get_if<shapes::Compound>(&shape)) {
     for (const shapes::Part& part : compound->parts) {

@@ -401,9 +401,11 @@ class Reader {
       return;
     }
     const Field field{*node, name, map.owner};
-    if constexpr (std::is_same_v<Value, Vector3>) {
+    if constexpr (std::is_same_v<Value, Vector3> || std::is_same_v<Value, std::optional<Vector3>>) {
       if (rule == KeyRule::one_or_three && node->kind == Node::Kind::scalar) {
-        return value.fill(field.number());
+        const double each = field.number();
+        value = Vector3{each, each, each};
+        return;
       }
     }
     read(field, value);
