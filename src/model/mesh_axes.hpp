@@ -21,7 +21,7 @@ struct MeshAxes {
 };
 
 [[nodiscard]] inline MeshAxes axes_of(const shapes::Mesh& mesh) {
-  return {to_vec3(mesh.scale), mesh.up};
+  return {to_vec3(mesh.scale.value_or(Vector3{1, 1, 1})), mesh.up};
 }
 
 }  // namespace stiction

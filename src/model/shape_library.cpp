@@ -27,7 +27,7 @@ TriangleMesh scaled_mesh(const Item& body, const shapes::Mesh& mesh) {
   }
   const Triangles& given = *mesh.triangles;
   TriangleMesh result{scaled_vertices(body, mesh, given.vertices, given.faces), given.faces};
-  if (mesh.scale[0] * mesh.scale[1] * mesh.scale[2] < 0) {
+  if (const Vec3 scale = axes_of(mesh).scale; scale.x * scale.y * scale.z < 0) {
     for (IndexTriangle& triangle : result.triangles) std::swap(triangle[1], triangle[2]);
   }
   return result;
@@ -37,7 +37,7 @@ std::string key_of(const shapes::Mesh& mesh) {
   std::string key;
   append_bytes(key, static_cast<const void*>(mesh.triangles.get()));
   append_bytes(key, static_cast<const void*>(mesh.tetrahedra.get()));
-  append_bytes(key, mesh.scale);
+  append_bytes(key, to_array(axes_of(mesh).scale));
   append_bytes(key, mesh.up);
   return key;
 }

@@ -124,6 +124,7 @@ TEST_F(SceneFile, MeshIsReadOnceFromBesideTheScene) {
       "- {shape: {mesh: {file: .\\t.obj}}}\n");
   const auto& mesh = std::get<shapes::Mesh>(scene.bodies[0].shape);
   EXPECT_EQ(mesh.scale, (Vector3{2, 2, 2}));
+  EXPECT_FALSE(std::get<shapes::Mesh>(scene.bodies[1].shape).scale);
   EXPECT_EQ(mesh.triangles, std::get<shapes::Mesh>(scene.bodies[1].shape).triangles);
 }
 

@@ -62,7 +62,7 @@ TEST(Build, CubeWithASquareHole) {
 
 TEST(Build, MirroredMeshIsTheMirroredSolid) {
   shapes::Mesh mesh = as_scene_mesh(box_mesh({1, 1, 1}, {2, 0, 0}));
-  mesh.scale = {-1, 1, 1};
+  mesh.scale = Vector3{-1, 1, 1};
   const World world = world_of(mesh);
   EXPECT_NEAR(world.model.kinds[0].mass, 1000, 1e-10);
   EXPECT_NEAR(world.state.poses[0].position.x, -2, 1e-14);
@@ -74,8 +74,10 @@ TEST(Build, MillimetresAreSuspected) {
   EXPECT_EQ(world_of(mesh).model.warnings,
             std::vector<std::string>{"\"part\" is 140 m long and weighs 3,500 t. If part.obj is in "
                                      "millimetres, add `scale: 0.001`."});
-  mesh.scale.fill(0.001);
-  EXPECT_TRUE(world_of(mesh).model.warnings.empty());
+  for (const double scale : {0.001, 1.0}) {
+    mesh.scale = Vector3{scale, scale, scale};
+    EXPECT_TRUE(world_of(mesh).model.warnings.empty());
+  }
 }
 
 TEST(Build, OpenMeshIsASheetOrRefused) {

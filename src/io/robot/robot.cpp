@@ -99,7 +99,7 @@ shapes::Mesh Assets::mesh(const Item& item, std::span<const std::string> candida
       notes_.push_back(item.say("{} is not closed, so its hull stands in.", loaded.mesh.file));
   }
   shapes::Mesh mesh = loaded.mesh;
-  mesh.scale = to_array(scale);
+  if (scale != Vec3{1, 1, 1}) mesh.scale = to_array(scale);
   mesh.convex = convex || !loaded.solid.value_or(false);
   return mesh;
 }

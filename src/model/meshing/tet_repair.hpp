@@ -31,7 +31,7 @@ template <class Cells>
 [[nodiscard]] std::vector<Vec3> scaled_vertices(const Item& body, const shapes::Mesh& mesh,
                                                 const std::vector<Vector3>& given,
                                                 const Cells& cells) {
-  const Vec3 scale = body.vector("scale", mesh.scale);
+  const Vec3 scale = body.vector("scale", to_array(axes_of(mesh).scale));
   if (scale.x * scale.y * scale.z == 0) body.refuse("`scale` cannot be zero along any axis.");
   std::vector<Vec3> vertices;
   reserve_large(vertices, given.size());
