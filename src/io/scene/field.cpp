@@ -85,16 +85,11 @@ std::span<const Node> Field::entries() const {
   return node.items();
 }
 
-std::size_t Field::one_of(std::string_view what, std::span<const std::string_view> known,
-                          std::span<const std::string_view> reserved) const {
+std::size_t Field::one_of(std::string_view what, std::span<const std::string_view> known) const {
   const std::string& word = text();
   const auto found = std::find(known.begin(), known.end(), word);
   if (found != known.end()) return static_cast<std::size_t>(found - known.begin());
   const std::vector<std::string> choices(known.begin(), known.end());
-  if (std::find(reserved.begin(), reserved.end(), word) != reserved.end()) {
-    item().refuse("the {} {} is not supported by this version. {}", what, quoted_text(word),
-                  suggest("", choices));
-  }
   // In {...}, the comma of "0,5" starts a key "5", and "mass:2" is all one key.
   item().refuse("unknown {} {}. {}", what, quoted_text(word),
                 what == "key" && parse_number(word)   ? "Write decimals with a point, not a comma."

@@ -33,8 +33,7 @@ struct Field {
   [[nodiscard]] std::span<const Node> entries() const;
   /// The index of the text among `known`. `what` is the kind of word, such as "key".
   // NOLINTNEXTLINE(modernize-use-nodiscard): the check alone is often all that is wanted
-  std::size_t one_of(std::string_view what, std::span<const std::string_view> known,
-                     std::span<const std::string_view> reserved) const;
+  std::size_t one_of(std::string_view what, std::span<const std::string_view> known) const;
 };
 
 }  // namespace stiction

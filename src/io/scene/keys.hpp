@@ -39,10 +39,6 @@ inline constexpr std::tuple<> keys{};
 template <class Choice>
 inline constexpr std::array<std::string_view, 0> words{};
 
-/// Keys and words that the file format keeps for features that this version lacks.
-template <class Owner>
-inline constexpr std::array<std::string_view, 0> reserved{};
-
 template <class... Words>
 constexpr auto word_list(Words... list) {
   return std::array<std::string_view, sizeof...(list)>{list...};

@@ -32,7 +32,7 @@ class Reader {
   template <class Value>
   void read(const Field& field, Value& value) {
     if constexpr (std::is_enum_v<Value>) {
-      value = static_cast<Value>(field.one_of(field.key, words<Value>, reserved<Value>));
+      value = static_cast<Value>(field.one_of(field.key, words<Value>));
     } else if constexpr (std::is_integral_v<Value>) {
       using Limits = std::numeric_limits<Value>;
       value = static_cast<Value>(field.whole_number(Limits::min(), Limits::max()));
@@ -145,8 +145,7 @@ class Reader {
       if (key.name != "name" && key.name != "shape") known.push_back(key.name);
     });
     const std::span<const Node> entries = field.entries();
-    for (std::size_t i = 0; i < entries.size(); i += 2)
-      field.with(entries[i]).one_of("key", known, {});
+    for (std::size_t i = 0; i < entries.size(); i += 2) field.with(entries[i]).one_of("key", known);
     static const Body defaults;
     for_each_key<Body>([&](const auto& key) {
       if (field.node.find(key.name) != nullptr) piece.*key.member = defaults.*key.member;
@@ -175,7 +174,7 @@ class Reader {
   void adjust(const Field& field, robot::Drive& drive) {
     const std::span<const Node> entries = field.entries();
     for (std::size_t i = 0; i < entries.size(); i += 2)
-      field.with(entries[i]).one_of("key", robot_joint_keys, {});
+      field.with(entries[i]).one_of("key", robot_joint_keys);
     Joint& joint = drive.joint;
     if (!joint.axis && joint.terms.empty())
       field.item().refuse("a ball or weld joint has no coordinate to set.");
@@ -221,7 +220,7 @@ class Reader {
   /// A `fabric` gives the defaults of other keys.
   void read_material(const Field& field, Material& material) {
     if (const Node* name = field.node.find("fabric"); name != nullptr && !name->is_null()) {
-      const Fabric& fabric = fabrics.at(field.with(*name).one_of("fabric", fabric_names, {}));
+      const Fabric& fabric = fabrics.at(field.with(*name).one_of("fabric", fabric_names));
       material = {.density = fabric.density, .young = fabric.young, .poisson = fabric.poisson};
       if (field.node.find("strain_limit") == nullptr) material.strain_limit = fabric.strain_limit;
       thicknesses_[std::string(field.key)] = fabric.thickness;
@@ -264,8 +263,7 @@ class Reader {
       field.expected("a kind of shape with its sizes, such as {sphere: {radius: 0.1}}");
     }
     const std::span<const Node> entries = field.entries();
-    const std::size_t kind =
-        field.with(entries[0]).one_of("shape", words<shapes::Any>, reserved<shapes::Any>);
+    const std::size_t kind = field.with(entries[0]).one_of("shape", words<shapes::Any>);
     if (entries.size() > 2) {
       field.with(entries[2])
           .item()
@@ -381,7 +379,7 @@ class Reader {
     for_each_key<Owner>([&](const auto& key) { known.push_back(key.name); });
     const std::span<const Node> entries = field.entries();
     for (std::size_t i = 0; i < entries.size(); i += 2) {
-      field.with(entries[i]).one_of("key", known, reserved<Owner>);
+      field.with(entries[i]).one_of("key", known);
     }
     // A pin that names its vertices needs no box.
     const bool named = std::is_same_v<Owner, Pin> && (field.node.find("group") != nullptr ||
