@@ -1,9 +1,8 @@
-#include "check_command.hpp"
-
 #include <fmt/core.h>
 
 #include <memory>
 
+#include "commands.hpp"
 #include "console.hpp"
 #include "scene_arguments.hpp"
 #include "stiction/run.hpp"

@@ -1,11 +1,10 @@
-#include "export_command.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
 #include <memory>
 
+#include "commands.hpp"
 #include "console.hpp"
 #include "read_recording.hpp"
 #include "stiction/error.hpp"

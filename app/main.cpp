@@ -1,17 +1,11 @@
 #include <exception>
 #include <new>
 
-#include "check_command.hpp"
 #include "command_line.hpp"
+#include "commands.hpp"
 #include "console.hpp"
-#include "export_command.hpp"
 #include "python_commands.hpp"
-#include "run_command.hpp"
-#include "schema_command.hpp"
-#include "solve_command.hpp"
 #include "stiction/error.hpp"
-#include "verify_command.hpp"
-#include "view_command.hpp"
 
 int main(int argc, char** argv) {
   using namespace stiction::app;  // NOLINT(google-build-using-namespace)

@@ -1,5 +1,3 @@
-#include "run_command.hpp"
-
 #include <fmt/core.h>
 
 #include <filesystem>
@@ -8,6 +6,7 @@
 #include <system_error>
 #include <vector>
 
+#include "commands.hpp"
 #include "console.hpp"
 #include "scene_arguments.hpp"
 #include "stiction/error.hpp"

@@ -1,5 +1,4 @@
-#include "schema_command.hpp"
-
+#include "commands.hpp"
 #include "console.hpp"
 #include "stiction/scene_source.hpp"
 

@@ -1,11 +1,10 @@
-#include "solve_command.hpp"
-
 #include <fmt/core.h>
 
 #include <cmath>
 #include <filesystem>
 #include <memory>
 
+#include "commands.hpp"
 #include "console.hpp"
 #include "scene_arguments.hpp"
 #include "stiction/error.hpp"

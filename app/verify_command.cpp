@@ -1,10 +1,9 @@
-#include "verify_command.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <memory>
 
+#include "commands.hpp"
 #include "console.hpp"
 #include "read_recording.hpp"
 #include "stiction/recording.hpp"

@@ -1,5 +1,3 @@
-#include "view_command.hpp"
-
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <spawn.h>
@@ -10,6 +8,7 @@
 #include <cstdlib>
 #include <memory>
 
+#include "commands.hpp"
 #include "console.hpp"
 #include "stiction/error.hpp"
 #include "stiction/viewer.hpp"
