@@ -78,31 +78,6 @@ std::vector<Member> column(const std::vector<Item>& items, Member Item::*member)
 
 [[nodiscard]] SimulationOptions simulation_options(int threads, bool cuda);
 
-/// Lets Python run its signal handlers, and a callback, from work that has released the GIL. What
-/// they raise stops the work cleanly and is raised afterwards.
-class Interruption {
- public:
-  /// Returns whether to go on.
-  template <class Callback>
-  bool poll(const Callback& callback) {
-    const nb::gil_scoped_acquire gil;
-    try {
-      if (PyErr_CheckSignals() != 0) throw nb::python_error();
-      callback();
-    } catch (const nb::python_error&) {
-      raised_ = std::current_exception();
-    }
-    return !raised_;
-  }
-
-  void pass_on() const {
-    if (raised_) std::rethrow_exception(raised_);
-  }
-
- private:
-  std::exception_ptr raised_;
-};
-
 void bind_scene(nb::module_& module);
 void bind_simulation(nb::module_& module);
 void bind_recording(nb::module_& module);

@@ -2,6 +2,7 @@
 
 #include "convert.hpp"
 #include "guarded.hpp"
+#include "interruption.hpp"
 
 namespace stiction::python {
 namespace {

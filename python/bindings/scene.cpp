@@ -1,6 +1,7 @@
 #include <map>
 
 #include "convert.hpp"
+#include "interruption.hpp"
 #include "stiction/run.hpp"
 #include "stiction/scene_source.hpp"
 

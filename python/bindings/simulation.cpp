@@ -3,6 +3,7 @@
 
 #include "convert.hpp"
 #include "guarded.hpp"
+#include "interruption.hpp"
 #include "stiction/batch.hpp"
 #include "stiction/rays.hpp"
 
