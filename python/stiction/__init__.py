@@ -9,17 +9,17 @@ from stiction.meshes import Mesh, read_mesh, tetrahedralize
 from stiction.recording import Crossing, Recording, Trajectories, Verification
 from stiction.resources import example
 from stiction.results import (
-    Bodies,
-    Body,
-    Contacts,
-    Joint,
-    Joints,
-    Motor,
+    BodyArrays,
+    BodyState,
+    ContactArrays,
+    JointArrays,
+    JointState,
+    MotorState,
     PairForce,
     RayHits,
-    Sink,
+    SinkState,
     StepReport,
-    Vertices,
+    VertexArrays,
 )
 from stiction.running import resume, run
 from stiction.scene import Scene
@@ -28,15 +28,15 @@ from stiction.sweeps.bisection import Bracket, bisect
 from stiction.sweeps.table import sweep
 
 __all__ = [
-    "Bodies",
-    "Body",
+    "BodyArrays",
+    "BodyState",
     "Bracket",
-    "Contacts",
+    "ContactArrays",
     "Crossing",
-    "Joint",
-    "Joints",
+    "JointArrays",
+    "JointState",
     "Mesh",
-    "Motor",
+    "MotorState",
     "PairForce",
     "RayHits",
     "Recording",
@@ -45,12 +45,12 @@ __all__ = [
     "SceneWarning",
     "Simulation",
     "SimulationError",
-    "Sink",
+    "SinkState",
     "State",
     "StepReport",
     "Trajectories",
     "Verification",
-    "Vertices",
+    "VertexArrays",
     "__version__",
     "bisect",
     "example",

@@ -19,14 +19,14 @@ from stiction import _core
 from stiction.errors import SceneError, SceneWarning, SimulationError
 from stiction.resources import PROGRAM
 from stiction.results import (
-    Bodies,
-    Contacts,
+    BodyArrays,
+    ContactArrays,
     Floats,
     Indices,
-    Joints,
-    Sink,
+    JointArrays,
+    SinkState,
     StepReport,
-    Vertices,
+    VertexArrays,
     sinks_from,
 )
 from stiction.running import Summary
@@ -119,23 +119,23 @@ class Recording:
         """Of each frame."""
         return self._core.times()
 
-    def bodies(self, frame: int = -1) -> Bodies:
-        return Bodies(**self._core.bodies(frame))
+    def bodies(self, frame: int = -1) -> BodyArrays:
+        return BodyArrays(**self._core.bodies(frame))
 
-    def joints(self, frame: int = -1) -> Joints:
-        joints = Joints(**self._core.joints(frame))
+    def joints(self, frame: int = -1) -> JointArrays:
+        joints = JointArrays(**self._core.joints(frame))
         joints.effort[:] = np.nan
         return joints
 
-    def sinks(self, frame: int = -1) -> dict[str, Sink]:
+    def sinks(self, frame: int = -1) -> dict[str, SinkState]:
         return sinks_from(self._core.sinks(frame))
 
-    def contacts(self, frame: int = -1) -> Contacts:
+    def contacts(self, frame: int = -1) -> ContactArrays:
         """Needs `record_contacts: true` in the scene."""
-        return Contacts(**self._core.contacts(frame))
+        return ContactArrays(**self._core.contacts(frame))
 
-    def vertices(self, body: str, frame: int = -1) -> Vertices:
-        return Vertices(**self._core.vertices(frame, body))
+    def vertices(self, body: str, frame: int = -1) -> VertexArrays:
+        return VertexArrays(**self._core.vertices(frame, body))
 
     def steps(self) -> dict[str, NDArray[Any]]:
         """For each step, the fields of its `StepReport`, and the `energy` after it."""
@@ -189,13 +189,13 @@ class Recording:
             np.array([one.velocity for one in joints]),
         )
 
-    def _chosen_bodies(self, frame: int, names: list[str] | None) -> Bodies:
+    def _chosen_bodies(self, frame: int, names: list[str] | None) -> BodyArrays:
         arrays = self._core.bodies(frame)
-        bodies = Bodies(**arrays)
+        bodies = BodyArrays(**arrays)
         if names is None:
             return bodies
         rows = np.concatenate([np.empty(0, int), *(bodies.rows(name) for name in names)])
-        return Bodies(arrays.pop("entry_names"), **{key: a[rows] for key, a in arrays.items()})
+        return BodyArrays(arrays.pop("entry_names"), **{key: a[rows] for key, a in arrays.items()})
 
     def verify(self) -> Verification:
         """Looks for surfaces that cross, as `stiction verify` does. Touching is not crossing."""

@@ -33,7 +33,7 @@ class StepReport(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
-class Body:
+class BodyState:
     """One body, with the names of the summary."""
 
     name: str
@@ -57,7 +57,7 @@ class Body:
 
 
 @dataclass(eq=False)
-class Bodies:
+class BodyArrays:
     """Every body, one to a row. Emitters and sinks change the rows; ids and names last."""
 
     entry_names: list[str]
@@ -96,7 +96,7 @@ class Bodies:
 
 
 @dataclass(eq=False, slots=True)
-class Joint:
+class JointState:
     """One joint, with the names of the summary."""
 
     name: str
@@ -111,8 +111,8 @@ class Joint:
 
 
 @dataclass(eq=False, slots=True)
-class Joints:
-    """Every joint, one to a row. `joints[name]` is a `Joint`."""
+class JointArrays:
+    """Every joint, one to a row. `joints[name]` is a `JointState`."""
 
     names: list[str]
     position: Floats
@@ -124,11 +124,11 @@ class Joints:
     def __len__(self) -> int:
         return len(self.names)
 
-    def __getitem__(self, key: str | int) -> Joint:
+    def __getitem__(self, key: str | int) -> JointState:
         if isinstance(key, str) and key not in self.names:
             raise unknown("joint", key, self.names)
         row = self.names.index(key) if isinstance(key, str) else key
-        return Joint(
+        return JointState(
             self.names[row],
             float(self.position[row]),
             float(self.velocity[row]),
@@ -138,7 +138,7 @@ class Joints:
         )
 
 
-class Motor(NamedTuple):
+class MotorState(NamedTuple):
     drive: str
     """Its main target: "position", "velocity" or "force"."""
     target: float
@@ -147,7 +147,7 @@ class Motor(NamedTuple):
 
 
 @dataclass(slots=True)
-class Sink:
+class SinkState:
     """What a sink has taken."""
 
     count: int
@@ -155,11 +155,11 @@ class Sink:
 
 
 @dataclass(eq=False, slots=True)
-class Contacts:
+class ContactArrays:
     """The points that carried force in the last step, to about seven digits."""
 
     bodies: Indices
-    """(n, 2): rows of the `Bodies` of the same moment."""
+    """(n, 2): rows of the `BodyArrays` of the same moment."""
     point: Floats
     normal: Floats
     """From the second body to the first."""
@@ -181,7 +181,7 @@ class PairForce(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
-class Vertices:
+class VertexArrays:
     """The mesh of one soft body or cloth."""
 
     position: Floats
@@ -196,12 +196,12 @@ class RayHits:
     """In the shape of the rays. A miss has body -1, an infinite distance and NaN elsewhere."""
 
     body: Indices
-    """Rows of the `Bodies` of the same moment."""
+    """Rows of the `BodyArrays` of the same moment."""
     distance: Floats
     point: Floats
     normal: Floats
     """Unit, and facing the ray's origin."""
 
 
-def sinks_from(tallies: dict[str, tuple[int, float]]) -> dict[str, Sink]:
-    return {name: Sink(*tally) for name, tally in tallies.items()}
+def sinks_from(tallies: dict[str, tuple[int, float]]) -> dict[str, SinkState]:
+    return {name: SinkState(*tally) for name, tally in tallies.items()}

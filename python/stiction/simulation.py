@@ -10,18 +10,18 @@ from numpy.typing import ArrayLike
 from stiction import _core
 from stiction.errors import SceneError, unknown, warn_caller
 from stiction.results import (
-    Bodies,
-    Body,
-    Contacts,
+    BodyArrays,
+    BodyState,
+    ContactArrays,
     Floats,
-    Joint,
-    Joints,
-    Motor,
+    JointArrays,
+    JointState,
+    MotorState,
     PairForce,
     RayHits,
-    Sink,
+    SinkState,
     StepReport,
-    Vertices,
+    VertexArrays,
     sinks_from,
 )
 from stiction.scene import Overrides, Scene, SceneLike, as_scene, wants_cuda
@@ -158,38 +158,38 @@ class Simulation:
         """J: kinetic, gravitational (zero at the origin) and elastic."""
         return self._core.energy()
 
-    def body(self, name: str) -> Body:
-        return Body(**self._core.body(name))
+    def body(self, name: str) -> BodyState:
+        return BodyState(**self._core.body(name))
 
-    def bodies(self) -> Bodies:
-        return Bodies(**self._core.bodies())
+    def bodies(self) -> BodyArrays:
+        return BodyArrays(**self._core.bodies())
 
-    def joint(self, name: str) -> Joint:
+    def joint(self, name: str) -> JointState:
         return self.joints()[name]
 
-    def joints(self) -> Joints:
-        return Joints(**self._core.joints())
+    def joints(self) -> JointArrays:
+        return JointArrays(**self._core.joints())
 
-    def motors(self) -> dict[str, Motor]:
+    def motors(self) -> dict[str, MotorState]:
         """By the joint's name."""
         return {
-            joint: Motor(drive, target, (ends[0], ends[1]) if ends else None)
+            joint: MotorState(drive, target, (ends[0], ends[1]) if ends else None)
             for joint, drive, target, ends in self._core.motors()
         }
 
-    def sinks(self) -> dict[str, Sink]:
+    def sinks(self) -> dict[str, SinkState]:
         return sinks_from(self._core.sinks())
 
-    def contacts(self) -> Contacts:
-        return Contacts(**self._core.contacts())
+    def contacts(self) -> ContactArrays:
+        return ContactArrays(**self._core.contacts())
 
     def contact_force(self, on: str, by: str) -> PairForce:
         """In the last step. The name of a body with copies stands for all of them."""
         return PairForce(*self._core.contact_force(on, by))
 
-    def vertices(self, body: str) -> Vertices:
+    def vertices(self, body: str) -> VertexArrays:
         """Of a soft body or a cloth."""
-        return Vertices(**self._core.vertices(body))
+        return VertexArrays(**self._core.vertices(body))
 
     def cast_rays(
         self,

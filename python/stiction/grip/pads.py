@@ -7,7 +7,7 @@ import numpy as np
 from stiction.errors import SceneError
 from stiction.grip.pressure import PressureMap, Touches, spread
 from stiction.recording import Recording
-from stiction.results import Bodies, Contacts, Floats, Vertices
+from stiction.results import BodyArrays, ContactArrays, Floats, VertexArrays
 from stiction.simulation import Simulation
 
 
@@ -32,7 +32,9 @@ class Pad:
     """None for a body that does not deform, whose pressure is indeterminate."""
 
 
-def touches_of(contacts: Contacts, bodies: Bodies, name: str, against: str | None) -> Touches:
+def touches_of(
+    contacts: ContactArrays, bodies: BodyArrays, name: str, against: str | None
+) -> Touches:
     own = bodies.rows(name)
     if len(own) != 1:
         raise SceneError(f'a pad is one body, but "{name}" stands for {len(own)}.')
@@ -50,7 +52,7 @@ def touches_of(contacts: Contacts, bodies: Bodies, name: str, against: str | Non
     )
 
 
-def mesh_of(source: Simulation | Recording, name: str, frame: int) -> Vertices | None:
+def mesh_of(source: Simulation | Recording, name: str, frame: int) -> VertexArrays | None:
     try:
         return (
             source.vertices(name, frame) if isinstance(source, Recording) else source.vertices(name)

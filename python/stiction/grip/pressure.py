@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stiction.results import Floats, Indices, Vertices
+from stiction.results import Floats, Indices, VertexArrays
 
 
 class Touches(NamedTuple):
@@ -20,7 +20,7 @@ class Touches(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class PressureMap:
-    """Values at the vertices of a body, numbered as in its `Vertices`."""
+    """Values at the vertices of a body, numbered as in its `VertexArrays`."""
 
     position: Floats
     triangles: Indices
@@ -37,7 +37,7 @@ def vector_areas(corners: Floats) -> Floats:
     return np.asarray(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) / 2)
 
 
-def locate(points: Floats, mesh: Vertices) -> tuple[Indices, Floats]:
+def locate(points: Floats, mesh: VertexArrays) -> tuple[Indices, Floats]:
     """For points on or just off the surface: the corners of a triangle, and their weights."""
     corners = mesh.position[mesh.triangles]
     centres, areas = corners.mean(axis=1), vector_areas(corners)
@@ -57,7 +57,7 @@ def locate(points: Floats, mesh: Vertices) -> tuple[Indices, Floats]:
     return mesh.triangles[faces], weights / weights.sum(axis=1, keepdims=True)
 
 
-def bearing_areas(mesh: Vertices, push: Floats) -> Floats:
+def bearing_areas(mesh: VertexArrays, push: Floats) -> Floats:
     """A third of each triangle for each corner, seen along its push. A rim counts no side wall."""
     areas = vector_areas(mesh.position[mesh.triangles])
     along = push / np.maximum(np.linalg.norm(push, axis=1, keepdims=True), 1e-300)
@@ -73,7 +73,7 @@ def ratio(top: Floats, bottom: Floats) -> Floats:
     return np.divide(top, bottom, out=np.zeros(len(top)), where=bottom > 0)
 
 
-def spread(touches: Touches, mesh: Vertices) -> tuple[PressureMap, float]:
+def spread(touches: Touches, mesh: VertexArrays) -> tuple[PressureMap, float]:
     """The map, and the area of contact."""
     corners, weights = locate(touches.point, mesh)
     count = len(mesh.position)

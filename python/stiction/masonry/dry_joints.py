@@ -8,7 +8,7 @@ import numpy as np
 
 from stiction.masonry.solids import Solid, solids_at
 from stiction.recording import Recording
-from stiction.results import Contacts, Floats
+from stiction.results import ContactArrays, Floats
 
 SAME_FACE = np.cos(np.radians(10))
 # As shares of the thinner block's `thickness`:
@@ -33,7 +33,7 @@ class DryJoint:
     """The margin is gone, so the blocks turn about that edge or are about to."""
 
 
-def faces_of(contacts: Contacts) -> Iterator[tuple[int, int, list[int]]]:
+def faces_of(contacts: ContactArrays) -> Iterator[tuple[int, int, list[int]]]:
     """Two bodies, and those of their contacts that have one normal."""
     faces: dict[tuple[int, int], list[list[int]]] = defaultdict(list)
     for row in np.flatnonzero(contacts.normal_force > 0).tolist():

@@ -9,7 +9,7 @@ import numpy as np
 from stiction.errors import SceneError, unknown, warn_caller
 from stiction.masonry.solids import axes_of, solids_at
 from stiction.recording import Recording
-from stiction.results import Bodies, Floats, Indices
+from stiction.results import BodyArrays, Floats, Indices
 from stiction.scene import Scene, SceneLike
 from stiction.simulation import Simulation
 from stiction.sweeps.bisection import Bracket, checked_halving, no_change
@@ -42,7 +42,9 @@ class Verdict:
 class Watch:
     """Compares blocks with their start, as seen from each support, since supports may move."""
 
-    def __init__(self, start: Bodies, types: list[str], heights: list[Floats], blocks: str) -> None:
+    def __init__(
+        self, start: BodyArrays, types: list[str], heights: list[Floats], blocks: str
+    ) -> None:
         rigid = [row for row, kind in enumerate(types) if kind == "rigid"]
         names = start.names
         rows = [row for row in rigid if names[row] == blocks or fnmatchcase(names[row], blocks)]
@@ -56,14 +58,14 @@ class Watch:
         self._height = float(np.ptp(np.concatenate([heights[row] for row in rows])))
         self._start = start
 
-    def _motion(self, now: Bodies, ids: Indices) -> tuple[Floats, Floats, Floats]:
+    def _motion(self, now: BodyArrays, ids: Indices) -> tuple[Floats, Floats, Floats]:
         """Where those bodies started, where they are, and the matrices of their turns since."""
         before, after = np.searchsorted(self._start.id, ids), np.searchsorted(now.id, ids)
         back = axes_of(self._start.orientation[before]).transpose(0, 2, 1)
         turns = axes_of(now.orientation[after]) @ back
         return self._start.center_of_mass[before], now.center_of_mass[after], turns
 
-    def progress(self, now: Bodies) -> Floats:
+    def progress(self, now: BodyArrays) -> Floats:
         """For each block: 0 where it started, and 1 or more once it has fallen or is gone."""
         present = np.isin(self._blocks, now.id)
         started, places, turns = self._motion(now, self._blocks[present])
@@ -75,7 +77,7 @@ class Watch:
             least[present] = np.minimum(least[present], seen)
         return least
 
-    def moving(self, now: Bodies) -> bool:
+    def moving(self, now: BodyArrays) -> bool:
         rows = np.flatnonzero(np.isin(now.id, self._blocks))
         least = np.full(len(rows), np.inf)
         for support in np.searchsorted(now.id, self._supports):
