@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 import warnings
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -141,8 +141,8 @@ class Recording:
         """For each step, the fields of its `StepReport`, and the `energy` after it."""
         reports = self._core.reports()
         columns = {
-            name: np.array([report[index] for report in reports])
-            for index, name in enumerate(StepReport._fields)
+            field.name: np.array([report[index] for report in reports])
+            for index, field in enumerate(fields(StepReport))
         }
         return columns | {"energy": self._core.energies()[1 : len(reports) + 1]}
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,8 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.integer[Any]]
 
 
-class StepReport(NamedTuple):
+@dataclass(slots=True)
+class StepReport:
     """How well a step was solved. Of several steps: the worst, with work and seconds summed."""
 
     converged: bool
@@ -138,7 +139,8 @@ class JointArrays:
         )
 
 
-class MotorState(NamedTuple):
+@dataclass(slots=True)
+class MotorState:
     drive: str
     """Its main target: "position", "velocity" or "force"."""
     target: float
@@ -173,7 +175,8 @@ class ContactArrays:
         return len(self.point)
 
 
-class PairForce(NamedTuple):
+@dataclass(eq=False, slots=True)
+class PairForce:
     """The contact force on one body from another."""
 
     normal: Floats

@@ -128,7 +128,7 @@ class Simulation:
     def step(self, steps: int = 1) -> StepReport:
         """Advances without the GIL. A step that fails raises, and leaves the state as it was."""
         if steps == 1:
-            return StepReport._make(self._core.step())
+            return StepReport(*self._core.step())
         return step_all([self], steps)[0]
 
     @property
@@ -325,4 +325,4 @@ def step_all(
     theirs, and then the first error is raised.
     """
     reports = _core.step_all([simulation._core for simulation in simulations], steps, threads)
-    return [StepReport._make(report) for report in reports]
+    return [StepReport(*report) for report in reports]

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 from python_scenes import GROUND, G, ball, box, jelly, scene
 
-from stiction import SceneError, Simulation
+from stiction import MotorState, SceneError, Simulation
 
 RIGID = ["auto", "cone", "prox", "conjugate_residual", "augmented_lagrangian"]
 SOFT = ["quasi_newton", "conjugate_residual", "augmented_lagrangian"]
@@ -55,7 +55,7 @@ def test_motors_follow_their_targets():
     spinning.set_targets([-3])
     spinning.step(5)
     assert spinning.joint("axle").velocity == approx(-3, rel=1e-3)
-    assert spinning.motors()["axle"] == ("velocity", -3, None)
+    assert spinning.motors()["axle"] == MotorState("velocity", -3, None)
 
     servo = Simulation(wheel(motor={"position": 0, "stiffness": 4, "damping": 0.25}))
     servo.set_motor("axle", position=0.7)
