@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from stiction.arguments import numbers
 from stiction.errors import SceneError, import_extra, unknown
 from stiction.results import Floats
 from stiction.scene import Overrides, SceneLike
-from stiction.simulation import Simulation, numbers
+from stiction.simulation import Simulation
 
 if TYPE_CHECKING:
     import gymnasium

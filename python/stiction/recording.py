@@ -7,7 +7,6 @@ import os
 import subprocess
 import tempfile
 import warnings
-from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stiction import _core
+from stiction.arguments import Names, names_of
 from stiction.errors import SceneError, SceneWarning, SimulationError
 from stiction.resources import PROGRAM
 from stiction.results import (
@@ -146,9 +146,7 @@ class Recording:
         }
         return columns | {"energy": self._core.energies()[1 : len(reports) + 1]}
 
-    def trajectories(
-        self, bodies: str | Iterable[str] | None = None, *, every: int = 1
-    ) -> Trajectories:
+    def trajectories(self, bodies: Names | None = None, *, every: int = 1) -> Trajectories:
         """The whole run as arrays of shape (frames, bodies, ...), with bodies in order of id.
 
         Args:
@@ -157,7 +155,7 @@ class Recording:
         """
         if every < 1:
             raise SceneError(f"`every` is {every}, but must be 1 or more.")
-        wanted = None if bodies is None else [bodies] if isinstance(bodies, str) else list(bodies)
+        wanted = None if bodies is None else names_of(bodies)
         times = self.times
         numbers = range(0, len(times), every)
         frames = [self._chosen_bodies(frame, wanted) for frame in numbers]

@@ -8,8 +8,9 @@ from collections.abc import Callable
 from typing import Any
 
 from stiction import _core
+from stiction.arguments import wants_cuda
 from stiction.errors import SceneWarning, SimulationError
-from stiction.scene import Overrides, SceneLike, as_scene, wants_cuda
+from stiction.scene import Overrides, SceneLike, as_scene
 
 Summary = dict[str, Any]
 

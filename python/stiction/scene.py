@@ -129,9 +129,3 @@ class Scene:
 
 def as_scene(scene: SceneLike, overrides: Overrides | None) -> Scene:
     return scene if isinstance(scene, Scene) and not overrides else Scene(scene, overrides)
-
-
-def wants_cuda(device: str) -> bool:
-    if device not in ("cpu", "cuda"):
-        raise SceneError(f'the device is "cpu" or "cuda", not {device!r}.')
-    return device == "cuda"

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from stiction import _core
+from stiction.arguments import Names, names_of, numbers, wants_cuda
 from stiction.errors import SceneError, unknown, warn_caller
 from stiction.results import (
     BodyArrays,
@@ -24,18 +25,7 @@ from stiction.results import (
     VertexArrays,
     sinks_from,
 )
-from stiction.scene import Overrides, Scene, SceneLike, as_scene, wants_cuda
-
-
-def numbers(name: str, values: ArrayLike, count: int = 3) -> list[float]:
-    try:
-        array = np.asarray(values, dtype=float)
-    except (TypeError, ValueError):
-        array = np.empty(())
-    if array.shape != (count,):
-        raise SceneError(f"`{name}` must be {count} numbers, not {values!r:.80}.")
-    listed: list[float] = array.tolist()
-    return listed
+from stiction.scene import Overrides, Scene, SceneLike, as_scene
 
 
 def pose(
@@ -197,7 +187,7 @@ class Simulation:
         directions: ArrayLike,
         *,
         max_distance: float = math.inf,
-        ignore: str | Iterable[str] = (),
+        ignore: Names = (),
     ) -> RayHits:
         """Finds where each ray first enters a solid or meets a sheet.
 
@@ -218,9 +208,8 @@ class Simulation:
             rays = np.concatenate(np.broadcast_arrays(starts, ways), axis=-1)
         except ValueError:
             raise SceneError(f"origins and directions of {shapes} do not broadcast.") from None
-        names = [ignore] if isinstance(ignore, str) else list(ignore)
         rows = np.ascontiguousarray(rays.reshape(-1, 6))
-        body, distance, point, normal = self._core.cast_rays(rows, max_distance, names)
+        body, distance, point, normal = self._core.cast_rays(rows, max_distance, names_of(ignore))
         point[body < 0] = normal[body < 0] = np.nan
         shape = rays.shape[:-1]
         return RayHits(

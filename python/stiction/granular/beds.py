@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from stiction.arguments import Names, names_of
 from stiction.errors import SceneError
-from stiction.granular.grains import Grains, Names, box_of, entries_named
+from stiction.granular.grains import Grains, box_of, entries_named
 from stiction.recording import Recording
 from stiction.results import Floats, Indices
 
@@ -110,7 +111,7 @@ def wall_pressure(
         or min(np.diff(edges)) <= 0
     ):
         raise SceneError("`heights` must be two or more finite numbers that rise.")
-    names = [wall] if isinstance(wall, str) else list(wall)
+    names = names_of(wall)
     chosen = list(frames) if isinstance(frames, Iterable) else [frames]
     if not chosen:
         raise SceneError("`frames` is empty.")

@@ -8,8 +8,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from stiction.arguments import Names, point_of
 from stiction.errors import SceneError, SceneWarning
-from stiction.granular.grains import Frame, Grains, Names, box_of, point_of
+from stiction.granular.grains import Frame, Grains, box_of
 from stiction.recording import Recording
 from stiction.results import Floats
 

@@ -1,29 +1,16 @@
 """The grains of a recording, frame by frame."""
 
-from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from stiction._tables import Tables
+from stiction.arguments import Names, names_of, point_of
 from stiction.errors import SceneError, unknown
 from stiction.recording import Recording
 from stiction.results import Floats, Indices
-
-Names: TypeAlias = str | Iterable[str]
-
-
-def point_of(name: str, given: ArrayLike, *, finite: bool = True) -> Floats:
-    try:
-        point = np.asarray(given, dtype=float)
-    except (TypeError, ValueError):
-        point = np.empty(0)
-    if point.shape != (3,) or np.isnan(point).any() or (finite and np.isinf(point).any()):
-        raise SceneError(f"`{name}` must be three finite numbers, not {given!r:.60}.")
-    return point
 
 
 def box_of(low: ArrayLike, high: ArrayLike, *, finite: bool = True) -> tuple[Floats, Floats]:
@@ -34,7 +21,7 @@ def box_of(low: ArrayLike, high: ArrayLike, *, finite: bool = True) -> tuple[Flo
 
 
 def entries_named(names: Names, known: list[str]) -> list[int]:
-    wanted = [names] if isinstance(names, str) else list(names)
+    wanted = names_of(names)
     for name in wanted:
         if name not in known:
             raise unknown("body", name, known)

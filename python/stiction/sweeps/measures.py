@@ -1,15 +1,16 @@
 """From a run's summary to the cells of its row."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from stiction.arguments import Names, names_of
 from stiction.errors import SceneError, unknown
 from stiction.running import Summary
 
-Measure: TypeAlias = str | Iterable[str] | Callable[[Summary], Any] | None
+Measure: TypeAlias = Names | Callable[[Summary], Any] | None
 COPY = re.compile(r".*\[\d+\]")
 
 
@@ -65,5 +66,5 @@ def measurer(measure: Measure) -> Callable[[Summary], dict[str, Any]]:
             return flattened(value, "" if isinstance(value, Mapping) else "value")
 
         return from_function
-    paths = [measure] if isinstance(measure, str) else list(measure)
+    paths = names_of(measure)
     return lambda summary: flattened({path: look_up(summary, path) for path in paths}, "")
