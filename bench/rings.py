@@ -2,9 +2,9 @@
 
 import math
 
+from bench.meshes import Mesh, box_mesh, scene_with
 from bench.report import Detail, Row
 from bench.session import Session, execute
-from bench.soft import Mesh, box_mesh, scene_with
 
 RADIUS = 0.1
 TUBE = 0.025

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from bench import gpu
+from bench.meshes import Mesh, scene_with, upright
 from bench.report import Detail, Row
 from bench.session import Session, execute
-from bench.soft import Mesh, scene_with, upright
 
 PAPER = "Zheng, Luo and Li's Table 2"
 PAPER_ITERATIONS = 13.4
