@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 import stiction
+from bench.meshes import box_mesh
 from bench.papers.runs import Keys
 from bench.rings import ring_mesh
-from bench.soft import box_mesh
 
 FRAME_CELLS = 7
 
