@@ -112,6 +112,15 @@ def test_a_support_that_moves_or_a_stray_ball_is_no_collapse(tmp_path):
         masonry.verdict(recording, blocks="peir")
 
 
+def test_a_prop_that_is_taken_away_no_longer_counts_as_a_support(tmp_path):
+    prop = box("prop", (0.2, 0.2, 1), (2, 0, 0.5), type="fixed", until=0.1)
+    held = box("held", position=(2, 0, 1.05))
+    for bodies in ([prop, held, pier(), GROUND], [GROUND, pier(), held, prop]):
+        recording = record(tmp_path, scene(*bodies))
+        assert masonry.verdict(recording, blocks="pier").stands
+        assert masonry.verdict(recording).block == "held"
+
+
 def test_a_pier_topples_at_its_width_over_its_height_and_a_short_run_is_doubted():
     given = scene(GROUND, pier(), gravity=[0, 0, -G], duration=4)
     found = masonry.collapse(given, "gravity[0]", 0, 4.5, tolerance=0.1)

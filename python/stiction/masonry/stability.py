@@ -65,12 +65,16 @@ class Watch:
         turns = axes_of(now.orientation[after]) @ back
         return self._start.center_of_mass[before], now.center_of_mass[after], turns
 
+    def _supports_in(self, now: BodyArrays) -> Indices:
+        """A prop with `until` is taken away."""
+        return self._supports[np.isin(self._supports, now.id)]
+
     def progress(self, now: BodyArrays) -> Floats:
         """For each block: 0 where it started, and 1 or more once it has fallen or is gone."""
         present = np.isin(self._blocks, now.id)
         started, places, turns = self._motion(now, self._blocks[present])
         least = np.full(len(self._blocks), np.inf)
-        for origin, place, turn in zip(*self._motion(now, self._supports)):
+        for origin, place, turn in zip(*self._motion(now, self._supports_in(now))):
             drop = (started - origin)[:, 2] - (places - place) @ turn[:, 2]
             angle = np.arccos(np.clip((np.sum(turns * turn, axis=(1, 2)) - 1) / 2, -1, 1))
             seen = np.maximum(angle / FALLEN_TURN, drop / (FALLEN_DROP * self._height))
@@ -80,7 +84,7 @@ class Watch:
     def moving(self, now: BodyArrays) -> bool:
         rows = np.flatnonzero(np.isin(now.id, self._blocks))
         least = np.full(len(rows), np.inf)
-        for support in np.searchsorted(now.id, self._supports):
+        for support in np.searchsorted(now.id, self._supports_in(now)):
             spin = now.angular_velocity[support]
             arms = now.center_of_mass[rows] - now.center_of_mass[support]
             drift = now.velocity[rows] - now.velocity[support] - np.cross(spin, arms)
