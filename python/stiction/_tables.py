@@ -43,7 +43,10 @@ class Tables:
 
     def scales(self, frame: int) -> Floats:
         """For each body, the factor on its shape's size."""
-        query = "SELECT roster, bodies FROM frames WHERE frame = ?"
-        roster, count = self.rows(query, frame % len(self._recording))[0]
+        recording, query = self._recording, "SELECT roster, bodies FROM frames WHERE "
+        if recording._salvage:  # It numbers the whole frames afresh.
+            roster, count = self.rows(query + "time = ?", float(recording.times[frame]))[0]
+        else:
+            roster, count = self.rows(query + "frame = ?", frame % len(recording))[0]
         scales = self.array("scales", roster)
         return scales if len(scales) else np.ones(count)

@@ -1,3 +1,4 @@
+import contextlib
 import csv
 import math
 import pickle
@@ -273,3 +274,15 @@ def test_a_sloping_wall_bears_the_weight_of_a_layer(tmp_path):
     weight = 20 * 2 * G / (0.11 * steps[-1])
     assert load.pressure == pytest.approx(np.array([1, 1, 0]) * weight * math.cos(lean), rel=1e-3)
     assert load.shear == pytest.approx(np.array([1, 1, 0]) * weight * math.sin(lean), rel=1e-3)
+
+
+def test_a_salvaged_recording_measures_the_frames_that_it_kept(tmp_path):
+    emitter = {"emitter": {"size": [1, 1, 0.1], "rate": 100}}
+    whole = record(tmp_path, scene(ball("grain", 0.02, copies=emitter), duration=0.2))
+    corners = [-1, -1, -1], [1, 1, 1]
+    density = granular.bulk_density(whole, *corners)
+    with contextlib.closing(sqlite3.connect(whole.file)) as tables, tables:
+        tables.execute("DELETE FROM arrays WHERE name = 'positions' AND key = 3")
+    with pytest.warns(stiction.SceneWarning, match="Lost: frame 3"):
+        rest = stiction.Recording(whole.file, salvage=True)
+    assert granular.bulk_density(rest, *corners) == density
