@@ -49,7 +49,9 @@ def own_commands() -> dict[str, argparse.ArgumentParser]:
         "examples": "Lists the example scenes, or copies them.",
     }
     parsers = {
-        name: argparse.ArgumentParser(f"stiction {name}", description=description)
+        name: argparse.ArgumentParser(
+            f"stiction {name}", description=description, allow_abbrev=False
+        )
         for name, description in descriptions.items()
     }
     sweep_command.add_arguments(parsers["sweep"])

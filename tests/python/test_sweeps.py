@@ -190,3 +190,8 @@ def test_a_job_carries_its_robot_meshes_and_copies_and_opens_no_file(tmp_path):
     outcome = jobs.carry_out(job, jobs.Limits(1, None), lambda: False)
     assert outcome.summary["bodies"] == expected["bodies"]
     assert {"post/arm", "ball[1]"} <= set(expected["bodies"])
+
+
+def test_a_flag_cannot_be_cut_short_since_a_later_one_may_start_alike(tmp_path):
+    done = command(tmp_path, "sweep", "scene.yaml", "--var", "duration=1,2", status=2)
+    assert "unrecognized arguments: --var" in done.stderr
