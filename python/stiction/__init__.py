@@ -1,6 +1,9 @@
 """Contact with exact Coulomb friction, for rigid bodies, soft bodies, cloth and robots.
 
 Units are SI, z is up, angles are radians, and quaternions are [w, x, y, z].
+
+The public names are those in the `__all__` of this module, `granular`, `grip`, `gym` and `masonry`.
+The other modules are private, and may change.
 """
 
 from stiction._core import version as __version__

@@ -64,6 +64,10 @@ class Environment(gymnasium.Env[Singles, Singles]):
         threads: For the simulation.
     """
 
+    simulation: Simulation
+    joints: list[str]
+    """Those that an action drives, in its order."""
+
     def __init__(
         self,
         scene: SceneLike,

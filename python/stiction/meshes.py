@@ -46,13 +46,16 @@ class Mesh:
     `pyramid`, `wedge` and `hexahedron`.
     """
 
+    vertices: Floats
+    cells: dict[str, Indices]
+
     def __init__(self, vertices: ArrayLike, **cells: ArrayLike) -> None:
-        self.vertices: Floats = np.array(vertices, dtype=float)
+        self.vertices = np.array(vertices, dtype=float)
         if self.vertices.shape[1:] != (3,) or not np.isfinite(self.vertices).all():
             raise SceneError("a mesh's vertices must be finite, and of shape (n, 3).")
         if not cells or not set(cells) <= set(KINDS):
             raise SceneError(f"give a mesh its cells by one of these keywords: {', '.join(KINDS)}.")
-        self.cells: dict[str, Indices] = {kind: np.array(rows) for kind, rows in cells.items()}
+        self.cells = {kind: np.array(rows) for kind, rows in cells.items()}
         for kind, rows in self.cells.items():
             if rows.shape[1:] != (KINDS[kind][0],) or rows.dtype.kind not in "iu" or not rows.size:
                 raise SceneError(f"`{kind}` must be integers of shape (n, {KINDS[kind][0]}).")

@@ -92,6 +92,8 @@ class Recording:
         salvage: For a damaged file. Keep the frames that are whole, and warn of what is lost.
     """
 
+    file: Path
+
     def __init__(self, file: str | os.PathLike[str], *, salvage: bool = False) -> None:
         warn = functools.partial(warnings.warn, category=SceneWarning, stacklevel=2)
         self._core = _core.Recording(os.fsencode(file), bool(salvage), warn)

@@ -38,10 +38,13 @@ def pose(
 
 
 class State:
-    """All that can change the result of later steps, controls included. It can be pickled."""
+    """All that can change the result of later steps, controls included. It can be pickled.
 
-    def __init__(self, core: _core.State) -> None:
-        self._core = core
+    It comes from `Simulation.save_state` or from `from_bytes`.
+    """
+
+    def __init__(self, _state: _core.State, /) -> None:
+        self._core = _state
 
     def to_bytes(self) -> bytes:
         return self._core.to_bytes()
@@ -75,6 +78,8 @@ class Simulation:
         threads: Zero uses every core. Results do not depend on it.
         device: "cpu" or "cuda".
     """
+
+    scene: Scene
 
     def __init__(
         self,

@@ -45,10 +45,11 @@ def parameters(function):
 
 def members(name, kind):
     yield f"{name}: {', '.join(base.__name__ for base in kind.__bases__)}"
-    if dataclasses.is_dataclass(kind):
-        yield from (f"{name}.{one.name}" for one in dataclasses.fields(kind) if one.name[0] != "_")
-    elif inspect.isfunction(vars(kind).get("__init__")):
-        yield name + parameters(kind.__init__)
+    yield from (f"{name}.{key}" for key in inspect.get_annotations(kind) if key[0] != "_")
+    if not dataclasses.is_dataclass(kind) and inspect.isfunction(vars(kind).get("__init__")):
+        signature = parameters(kind.__init__)
+        if not signature.startswith("(_"):  # Only the package can call such a constructor.
+            yield name + signature
     for key in vars(kind):
         if not key.startswith("_"):
             member = getattr(kind, key)
