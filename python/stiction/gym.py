@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from stiction.arguments import numbers
 from stiction.errors import SceneError, import_extra, unknown
 from stiction.results import Floats
 from stiction.scene import Overrides, SceneLike
-from stiction.simulation import Simulation, numbers
+from stiction.simulation import Simulation
 
 if TYPE_CHECKING:
     import gymnasium
@@ -62,6 +63,10 @@ class Environment(gymnasium.Env[Singles, Singles]):
         steps_per_action: Time steps in each of the environment's steps.
         threads: For the simulation.
     """
+
+    simulation: Simulation
+    joints: list[str]
+    """Those that an action drives, in its order."""
 
     def __init__(
         self,

@@ -7,8 +7,7 @@ import os
 import subprocess
 import tempfile
 import warnings
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -16,17 +15,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stiction import _core
+from stiction.arguments import Names, names_of
 from stiction.errors import SceneError, SceneWarning, SimulationError
 from stiction.resources import PROGRAM
 from stiction.results import (
-    Bodies,
-    Contacts,
+    BodyArrays,
+    ContactArrays,
     Floats,
     Indices,
-    Joints,
-    Sink,
+    JointArrays,
+    SinkState,
     StepReport,
-    Vertices,
+    VertexArrays,
     sinks_from,
 )
 from stiction.running import Summary
@@ -92,6 +92,8 @@ class Recording:
         salvage: For a damaged file. Keep the frames that are whole, and warn of what is lost.
     """
 
+    file: Path
+
     def __init__(self, file: str | os.PathLike[str], *, salvage: bool = False) -> None:
         warn = functools.partial(warnings.warn, category=SceneWarning, stacklevel=2)
         self._core = _core.Recording(os.fsencode(file), bool(salvage), warn)
@@ -119,36 +121,34 @@ class Recording:
         """Of each frame."""
         return self._core.times()
 
-    def bodies(self, frame: int = -1) -> Bodies:
-        return Bodies(**self._core.bodies(frame))
+    def bodies(self, frame: int = -1) -> BodyArrays:
+        return BodyArrays(**self._core.bodies(frame))
 
-    def joints(self, frame: int = -1) -> Joints:
-        joints = Joints(**self._core.joints(frame))
+    def joints(self, frame: int = -1) -> JointArrays:
+        joints = JointArrays(**self._core.joints(frame))
         joints.effort[:] = np.nan
         return joints
 
-    def sinks(self, frame: int = -1) -> dict[str, Sink]:
+    def sinks(self, frame: int = -1) -> dict[str, SinkState]:
         return sinks_from(self._core.sinks(frame))
 
-    def contacts(self, frame: int = -1) -> Contacts:
+    def contacts(self, frame: int = -1) -> ContactArrays:
         """Needs `record_contacts: true` in the scene."""
-        return Contacts(**self._core.contacts(frame))
+        return ContactArrays(**self._core.contacts(frame))
 
-    def vertices(self, body: str, frame: int = -1) -> Vertices:
-        return Vertices(**self._core.vertices(frame, body))
+    def vertices(self, body: str, frame: int = -1) -> VertexArrays:
+        return VertexArrays(**self._core.vertices(frame, body))
 
     def steps(self) -> dict[str, NDArray[Any]]:
         """For each step, the fields of its `StepReport`, and the `energy` after it."""
         reports = self._core.reports()
         columns = {
-            name: np.array([report[index] for report in reports])
-            for index, name in enumerate(StepReport._fields)
+            field.name: np.array([report[index] for report in reports])
+            for index, field in enumerate(fields(StepReport))
         }
         return columns | {"energy": self._core.energies()[1 : len(reports) + 1]}
 
-    def trajectories(
-        self, bodies: str | Iterable[str] | None = None, *, every: int = 1
-    ) -> Trajectories:
+    def trajectories(self, bodies: Names | None = None, *, every: int = 1) -> Trajectories:
         """The whole run as arrays of shape (frames, bodies, ...), with bodies in order of id.
 
         Args:
@@ -157,7 +157,7 @@ class Recording:
         """
         if every < 1:
             raise SceneError(f"`every` is {every}, but must be 1 or more.")
-        wanted = None if bodies is None else [bodies] if isinstance(bodies, str) else list(bodies)
+        wanted = None if bodies is None else names_of(bodies)
         times = self.times
         numbers = range(0, len(times), every)
         frames = [self._chosen_bodies(frame, wanted) for frame in numbers]
@@ -189,13 +189,13 @@ class Recording:
             np.array([one.velocity for one in joints]),
         )
 
-    def _chosen_bodies(self, frame: int, names: list[str] | None) -> Bodies:
+    def _chosen_bodies(self, frame: int, names: list[str] | None) -> BodyArrays:
         arrays = self._core.bodies(frame)
-        bodies = Bodies(**arrays)
+        bodies = BodyArrays(**arrays)
         if names is None:
             return bodies
         rows = np.concatenate([np.empty(0, int), *(bodies.rows(name) for name in names)])
-        return Bodies(arrays.pop("entry_names"), **{key: a[rows] for key, a in arrays.items()})
+        return BodyArrays(arrays.pop("entry_names"), **{key: a[rows] for key, a in arrays.items()})
 
     def verify(self) -> Verification:
         """Looks for surfaces that cross, as `stiction verify` does. Touching is not crossing."""
@@ -230,7 +230,7 @@ class Recording:
         """The viewer, for a notebook. Frames are left out to keep within the size."""
         with tempfile.TemporaryDirectory() as folder:
             page = Path(folder) / "view.html"
-            self.export(page, max_size=max_megabytes)
+            self.export(page, max_megabytes=max_megabytes)
             return View(page.read_text(encoding="utf-8"), int(height))
 
     def _repr_html_(self) -> str:
