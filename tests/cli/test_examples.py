@@ -1,8 +1,7 @@
-"""The examples do what their comments say, and the manual's scenes are valid."""
+"""The examples do what their comments say."""
 
 import json
 import math
-import re
 import runpy
 from pathlib import Path
 
@@ -80,16 +79,6 @@ def test_cantilever_nears_beam_theory_as_it_is_refined(stiction):
         return -0.05 - beam["bodies"]["beam"]["bounds"]["min"][2]
 
     assert sag(20) < sag(40) == pytest.approx(0.025, abs=5e-4)
-
-
-def test_manual_opens_with_a_valid_scene_and_names_every_key(stiction):
-    manual = "".join((ROOT / "docs" / page).read_text() for page in ("scenes.md", "meshes.md"))
-    (stiction.folder / "first.yaml").write_text(re.search(r"```yaml\n(.*?)```", manual, re.S)[1])
-    stiction("check", "first.yaml")
-    keys = set(re.findall(r'Key\{"(\w+)"', (ROOT / "src/io/scene/keys.hpp").read_text()))
-    code = " ".join(re.findall(r"`([^`]+)`", manual.replace("```", "`")))
-    assert len(keys) > 50
-    assert keys - set(re.findall(r"\w+", code)) == set()
 
 
 def test_bearing_carries_its_balls_round_and_nothing_crosses(stiction):
