@@ -1,6 +1,9 @@
 """Contact with exact Coulomb friction, for rigid bodies, soft bodies, cloth and robots.
 
 Units are SI, z is up, angles are radians, and quaternions are [w, x, y, z].
+
+The public names are those in the `__all__` of this module, `granular`, `grip`, `gym` and `masonry`.
+The other modules are private, and may change.
 """
 
 from stiction._core import version as __version__
@@ -9,17 +12,17 @@ from stiction.meshes import Mesh, read_mesh, tetrahedralize
 from stiction.recording import Crossing, Recording, Trajectories, Verification
 from stiction.resources import example
 from stiction.results import (
-    Bodies,
-    Body,
-    Contacts,
-    Joint,
-    Joints,
-    Motor,
+    BodyArrays,
+    BodyState,
+    ContactArrays,
+    JointArrays,
+    JointState,
+    MotorState,
     PairForce,
     RayHits,
-    Sink,
+    SinkState,
     StepReport,
-    Vertices,
+    VertexArrays,
 )
 from stiction.running import resume, run
 from stiction.scene import Scene
@@ -28,15 +31,15 @@ from stiction.sweeps.bisection import Bracket, bisect
 from stiction.sweeps.table import sweep
 
 __all__ = [
-    "Bodies",
-    "Body",
+    "BodyArrays",
+    "BodyState",
     "Bracket",
-    "Contacts",
+    "ContactArrays",
     "Crossing",
-    "Joint",
-    "Joints",
+    "JointArrays",
+    "JointState",
     "Mesh",
-    "Motor",
+    "MotorState",
     "PairForce",
     "RayHits",
     "Recording",
@@ -45,12 +48,12 @@ __all__ = [
     "SceneWarning",
     "Simulation",
     "SimulationError",
-    "Sink",
+    "SinkState",
     "State",
     "StepReport",
     "Trajectories",
     "Verification",
-    "Vertices",
+    "VertexArrays",
     "__version__",
     "bisect",
     "example",

@@ -8,34 +8,24 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from stiction import _core
+from stiction.arguments import Names, names_of, numbers, wants_cuda
 from stiction.errors import SceneError, unknown, warn_caller
 from stiction.results import (
-    Bodies,
-    Body,
-    Contacts,
+    BodyArrays,
+    BodyState,
+    ContactArrays,
     Floats,
-    Joint,
-    Joints,
-    Motor,
+    JointArrays,
+    JointState,
+    MotorState,
     PairForce,
     RayHits,
-    Sink,
+    SinkState,
     StepReport,
-    Vertices,
+    VertexArrays,
     sinks_from,
 )
-from stiction.scene import Overrides, Scene, SceneLike, as_scene, wants_cuda
-
-
-def numbers(name: str, values: ArrayLike, count: int = 3) -> list[float]:
-    try:
-        array = np.asarray(values, dtype=float)
-    except (TypeError, ValueError):
-        array = np.empty(())
-    if array.shape != (count,):
-        raise SceneError(f"`{name}` must be {count} numbers, not {values!r:.80}.")
-    listed: list[float] = array.tolist()
-    return listed
+from stiction.scene import Overrides, Scene, SceneLike, as_scene
 
 
 def pose(
@@ -48,10 +38,13 @@ def pose(
 
 
 class State:
-    """All that can change the result of later steps, controls included. It can be pickled."""
+    """All that can change the result of later steps, controls included. It can be pickled.
 
-    def __init__(self, core: _core.State) -> None:
-        self._core = core
+    It comes from `Simulation.save_state` or from `from_bytes`.
+    """
+
+    def __init__(self, _state: _core.State, /) -> None:
+        self._core = _state
 
     def to_bytes(self) -> bytes:
         return self._core.to_bytes()
@@ -85,6 +78,8 @@ class Simulation:
         threads: Zero uses every core. Results do not depend on it.
         device: "cpu" or "cuda".
     """
+
+    scene: Scene
 
     def __init__(
         self,
@@ -128,7 +123,7 @@ class Simulation:
     def step(self, steps: int = 1) -> StepReport:
         """Advances without the GIL. A step that fails raises, and leaves the state as it was."""
         if steps == 1:
-            return StepReport._make(self._core.step())
+            return StepReport(*self._core.step())
         return step_all([self], steps)[0]
 
     @property
@@ -158,38 +153,38 @@ class Simulation:
         """J: kinetic, gravitational (zero at the origin) and elastic."""
         return self._core.energy()
 
-    def body(self, name: str) -> Body:
-        return Body(**self._core.body(name))
+    def body(self, name: str) -> BodyState:
+        return BodyState(**self._core.body(name))
 
-    def bodies(self) -> Bodies:
-        return Bodies(**self._core.bodies())
+    def bodies(self) -> BodyArrays:
+        return BodyArrays(**self._core.bodies())
 
-    def joint(self, name: str) -> Joint:
+    def joint(self, name: str) -> JointState:
         return self.joints()[name]
 
-    def joints(self) -> Joints:
-        return Joints(**self._core.joints())
+    def joints(self) -> JointArrays:
+        return JointArrays(**self._core.joints())
 
-    def motors(self) -> dict[str, Motor]:
+    def motors(self) -> dict[str, MotorState]:
         """By the joint's name."""
         return {
-            joint: Motor(drive, target, (ends[0], ends[1]) if ends else None)
+            joint: MotorState(drive, target, (ends[0], ends[1]) if ends else None)
             for joint, drive, target, ends in self._core.motors()
         }
 
-    def sinks(self) -> dict[str, Sink]:
+    def sinks(self) -> dict[str, SinkState]:
         return sinks_from(self._core.sinks())
 
-    def contacts(self) -> Contacts:
-        return Contacts(**self._core.contacts())
+    def contacts(self) -> ContactArrays:
+        return ContactArrays(**self._core.contacts())
 
     def contact_force(self, on: str, by: str) -> PairForce:
         """In the last step. The name of a body with copies stands for all of them."""
         return PairForce(*self._core.contact_force(on, by))
 
-    def vertices(self, body: str) -> Vertices:
+    def vertices(self, body: str) -> VertexArrays:
         """Of a soft body or a cloth."""
-        return Vertices(**self._core.vertices(body))
+        return VertexArrays(**self._core.vertices(body))
 
     def cast_rays(
         self,
@@ -197,7 +192,7 @@ class Simulation:
         directions: ArrayLike,
         *,
         max_distance: float = math.inf,
-        ignore: str | Iterable[str] = (),
+        ignore: Names = (),
     ) -> RayHits:
         """Finds where each ray first enters a solid or meets a sheet.
 
@@ -218,9 +213,8 @@ class Simulation:
             rays = np.concatenate(np.broadcast_arrays(starts, ways), axis=-1)
         except ValueError:
             raise SceneError(f"origins and directions of {shapes} do not broadcast.") from None
-        names = [ignore] if isinstance(ignore, str) else list(ignore)
         rows = np.ascontiguousarray(rays.reshape(-1, 6))
-        body, distance, point, normal = self._core.cast_rays(rows, max_distance, names)
+        body, distance, point, normal = self._core.cast_rays(rows, max_distance, names_of(ignore))
         point[body < 0] = normal[body < 0] = np.nan
         shape = rays.shape[:-1]
         return RayHits(
@@ -325,4 +319,4 @@ def step_all(
     theirs, and then the first error is raised.
     """
     reports = _core.step_all([simulation._core for simulation in simulations], steps, threads)
-    return [StepReport._make(report) for report in reports]
+    return [StepReport(*report) for report in reports]
