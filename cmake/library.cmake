@@ -38,6 +38,14 @@ set_source_files_properties(src/io/picture/lettering.cpp PROPERTIES
                             COMPILE_DEFINITIONS STICTION_FONT="${STICTION_FONT}")
 
 stiction_batch(sources)
+# A rigid step is many short loops over contacts, which gain from -O3's inlining.
+foreach(source ${sources})
+  if(source MATCHES "src/(collision|dynamics|dynamics/sweep|simulation)(/[a-z_]+)?\\.cpp$"
+     AND NOT source MATCHES "_kernels|/(features|grains|deformable)\\.cpp$")
+    set_property(SOURCE ${source} APPEND PROPERTY COMPILE_OPTIONS
+                 $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O3>)
+  endif()
+endforeach()
 if(STICTION_CUDA)
   stiction_mark_kernels(${sources})
   list(APPEND sources src/exec/cuda/driver.cu)

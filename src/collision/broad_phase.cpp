@@ -9,13 +9,19 @@
 #include "exec/reduce.hpp"
 
 namespace stiction {
+namespace {
+
+// So few boxes are tested in less time than a tree takes to build.
+constexpr std::size_t most_without_tree = 16;
+
+}  // namespace
 
 std::span<const BodyPair> BroadPhase::find(std::span<const Proxy> proxies,
                                            std::span<const std::uint8_t> wanted,
                                            std::span<const std::uint32_t> originals) {
   const double cell_size = assign_homes(proxies);
   grid_.build(proxies, in_grid_, cell_size);
-  tree_.build(tree_boxes_);
+  if (tree_boxes_.size() > most_without_tree) tree_.build(tree_boxes_);
 
   constexpr std::size_t chunk_size = 256;
   found_.prepare(chunk_count(proxies.size(), chunk_size));
@@ -84,13 +90,20 @@ void BroadPhase::find_outside_grid(std::span<const Proxy> proxies, std::uint32_t
   const Proxy& proxy = proxies[body];
   const bool in_grid = homes_[body] == Home::grid;
   if (!proxy.moves && !in_grid) return;
-  tree_.query(proxy.box, [&](std::uint32_t leaf) {
+  const auto meet = [&](std::uint32_t leaf) {
     const std::uint32_t other = in_tree_[leaf];
     // Two moving members of the tree find each other.
     if (proxies[other].moves ? in_grid || other > body : proxy.moves) {
       pairs.push_back(BodyPair::ordered(body, other));
     }
-  });
+  };
+  if (tree_boxes_.size() > most_without_tree) {
+    tree_.query(proxy.box, meet);
+  } else {
+    for (std::uint32_t leaf = 0; leaf < tree_boxes_.size(); ++leaf) {
+      if (tree_boxes_[leaf].overlaps(proxy.box)) meet(leaf);
+    }
+  }
   if (!proxy.moves) return;
   for (const std::uint32_t other : unbounded_) {
     if (proxies[other].box.overlaps(proxy.box)) pairs.push_back(BodyPair::ordered(body, other));

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 
 #include "collision/contact_point.hpp"
+#include "math/pack.hpp"
 #include "math/vec3.hpp"
 
 namespace stiction {
@@ -13,13 +13,14 @@ namespace stiction {
 STICTION_INLINE double first_touch(const Vec3& offset, const Vec3& travel, double distance) {
   const double approach = -dot(offset, travel);
   const double excess = norm_squared(offset) - distance * distance;
-  if (approach <= 0 || excess <= 0) {
-    return 0;
-  }
   const double speed_squared = norm_squared(travel);
   const double discriminant = approach * approach - speed_squared * excess;
-  return std::min(1.0, discriminant > 0 ? excess / (approach + std::sqrt(discriminant))
-                                        : approach / speed_squared);
+  // In a heap each case is as likely as the next, so none has a branch. A path that misses would
+  // give a later "touch" than its closest approach, and one that hits gives an earlier one.
+  const double closing = larger(approach, 0.0);
+  const double touch =
+      larger(excess, 0.0) / (closing + std::sqrt(larger(discriminant, 0.0)) + tiny<double>());
+  return smaller(smaller(touch, closing / (speed_squared + tiny<double>())), 1.0);
 }
 
 /// Whether two spheres come within `margin` during the step, and if so their contact, whose normal

@@ -6,6 +6,7 @@
 
 #include "dynamics/contact_finder.hpp"
 #include "dynamics/contact_rules.hpp"
+#include "exec/memory.hpp"
 #include "exec/parallel.hpp"
 #include "exec/reduce.hpp"
 #include "model/controls.hpp"
@@ -17,6 +18,15 @@ namespace {
 constexpr double flowing_depth = 0.015;
 // Of the smaller radius: the most that a pair may sink if a slide that was foreseen does not come.
 constexpr double most_foreseen_room = 0.04;
+
+template <class... Arrays>
+STICTION_INLINE void prefetch_later_bodies(const Problem& problem, std::size_t pair,
+                                           const Arrays&... arrays) {
+  if (pair + prefetch_lead >= problem.pairs.size()) return;
+  const ContactPair& later = problem.pairs[pair + prefetch_lead];
+  prefetch_entries(later.first, problem.contacts);
+  prefetch_entries(later.b, arrays...);
+}
 
 }  // namespace
 
@@ -62,10 +72,12 @@ double ContactBias::room_from_sliding(const StateData& state, const ContactPair&
 
 void ContactBias::close_gaps(const StateData& state, Problem& problem) const {
   for_each_index(problem.pairs.size(), [&](std::size_t index) {
+    prefetch_later_bodies(problem, index, state.tags, state.poses, state.velocities);
     const ContactPair& pair = problem.pairs[index];
     const Vec3 belt = belt_velocity(state, pair);
     const Vec3 travel =
         (state.velocities[pair.a].linear - state.velocities[pair.b].linear) * model_.time_step;
+    const double stabilised = stabilised_depth(state, pair);
     for (Contact& contact : problem.contacts_of(pair)) {
       // Closing gaps of a hundred-millionth of a body would only set redundant contacts against
       // each other, and keep a resting structure's impulses changing.
@@ -73,18 +85,20 @@ void ContactBias::close_gaps(const StateData& state, Problem& problem) const {
           std::min(norm_squared(contact.arm_a), norm_squared(contact.arm_b));
       double allowed = contact.gap * contact.gap < 1e-16 * size_squared ? 0 : contact.gap;
       allowed += room_from_sliding(state, pair, contact, travel);
-      if (allowed < 0 && -allowed > stabilised_depth(state, pair)) allowed = 0;
+      allowed = allowed < -stabilised ? 0 : allowed;
       contact.bias = allowed / model_.time_step - dot(belt, contact.normal);
     }
   });
 }
 
+bool ContactBias::may_bounce() const {
+  return std::any_of(model_.laws.begin(), model_.laws.end(),
+                     [](const ContactLaw& law) { return law.restitution > 0; });
+}
+
 bool ContactBias::bounce(const StateData& state, double head_start, Problem& problem,
                          std::span<std::uint8_t> changed) const {
-  if (std::none_of(model_.laws.begin(), model_.laws.end(),
-                   [](const ContactLaw& law) { return law.restitution > 0; })) {
-    return false;
-  }
+  if (!may_bounce()) return false;
   const double step = model_.time_step;
   bool any = false;
   for (const ContactPair& pair : problem.pairs) {
@@ -115,12 +129,12 @@ bool ContactBias::find_overlaps(const StateData& state, std::span<const Twist> t
     double depth = 0;
     for (const Contact& contact : problem.contacts_of(pair))
       depth = std::max(depth, -gap_after(contact, travel[pair.a], travel[pair.b]));
-    if (depth <= 0) return false;
     depth -= std::max(stabilised_depth(state, pair), tolerated_depth(state, pair));
     return depth > 0 && depth > room_from_sliding(state, pair, problem.contacts[pair.first],
                                                   travel[pair.a].linear - travel[pair.b].linear);
   };
   return largest_of(problem.pairs.size(), [&](std::size_t index) {
+           prefetch_later_bodies(problem, index, state.tags, travel);
            const ContactPair& pair = problem.pairs[index];
            if (!is_deep(pair)) return 0;
            for (const std::uint32_t body : {pair.a, pair.b})
@@ -137,6 +151,7 @@ void ContactBias::prepare_to_part(const StateData& state, std::span<const Twist>
     problem.bodies[body].free = problem.velocities[body] = {};
   });
   for_each_index(problem.pairs.size(), [&](std::size_t index) {
+    prefetch_later_bodies(problem, index, state.tags, state.poses, travel);
     const ContactPair& pair = problem.pairs[index];
     const double size = pair_size(model_, state, pair);
     for (Contact& contact : problem.contacts_of(pair)) {

@@ -25,6 +25,7 @@ class ContactBias {
   /// too.
   void close_gaps(const StateData& state, Problem& problem) const;
 
+  [[nodiscard]] bool may_bounce() const;
   /// Newton's impact law for the contacts that the first solve closed at speed. `state` has the
   /// velocities from before it. A bounced body flies for `head_start` before the next solve.
   /// Flags the bodies that bounce, and tells whether there are any.

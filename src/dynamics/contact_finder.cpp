@@ -15,7 +15,8 @@ namespace {
 
 constexpr std::size_t chunk_size = 256;
 // Of the size, in bulk material: the depths from which a missed contact is parted after the step,
-// and from which the step is solved again.
+// and from which the step is solved again. Only `auto` is so thrifty, and the published methods
+// solve again from the first.
 constexpr double shallow_miss = 0.006;
 constexpr double deep_miss = 0.04;
 
@@ -213,7 +214,11 @@ void ContactFinder::append(const StateData& state, std::span<const Twist> travel
                    Found& found = found_[chunk];
                    found.pairs.clear();
                    found.points.clear();
-                   for (const BodyPair& pair : pairs.subspan(begin, end - begin)) {
+                   for (std::size_t index = begin; index < end; ++index) {
+                     if (index + prefetch_lead < pairs.size())
+                       prefetch_entries(pairs[index + prefetch_lead].b, state.tags, state.poses,
+                                        travel, sizes_);
+                     const BodyPair& pair = pairs[index];
                      const std::size_t first = found.points.size();
                      collide(state, travel, pair, found.points);
                      close_pair(state, pair, first, found);
@@ -303,8 +308,9 @@ void ContactFinder::find_missed(const StateData& state, std::span<const Twist> t
     const bool in_bulk = (bulk[pair.a] | bulk[pair.b]) != 0;
     const double size = pair_margin / contact_rules::margin_share;
     const double urgent = contact_rules::urgent_depth(pair_margin, false, 1);
-    const double shallow = in_bulk ? shallow_miss * size : urgent;
-    const double deep = in_bulk ? deep_miss * size : urgent;
+    const bool thrifty = in_bulk && model_.solver.method == Method::automatic;
+    const double shallow = thrifty ? shallow_miss * size : urgent;
+    const double deep = in_bulk ? (thrifty ? deep_miss : shallow_miss) * size : urgent;
 
     const std::size_t first = found.points.size();
     collide(state, travel, pair, found.points);

@@ -35,24 +35,27 @@ std::uint32_t IslandFinder::root(std::uint32_t body) {
   return body;
 }
 
-void IslandFinder::join(const Problem& problem, std::uint32_t a, std::uint32_t b) {
-  const std::uint32_t root_a = root(problem.bodies[a].moves() ? a : b);
-  const std::uint32_t root_b = root(problem.bodies[b].moves() ? b : a);
+void IslandFinder::join(std::uint32_t a, std::uint32_t b) {
+  const std::uint32_t root_a = root(moving_[a] != 0 ? a : b);
+  const std::uint32_t root_b = root(moving_[b] != 0 ? b : a);
   parents_[std::max(root_a, root_b)] = std::min(root_a, root_b);
 }
 
 std::span<const Island> IslandFinder::find(const Problem& problem) {
   const std::size_t body_count = problem.bodies.size();
   parents_.assign(body_count, alone);
-  for (const ContactPair& pair : problem.pairs) join(problem, pair.a, pair.b);
-  for (const RowBlock& block : problem.blocks) join(problem, block.a, block.b);
+  resize_with_room(moving_, body_count);
+  for (std::size_t body = 0; body < body_count; ++body)
+    moving_[body] = problem.bodies[body].moves() ? 1 : 0;
+  for (const ContactPair& pair : problem.pairs) join(pair.a, pair.b);
+  for (const RowBlock& block : problem.blocks) join(block.a, block.b);
   const auto mover = [&](std::uint32_t block) {
     const RowBlock& ends = problem.blocks[block];
     return problem.bodies[ends.a].moves() ? ends.a : ends.b;
   };
   for (const RowCoupling& coupling : problem.couplings) {
     for (std::uint32_t term = 1; term < coupling.count; ++term)
-      join(problem, mover(coupling.first), mover(coupling.first + term));
+      join(mover(coupling.first), mover(coupling.first + term));
   }
 
   // A parent comes before its children, so it has its label by the time they ask for it.

@@ -25,8 +25,10 @@ class IslandFinder {
   };
 
   std::uint32_t root(std::uint32_t body);
-  void join(const Problem& problem, std::uint32_t a, std::uint32_t b);
+  void join(std::uint32_t a, std::uint32_t b);
 
+  std::vector<std::uint8_t>
+      moving_;  ///< For each body, since bodies are too large to visit at random.
   std::vector<std::uint32_t> parents_;
   std::vector<std::uint32_t> labels_;
   Members bodies_;

@@ -17,7 +17,7 @@ STICTION_INLINE Vec3Of<T> tangential(const Vec3Of<T>& a, const Vec3Of<T>& normal
 template <class T>
 STICTION_INLINE Vec3Of<T> project_on_ball(const Vec3Of<T>& z, const T& radius) {
   const T length = square_root(norm_squared(z));
-  return z * (length > radius ? radius / larger(length, tiny<T>()) : splat<T>(1));
+  return z * smaller<T>(radius / larger(length, tiny<T>()), splat<T>(1));
 }
 
 /// The nearest point to `z` in the friction cone about `normal`.

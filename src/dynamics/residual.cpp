@@ -5,10 +5,19 @@
 
 #include "dynamics/couplings.hpp"
 #include "dynamics/friction_frame.hpp"
+#include "exec/memory.hpp"
 #include "exec/reduce.hpp"
 
 namespace stiction {
 namespace {
+
+STICTION_INLINE void prefetch_later_pair(const Problem& problem, const Island& island,
+                                         std::size_t at) {
+  if (at + prefetch_lead >= island.pairs.size()) return;
+  const ContactPair& pair = problem.pairs[island.pairs[at + prefetch_lead]];
+  prefetch_entries(pair.first, problem.contacts);
+  prefetch_entries(pair.b, problem.bodies, problem.velocities);
+}
 
 /// The impulses and velocities that an error is measured at: the present ones, or none and free.
 template <bool Idle>
@@ -49,17 +58,22 @@ struct Trial {
     return worse(rolling, std::sqrt(normal_error * normal_error + norm_squared(friction_error)));
   }
 
-  /// Whether the error is plainly no larger than `bound`: that of an impulse inside the cone is at
-  /// most the shifted velocity, and that of an idle contact that opens is zero.
+  /// Whether the error is plainly no larger than `bound`. It is at most the shifted velocity plus
+  /// the impulse's distance from the cone, and is zero for an idle contact that opens.
   [[nodiscard]] bool is_within(double bound, const Vec3& impulse, const Vec3& slip,
-                               const Vec3& normal, double friction) const {
+                               const Vec3& normal, double friction, double weight) const {
+    const bool exact = cone == FrictionCone::exact;
     const double pressure = dot(impulse, normal);
-    const bool opens =
-        (dot(slip, normal) >= 0) & (norm_squared(impulse) == 0) & (cone == FrictionCone::exact);
-    const bool inside = (pressure >= 0) &
-                        (norm_squared(impulse) <= (1 + friction * friction) * pressure * pressure);
-    const bool slow = norm_squared(slip) * (1 + friction) * (1 + friction) <= bound * bound;
-    return opens | (inside & slow);
+    const double parting = dot(slip, normal);
+    const double sliding_squared = norm_squared(slip - normal * parting);
+    const double lift = parting + (exact ? friction * std::sqrt(sliding_squared) : 0);
+    const double outside_squared =
+        norm_squared(impulse) - (1 + friction * friction) * pressure * std::abs(pressure);
+    // For any k, (a + b)^2 is at most (1 + 1 / k) a^2 + (1 + k) b^2.
+    const double most_squared = 1.01 * (lift * lift + sliding_squared) +
+                                101 * weight * weight * larger(outside_squared, 0.0);
+    return ((parting >= 0) & (norm_squared(impulse) == 0) & exact) |
+           (most_squared <= bound * bound);
   }
 
   /// The larger of `result` and the pair's error.
@@ -71,12 +85,12 @@ struct Trial {
       const Vec3 slip = contact_velocity(contact, velocity(pair.a), velocity(pair.b));
       const Vec3 impulse = Idle ? Vec3{} : contact.impulse;
       // With no impulse, the error is at most the speed of approach.
-      if (Idle ? -dot(slip, contact.normal) <= result
-               : !extended && is_within(result, impulse, slip, contact.normal, law.friction)) {
-        continue;
-      }
+      if (Idle && -dot(slip, contact.normal) <= result) continue;
       const double weight = mobility(problem.bodies[pair.a], contact.arm_a) +
                             mobility(problem.bodies[pair.b], contact.arm_b);
+      if (!Idle && !extended &&
+          is_within(result, impulse, slip, contact.normal, law.friction, weight))
+        continue;
       result = worse(result, extended ? extended_error(pair, index, impulse, slip, weight)
                                       : coulomb_error(impulse, slip, contact.normal, law.friction,
                                                       weight, cone));
@@ -122,8 +136,10 @@ struct Trial {
   [[nodiscard]] double error(const Island& island) const {
     const auto worst_pair = [&](std::size_t begin, std::size_t end) {
       double result = 0;
-      for (std::size_t i = begin; i < end; ++i)
+      for (std::size_t i = begin; i < end; ++i) {
+        prefetch_later_pair(problem, island, i);
         result = include(result, problem.pairs[island.pairs[i]]);
+      }
       return result;
     };
     double result = reduce_chunks(island.pairs.size(), 0.0, worst_pair, worse);
@@ -144,8 +160,9 @@ void update_some_velocities(Problem& problem, const Island& island,
     return low <= body && body <= high && problem.bodies[body].moves();
   };
   for (const std::uint32_t body : bodies) problem.velocities[body] = {};
-  for (const std::uint32_t pair_index : island.pairs) {
-    const ContactPair& pair = problem.pairs[pair_index];
+  for (std::size_t at = 0; at < island.pairs.size(); ++at) {
+    prefetch_later_pair(problem, island, at);
+    const ContactPair& pair = problem.pairs[island.pairs[at]];
     const bool owns_a = owns(pair.a);
     const bool owns_b = owns(pair.b);
     if (!owns_a && !owns_b) continue;

@@ -35,7 +35,7 @@ inline double mobility(const ProblemBody& body, const Vec3& arm) {
   const Sym3& inertia = body.inverse_inertia;
   const double turning =
       (inertia.xx + inertia.yy + inertia.zz) * norm_squared(arm) - dot(arm, inertia * arm);
-  return body.inverse_mass + turning / 3;
+  return body.inverse_mass + turning * (1.0 / 3);
 }
 
 /// A row's velocity for each unit of its own impulse.

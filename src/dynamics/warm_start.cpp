@@ -13,10 +13,14 @@ namespace {
 
 constexpr std::size_t contacts_per_chunk = 1024;
 
-Contact* heir_of(const PastContact& past, std::span<Contact> contacts) {
+/// Bodies at rest give their points in the same order at each step, so the search starts at
+/// `first`.
+Contact* heir_of(const PastContact& past, std::span<Contact> contacts, std::size_t first) {
   Contact* heir = nullptr;
   double nearest = infinity;
-  for (Contact& contact : contacts) {
+  for (std::size_t tried = 0; tried < contacts.size(); ++tried, ++first) {
+    if (first >= contacts.size()) first = 0;
+    Contact& contact = contacts[first];
     const double facing = dot(contact.normal, widened(past.normal));
     // Among points at one spot, as in a corner, the normal decides.
     const double distance = norm_squared(contact.arm_a - widened(past.arm)) +
@@ -24,6 +28,7 @@ Contact* heir_of(const PastContact& past, std::span<Contact> contacts) {
     if (facing > 0.7 && distance < nearest) {
       heir = &contact;
       nearest = distance;
+      if (distance < 1e-12 * norm_squared(contact.arm_a)) break;
     }
   }
   return heir;
@@ -48,9 +53,10 @@ void recall_impulses(const StateData& state, Problem& problem) {
                    for (std::size_t index = begin; index < end; ++index) {
                      const ContactPair& pair = problem.pairs[index];
                      const BodyPair ids = ids_of(pair);
-                     for (; old != past.end() && !(ids < BodyPair{old->a, old->b}); ++old) {
+                     for (std::size_t count = 0;
+                          old != past.end() && !(ids < BodyPair{old->a, old->b}); ++old) {
                        Contact* heir = ids == BodyPair{old->a, old->b}
-                                           ? heir_of(*old, problem.contacts_of(pair))
+                                           ? heir_of(*old, problem.contacts_of(pair), count++)
                                            : nullptr;
                        if (heir == nullptr || was_wedged(state, ids.a) || was_wedged(state, ids.b))
                          continue;

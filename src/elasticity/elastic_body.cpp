@@ -20,7 +20,7 @@ ElasticBody::ElasticBody(const ElasticMesh& mesh, const Material& material, Simd
                   list.corner_count, list.kind == ElementKind::bending};
       batch.past.resize(batch.blocks * element_lanes * list.strain_count);
       batch.strains = batch.past;
-      batch.positions.resize(batch.vertices.size());
+      batch.positions.resize(batch.vertices.size() + 1);
       batch.gradient.resize(batch.vertices.size());
       batches_.push_back(std::move(batch));
     }

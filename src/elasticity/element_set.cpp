@@ -78,7 +78,7 @@ ElementSet::ElementSet(Executor& executor, std::span<const ElasticPart> parts,
   patched_.upload(layout.patched);
   energies_.assign_zeros(1 + batches);
   node_of_copy_.upload(layout.node_of_copy);
-  copy_positions_.resize(node_of_copy_.size());
+  copy_positions_.assign_zeros(node_of_copy_.size() + 1);
   copies_to_nodes_.set(layout.node_of_copy);
   guarded_.upload(layout.guarded);
   hessian_.set_pattern(layout.pattern, layout.block_of_spare.size());

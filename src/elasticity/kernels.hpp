@@ -20,7 +20,7 @@ struct ElementTask {
   const std::uint32_t* corners = nullptr;  ///< Into `positions`.
   const double* values = nullptr;
   const double* past = nullptr;
-  const Vec3* positions = nullptr;
+  const Vec3* positions = nullptr;  ///< A loop may read one number past the last.
 };
 
 struct ElementKernels {

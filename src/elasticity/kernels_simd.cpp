@@ -1,6 +1,7 @@
 #include "elasticity/cloth_elements.hpp"
 #include "elasticity/doubles.hpp"
 #include "elasticity/kernels.hpp"
+#include "elasticity/lane_moves.hpp"
 #include "elasticity/simplex.hpp"
 
 namespace stiction::STICTION_TARGET {
@@ -18,13 +19,6 @@ STICTION_INLINE void put(double* rows, const Vec3Of<Doubles>& value) {
   put(rows + 2 * lanes, value.z);
 }
 
-template <std::size_t... Index>
-STICTION_INLINE Vec3Of<Doubles> gather(const Vec3* positions, const std::uint32_t* vertices,
-                                       std::index_sequence<Index...> /*lanes*/) {
-  return {Doubles{positions[vertices[Index]].x...}, Doubles{positions[vertices[Index]].y...},
-          Doubles{positions[vertices[Index]].z...}};
-}
-
 template <class Element, std::size_t... Corner>
 STICTION_INLINE auto input_of(const ElementTask& task, std::size_t block, std::size_t lane,
                               std::index_sequence<Corner...> /*corners*/) {
@@ -32,7 +26,7 @@ STICTION_INLINE auto input_of(const ElementTask& task, std::size_t block, std::s
   return ElementInput<Doubles, Element::corners>{
       *task.law,
       task.viscosity,
-      {gather(task.positions, corners + Corner * lanes, std::make_index_sequence<width>())...},
+      {gather(task.positions, corners + Corner * lanes)...},
       {task.values + block * Element::values * lanes + lane},
       {task.past + block * Element::strains * lanes + lane}};
 }
@@ -72,9 +66,12 @@ double evaluate(const ElementTask& task, Vec3* gradient) {
     const std::uint32_t* corners = task.corners + block * Element::corners * lanes;
 #pragma GCC unroll 1
     for (std::size_t corner = 0; corner < Element::corners; ++corner) {
-      for (std::size_t lane = 0; lane < lanes; ++lane) {
-        gradient[corners[corner * lanes + lane]] +=
-            LaneRows<double>{&rows[lane]}.vector(3 * corner);
+      for (std::size_t lane = 0; lane < lanes; lane += width) {
+        add_lanes<3>(
+            &rows[3 * corner * lanes + lane], [&](std::size_t offset) __attribute__((
+                                                  always_inline)) {
+              return &gradient[corners[corner * lanes + lane + offset]].x;
+            });
       }
     }
   }
@@ -130,10 +127,11 @@ void assemble(const ElementTask& task, const std::uint32_t* slots, Mat3* sums) {
     }
 #pragma GCC unroll 1
     for (std::size_t link = 0; link < links; ++link) {
-      for (std::size_t lane = 0; lane < lanes; ++lane) {
-        const LaneRows<double> entries{&rows[9 * link * lanes + lane]};
-        sums[slots[link * lanes + lane] / 2] +=
-            {entries.vector(0), entries.vector(3), entries.vector(6)};
+      for (std::size_t lane = 0; lane < lanes; lane += width) {
+        add_lanes<9>(
+            &rows[9 * link * lanes + lane], [&](std::size_t offset) __attribute__((always_inline)) {
+              return &sums[slots[link * lanes + lane + offset] / 2].x.x;
+            });
       }
     }
   }

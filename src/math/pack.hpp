@@ -31,13 +31,39 @@ STICTION_INLINE T splat(double value) {
   return static_cast<Lane<T>>(value) - T{};
 }
 
+#if defined(__AVX__) && defined(STICTION_PACK_BYTES)
+#define STICTION_WIDE_BOUNDS
+/// The selections below in one instruction. GCC makes a comparison and a blend of them, which take
+/// three times as long.
+template <bool Larger, class T>
+STICTION_INLINE T wide_bound(const T& a, const T& b) {
+  T bound;
+  if constexpr (Larger && sizeof(Lane<T>) == 4) {
+    asm("vmaxps %2, %1, %0" : "=v"(bound) : "v"(a), "v"(b));
+  } else if constexpr (Larger) {
+    asm("vmaxpd %2, %1, %0" : "=v"(bound) : "v"(a), "v"(b));
+  } else if constexpr (sizeof(Lane<T>) == 4) {
+    asm("vminps %2, %1, %0" : "=v"(bound) : "v"(a), "v"(b));
+  } else {
+    asm("vminpd %2, %1, %0" : "=v"(bound) : "v"(a), "v"(b));
+  }
+  return bound;
+}
+#endif
+
 template <class T>
 STICTION_INLINE T larger(const T& a, const T& b) {
+#ifdef STICTION_WIDE_BOUNDS
+  if constexpr (!std::is_arithmetic_v<T>) return wide_bound<true>(a, b);
+#endif
   return a > b ? a : b;
 }
 
 template <class T>
 STICTION_INLINE T smaller(const T& a, const T& b) {
+#ifdef STICTION_WIDE_BOUNDS
+  if constexpr (!std::is_arithmetic_v<T>) return wide_bound<false>(a, b);
+#endif
   return a < b ? a : b;
 }
 

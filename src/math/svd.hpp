@@ -55,10 +55,10 @@ STICTION_INLINE void rotate(Vec3Of<T>& a, Vec3Of<T>& b, Vec3Of<T>& va, Vec3Of<T>
   const T difference = norm_squared(b) - norm_squared(a);
   const T product = 2.0 * dot(a, b);
   const T root = square_root<T>(difference * difference + product * product);
-  const T adjacent = magnitude(difference) + larger(root, magnitude(product)) + tiny<T>();
-  const T tangent = (difference < T{} ? -product : product) / adjacent;
-  const T c = 1.0 / square_root<T>(1.0 + tangent * tangent);
-  const T s = c * tangent;
+  const T adjacent = magnitude(difference) + larger(root, magnitude(product)) + 1e-145;
+  const T scale = 1.0 / square_root<T>(adjacent * adjacent + product * product);
+  const T c = adjacent * scale;
+  const T s = (difference < T{} ? -product : product) * scale;
   const Vec3Of<T> turned = a * c - b * s;
   b = a * s + b * c;
   a = turned;

@@ -17,10 +17,12 @@ namespace {
 // cost. Friction rows get this share of it, since more sets sliding contacts chattering.
 constexpr double over_relaxation = 1.8;
 constexpr double friction_share = 0.6;
-// Of the limit on sweeps: what a flow gets even if it is calm. A heap that settles gets them all.
-constexpr double least_share = 0.4;
+// Of the limit on sweeps: what a flow gets even if it is calm, and what a heap that settles gets.
+constexpr double flowing_share = 0.4;
+constexpr double settling_share = 0.6;
 // Of the size: bulk material is calm once a sweep moves no contact by more than this in a step.
 constexpr double calm_motion = 0.05;
+constexpr double calm_settling = 0.005;
 constexpr double calm_parting = 0.01;
 // Times its usual sweeps: what parting may take until it is calm.
 constexpr int longest_parting = 6;
@@ -84,9 +86,11 @@ Pace BatchSolver::bulk_pace(const SolveRequest& request, Progress& progress) {
   const bool parting = !request.reported;
   int& most = progress.effort.most_iterations;
   const bool flows = request.bulk[progress.island.bodies.front()] == ContactBias::flowing;
-  pace.least = flows && !parting ? static_cast<int>(most * least_share) : most;
+  pace.least = parting ? most : static_cast<int>(most * (flows ? flowing_share : settling_share));
   if (parting) most *= longest_parting;
-  pace.calm = (parting ? calm_parting : calm_motion) *
+  pace.calm = (parting ? calm_parting
+               : flows ? calm_motion
+                       : calm_settling) *
               least_size(request.problem, progress.island) / request.time_step;
   return pace;
 }

@@ -107,7 +107,7 @@ void Stepper::pose_problem(const StateData& now, StateData& next) {
   cohesion_.pull(next, problem_);
   joints_.build(next, problem_);
   joints_.carry_contacts(next, problem_);
-  solver_.find_islands(problem_, fall_speed(model_, next));
+  renew_islands(next);
   bias_.close_gaps(next, problem_);
 }
 
@@ -167,14 +167,21 @@ void Stepper::solve_motion(const StateData& state) {
     const Missed missed = finder_.add_missed(state, travel_, solver_.bulk(), problem_, flags_);
     report_.collision_seconds += stopwatch_.lap();
     const bool curved = joints_.relinearise(state, problem_, flags_);
-    if (missed != Missed::nothing) {
-      solver_.find_islands(problem_, fall_speed(model_, state));
+    const bool again = missed == Missed::deep || curved;
+    islands_are_stale_ = missed != Missed::nothing;
+    if (islands_are_stale_ && (again || bias_.may_bounce())) {
+      renew_islands(state);
       bias_.close_gaps(state, problem_);
     }
-    if (missed != Missed::deep && !curved) break;
+    if (!again) break;
     solver_.solve(problem_, flags_, contact_rules::missed_share);
   }
   take_solved_travel(state);
+}
+
+void Stepper::renew_islands(const StateData& state) {
+  solver_.find_islands(problem_, fall_speed(model_, state));
+  islands_are_stale_ = false;
 }
 
 void Stepper::take_solved_travel(const StateData& state) {
@@ -214,6 +221,7 @@ void Stepper::remember(StateData& state) {
 }
 
 void Stepper::part_overlaps(StateData& state) {
+  if (islands_are_stale_) renew_islands(state);
   bias_.prepare_to_part(state, travel_, problem_);
   joints_.prepare_to_part(problem_, travel_);
   solver_.solve(problem_, flags_, contact_rules::parting_share);

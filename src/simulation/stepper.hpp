@@ -42,6 +42,7 @@ class Stepper : public Engine {
   bool cut_head_starts(const StateData& state);
   void move_to_midpoint(StateData& state);
   void solve_motion(const StateData& state);
+  void renew_islands(const StateData& state);
   void take_solved_travel(const StateData& state);
   void move_bodies(std::span<const Twist> velocities, StateData& state) const;
   void remember(StateData& state);
@@ -50,6 +51,7 @@ class Stepper : public Engine {
 
   const Model& model_;
   bool midpoint_;  ///< Moreau's rule: contacts are solved half a step ahead of the stored poses.
+  bool islands_are_stale_ = false;  ///< Contacts were added, but no solve has needed them yet.
   Problem problem_;
   ContactFinder finder_;
   Cohesion cohesion_;

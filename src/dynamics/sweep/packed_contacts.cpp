@@ -323,10 +323,13 @@ template <class Real>
 void PackedContacts<Real>::unpack(Problem& problem, const Schedule& schedule) const {
   const bool torques = !problem.torques.empty() && !iterate_.torques.empty();
   for_each_group(schedule, [&](std::size_t group) {
-    const Schedule::Unit* unit = schedule.units(group).data();
+    const std::span<const Schedule::Unit> units = schedule.units(group);
+    const Schedule::Unit* unit = units.data();
     for (std::size_t index = group_starts_[group]; index < group_starts_[group + 1]; ++index) {
       const PairBlock<Real>& block = blocks_[index];
       for (std::size_t lane = 0; lane < block.used; ++lane, ++unit) {
+        if (units.data() + units.size() - unit > std::ptrdiff_t{prefetch_lead})
+          __builtin_prefetch(&problem.contacts[unit[prefetch_lead].first].impulse, 1);
         for (std::uint32_t offset = 0; offset < unit->count; ++offset) {
           const std::uint32_t contact = unit->first + offset;
           problem.contacts[contact].impulse = get(iterate_.impulses[block.point + offset], lane);

@@ -89,7 +89,10 @@ void Schedule::list_units(const Problem& problem, std::span<const Island> island
   units_.clear();
   degrees_.assign(body_count_, 0);
   for (const Island& island : islands) {
-    for (const std::uint32_t index : island.pairs) {
+    for (std::size_t at = 0; at < island.pairs.size(); ++at) {
+      if (at + prefetch_lead < island.pairs.size())
+        prefetch_entries(problem.pairs[island.pairs[at + prefetch_lead]].b, problem.bodies);
+      const std::uint32_t index = island.pairs[at];
       const ContactPair& pair = problem.pairs[index];
       const ProblemBody& a = problem.bodies[pair.a];
       const ProblemBody& b = problem.bodies[pair.b];

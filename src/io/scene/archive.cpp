@@ -1,7 +1,6 @@
 #include "io/scene/archive.hpp"
 
 #include "base/errors.hpp"
-#include "io/mesh/obj_layout.hpp"
 #include "io/mesh/point_cache.hpp"
 #include "io/mesh/read_mesh.hpp"
 #include "io/scene/copy_list.hpp"

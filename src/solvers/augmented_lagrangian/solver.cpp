@@ -58,6 +58,24 @@ double largest_moving_size(const Model& model) {
   return size > 0 ? size : 1;
 }
 
+double shortest_edge(const Model& model) {
+  double squared = infinity;
+  for (const SoftBody& body : model.soft_bodies) {
+    const auto include = [&](const auto& cells) {
+      for (const auto& cell : cells) {
+        for (std::size_t a = 1; a < cell.size(); ++a) {
+          for (std::size_t b = 0; b < a; ++b)
+            squared = std::min(squared, norm_squared(body.rest[cell[a]] - body.rest[cell[b]]));
+        }
+      }
+    };
+    if (body.animation) continue;
+    include(body.tetrahedra);
+    include(body.triangles);
+  }
+  return std::sqrt(squared);
+}
+
 }  // namespace
 
 Solver::Solver(Executor& executor, const Model& model, const StateData& initial, const Study& study)
@@ -77,7 +95,8 @@ Solver::Solver(Executor& executor, const Model& model, const StateData& initial,
       free_masses_(executor),
       loose_(executor),
       reactions_(executor),
-      size_(largest_moving_size(model)) {
+      size_(largest_moving_size(model)),
+      shortest_edge_(model.solver.stop == StopRule::paper ? 0 : shortest_edge(model)) {
   free_masses_.upload(free_solid_masses(model));
 }
 
@@ -106,7 +125,7 @@ Attempt Solver::step(const Model& model, const StateData& now, StateData& next, 
     if (progress.ended()) break;
     NewtonStep newton;
     do {
-      if (progress.iterations() > 0) subproblem_.differentiate();
+      if (progress.iterations() > 0) subproblem_.differentiate(shortest_edge_);
       newton = subproblem_.descend(progress.accuracy(), progress.foresight());
       if (study_.watcher != nullptr)
         study_.watcher->descended(newton, subproblem_.system, nodes_, terms_);

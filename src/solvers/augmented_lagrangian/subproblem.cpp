@@ -218,6 +218,23 @@ struct RigidAcceleration {
   }
 };
 
+struct NodeStep {
+  static constexpr std::size_t grain = 8192;
+  Reads<Vec3> step;
+
+  STICTION_INLINE double operator()(std::size_t at) const { return norm_squared(step[at]); }
+};
+
+struct StiffnessOverMass {
+  static constexpr std::size_t grain = 8192;
+  Reads<Sym3> masses;
+  Reads<Mat3> diagonal;
+
+  STICTION_INLINE double operator()(std::size_t at) const {
+    return masses[at].xx > 0 ? trace(diagonal[at]) / (3 * masses[at].xx) : 0;
+  }
+};
+
 struct BodyTurn {
   NodeView nodes;
   Reads<Vec3> step;
@@ -288,7 +305,17 @@ void Subproblem::begin_step(const Problem& problem, bool warm_start) {
   step_.resize(nodes_.size());
 }
 
-void Subproblem::differentiate() { system.set_elasticity(elements_.differentiate(nodes_.trial)); }
+// A move of d strains an edge by up to d / l, and changes the stiffness by that share. Until this
+// is as much as a node's inertia, even the softest mode has much the same Newton step.
+void Subproblem::differentiate(double shortest_edge) {
+  if (drift_ < shortest_edge * inertia_share_) return;
+  linalg::BlockMatrix& hessian = elements_.differentiate(nodes_.trial);
+  system.set_elasticity(hessian);
+  const double rate = 1 / (nodes_.span * nodes_.span);
+  inertia_share_ = rate / reduce(executor_, nodes_.soft_count, 100 * rate,
+                                 StiffnessOverMass{nodes_.masses, hessian.diagonal()}, Worst{});
+  drift_ = 0;
+}
 
 NewtonStep Subproblem::descend(const LinearAccuracy& accuracy, double foresight) {
   const double imbalance = system.assemble(elastic_gradient, foresight);
@@ -329,6 +356,7 @@ NewtonStep Subproblem::descend(const LinearAccuracy& accuracy, double foresight)
          TakeStep{step.share, step_, gap_steps_, nodes_.shifts, terms_.terms});
   nodes_.place_trial();
   share_ = step.share;
+  drift_ += share_ * std::sqrt(reduce(executor_, nodes_.soft_count, 0.0, NodeStep{step_}, Worst{}));
   step.relaxed = relaxed_motion(elastic_before - rounding);
   step.released = released_motion();
   return step;

@@ -41,8 +41,9 @@ class Subproblem {
 
   /// Evaluates the elements at the first trial state, and readies the multipliers for a new step.
   void begin_step(const Problem& problem, bool warm_start);
-  /// Takes the elements' Hessian at the trial state.
-  void differentiate();
+  /// Takes the elements' Hessian at the trial state. Given their shortest edge, it keeps one that
+  /// the state has hardly moved from.
+  void differentiate(double shortest_edge = 0);
   /// One Newton step with its line search. It moves the trial state and the terms' gaps.
   NewtonStep descend(const LinearAccuracy& accuracy, double foresight);
   /// Where an update over `slack` metres is most of the one before, the penalty doubles.
@@ -72,7 +73,9 @@ class Subproblem {
   linalg::Pcg pcg_;
   MomentumKeeper momentum_;
   double elastic_energy_ = 0;
-  double share_ = 1;  ///< What was taken of the last step.
+  double share_ = 1;          ///< What was taken of the last step.
+  double drift_ = 0;          ///< m: bounds any node's move since the Hessian was taken.
+  double inertia_share_ = 0;  ///< The least share of a diagonal that is inertia, and at most 1%.
   Buffer<Vec3> step_;
   Buffer<Vec3> gap_steps_;
   Buffer<Vec3> probe_;
