@@ -9,6 +9,8 @@
 namespace stiction {
 namespace {
 
+constexpr double almost_flat = 0.03;  // A sine.
+
 // Gives the landing both ends of a ridge. The crossing moves from `start` by `change`, as fractions
 // of the ridge. `line` and `up` are in the mesh's own axes.
 void bound_by_ends(Landing& landing, const Ridge& ridge, const Vec3& line, const Vec3& up,
@@ -64,9 +66,10 @@ double collide_ridges(const PairFrame& frame, const Ridge& a, const Ridge& b, do
   const Vec3 travel = frame.relative.at(a.start + a.line * std::clamp(along_a, 0.0, 1.0));
   if (rise > exact_fit) {
     // The face beside the ridge touches first. Its normal cannot trip a body that slides, but it
-    // is only a guess at what takes over, so it serves neither from afar nor for a depth.
+    // is only a guess at what takes over, so it serves neither from afar nor for a depth. The
+    // exception is a ridge that lies almost flat in the face, and would otherwise pivot on one end.
     normal = normalized(normal - rising * rise);
-    if (gap < 0 ? gap < -frame.flush || a.is_thin() || b.is_thin()
+    if (gap < 0 ? (gap < -frame.flush && rise > almost_flat) || a.is_thin() || b.is_thin()
                 : gap > frame.margin && rise * norm(cross(travel, normal)) > frame.margin) {
       return way_out;
     }

@@ -72,8 +72,13 @@ void BatchSolver::solve(const SolveRequest& request, std::span<const Island> isl
     if (progress.scale == 0) clear_impulses(request.problem, island);
     if (advance(request, progress, 0)) pending_.push_back(progress);
   }
-  // Single precision resolves a correction to about a millionth.
-  if (pending_.size() == 1 && pending_[0].effort.tolerance >= 1e-4) {
+  // Single precision resolves about a millionth of the correction, and of the speeds of sliding.
+  const auto is_coarse = [&](const Progress& progress) {
+    return progress.effort.tolerance >= 1e-4 &&
+           progress.target() >=
+               1e-6 * std::max(progress.error, typical_speed(request.problem, progress.island));
+  };
+  if (pending_.size() == 1 && is_coarse(pending_[0])) {
     sweep_in_stages(request, single_);
   } else {
     sweep_in_stages(request, double_);

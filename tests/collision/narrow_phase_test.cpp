@@ -92,6 +92,23 @@ TEST(NarrowPhase, GivesParallelRollersTwoPoints) {
   expect_level(resting(roller, {{0, 0.3, 1}, {}}, roller), 2);
 }
 
+TEST(NarrowPhase, ARidgeThatHasSunkAcrossAFaceIsHeldAtBothEnds) {
+  const Shape cup = shape_of(revolved(
+      {{0, -0.3}, {0.2, -0.3}, {0.2, 0.3}, {0.16, 0.3}, {0.16, -0.2}, {0, -0.2}}, 12, true));
+  const Collider collider(cup);
+  ASSERT_FALSE(collider.pieces().meshes.empty());
+  for (const double tilt : {-0.002, -0.0005, 0.0005, 0.002}) {
+    const Pose lying{{0, 0, -0.499}, about({1, 0, 0}, pi / 2 + tilt)};
+    const Pose upright{{}, about(up, pi / 12)};
+    Aabb spread;
+    for (const ContactPoint& point : contacts({&collider, lying}, {&collider, upright}, 0.002)) {
+      EXPECT_NEAR(point.gap, -0.001 - tilt * point.arm_b.y, 2e-5);
+      spread.include(point.arm_b);
+    }
+    EXPECT_NEAR(spread.size().y, 0.4 * std::cos(pi / 12), 1e-3) << tilt;
+  }
+}
+
 TEST(NarrowPhase, NothingCatchesOnSeamsOrOnTheNextTile) {
   const Shape tiles{
       {Part{Box{{2, 4, 1}}, {{-2, 0, -1}, {}}}, Part{Box{{2, 4, 1}}, {{2, 0, -1}, {}}}}};

@@ -29,6 +29,34 @@ double gap_after_sliding(std::uint8_t bulk_flag, bool across_a_side) {
   return std::hypot(2 - problem.contacts.at(0).bias * scene.time_step, 0.2) - 2;
 }
 
+/// Of a grain of radius 1 that was expected to rest, but runs `depth` into its neighbour.
+Missed miss_in_bulk(Method method, double depth) {
+  Scene scene;
+  scene.duration = 1;
+  scene.solver.method = method;
+  scene.bodies.resize(2);
+  for (Body& body : scene.bodies) body.shape = shapes::Sphere{1};
+  scene.bodies[1].position = {2.5, 0, 0};
+  const World world = build_world(scene);
+
+  Problem problem;
+  ContactFinder finder(world.model);
+  std::vector<Twist> travel(3);
+  finder.find(world.state, travel, problem);
+  travel[0].linear.x = 0.5 + depth;
+  std::vector<std::uint8_t> changed(3);
+  return finder.add_missed(world.state, travel, std::vector<std::uint8_t>(3, 1), problem, changed);
+}
+
+TEST(ContactFinder, ThePublishedMethodsSolveAgainForAMissThatAutoOnlyParts) {
+  EXPECT_EQ(miss_in_bulk(Method::automatic, 0.02), Missed::shallow);
+  EXPECT_EQ(miss_in_bulk(Method::automatic, 0.003), Missed::nothing);
+  for (const Method method : {Method::cone, Method::prox}) {
+    EXPECT_EQ(miss_in_bulk(method, 0.02), Missed::deep);
+    EXPECT_EQ(miss_in_bulk(method, 0.003), Missed::shallow);
+  }
+}
+
 TEST(ContactBias, FlowingSpheresThatSlideOnEachOtherStayInTouch) {
   for (const bool across_a_side : {false, true}) {
     EXPECT_NEAR(gap_after_sliding(1, across_a_side), 0.01, 1e-4);

@@ -21,6 +21,18 @@ TEST(Prox, JacobiSweepsHoldAPillarOfAnyHeight) {
   }
 }
 
+// After the impact the approach is rounding error, and the warm start is a million times too large.
+TEST(Prox, ABallThatFallsAlongTheWallThatItStruckMeetsALooseTolerance) {
+  for (const double speed : {0.5, 0.9, 1.3, 2.1, 3.4}) {
+    Scene scene =
+        scene_of({plane("wall", {0.6, 0.8, 0}), ball("ball", 0.25, {0.15, 0.2, 0})}, Method::prox);
+    scene.bodies[1].velocity = {-speed, -0.3, -2};
+    scene.solver.tolerance = 1e-3;
+    Simulation simulation(scene, {1});
+    EXPECT_LE(advance(simulation, 10).residual, 1e-3) << speed;
+  }
+}
+
 TEST(Prox, ABallThatTheGroundHoldsBackStopsThoseThatFollowIt) {
   for (const double gap : {0.0, 0.01, 0.05}) {
     Scene scene = scene_of({ground()}, Method::prox);
