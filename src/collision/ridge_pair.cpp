@@ -9,7 +9,7 @@
 namespace stiction {
 namespace {
 
-constexpr double almost_flat = 0.03;  // A sine.
+constexpr double almost_flat = 0.1;  // A sine.
 
 // Gives the landing both ends of a ridge. The crossing moves from `start` by `change`, as fractions
 // of the ridge. `line` and `up` are in the mesh's own axes.
@@ -69,7 +69,8 @@ double collide_ridges(const PairFrame& frame, const Ridge& a, const Ridge& b, do
     // is only a guess at what takes over, so it serves neither from afar nor for a depth. The
     // exception is a ridge that lies almost flat in the face, and would otherwise pivot on one end.
     normal = normalized(normal - rising * rise);
-    if (gap < 0 ? (gap < -frame.flush && rise > almost_flat) || a.is_thin() || b.is_thin()
+    const bool flat = rise <= almost_flat && a.mesh->solid && b.mesh->solid;
+    if (gap < 0 ? !flat && (gap < -frame.flush || a.is_thin() || b.is_thin())
                 : gap > frame.margin && rise * norm(cross(travel, normal)) > frame.margin) {
       return way_out;
     }

@@ -159,7 +159,8 @@ void ContactBias::prepare_to_part(const StateData& state, std::span<const Twist>
       const double gap = gap_after(contact, travel[pair.a], travel[pair.b]) +
                          room_from_sliding(state, pair, contact, {});
       contact.impulse = {};
-      contact.bias = contact_rules::parting_gap(gap, size, in_bulk(pair)) / model_.time_step;
+      contact.bias =
+          contact_rules::parting_gap(gap, contact.gap, size, in_bulk(pair)) / model_.time_step;
     }
   });
 }

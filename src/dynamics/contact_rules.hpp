@@ -38,9 +38,11 @@ STICTION_INLINE double tolerated_depth(double size, bool bulk) {
 }
 
 /// The gap that a solve on positions closes, or opens if it is negative. Moves are small, so that
-/// no body is pushed into something that it has no contact with yet.
-STICTION_INLINE double parting_gap(double gap, double size, bool bulk) {
-  return gap > 0 ? gap : larger(-0.05 * size, smaller(gap + tolerated_depth(size, bulk) / 2, 0.0));
+/// no body is pushed into something that it has no contact with yet. What has sunk since the gap
+/// `before` the step may also be undone, as the way back is known.
+STICTION_INLINE double parting_gap(double gap, double before, double size, bool bulk) {
+  const double most = larger(0.05 * size, smaller(before, 0.0) - gap);
+  return gap > 0 ? gap : larger(-most, smaller(gap + tolerated_depth(size, bulk) / 2, 0.0));
 }
 
 /// A contact that a solve has closed.

@@ -93,15 +93,20 @@ TEST(NarrowPhase, GivesParallelRollersTwoPoints) {
 }
 
 TEST(NarrowPhase, ARidgeThatHasSunkAcrossAFaceIsHeldAtBothEnds) {
-  const Shape cup = shape_of(revolved(
-      {{0, -0.3}, {0.2, -0.3}, {0.2, 0.3}, {0.16, 0.3}, {0.16, -0.2}, {0, -0.2}}, 12, true));
-  const Collider collider(cup);
-  ASSERT_FALSE(collider.pieces().meshes.empty());
+  const auto cup = [](double top) {
+    return shape_of(
+        revolved({{0, -0.3}, {0.2, -0.3}, {top, 0.3}, {top - 0.04, 0.3}, {0.16, -0.2}, {0, -0.2}},
+                 12, true));
+  };
+  const Collider straight(cup(0.2));
+  // The rim of its base is sharper than a right angle.
+  const Collider tapered(cup(0.1));
+  ASSERT_FALSE(straight.pieces().meshes.empty() || tapered.pieces().meshes.empty());
   for (const double tilt : {-0.002, -0.0005, 0.0005, 0.002}) {
     const Pose lying{{0, 0, -0.499}, about({1, 0, 0}, pi / 2 + tilt)};
     const Pose upright{{}, about(up, pi / 12)};
     Aabb spread;
-    for (const ContactPoint& point : contacts({&collider, lying}, {&collider, upright}, 0.002)) {
+    for (const ContactPoint& point : contacts({&straight, lying}, {&tapered, upright}, 0.002)) {
       EXPECT_NEAR(point.gap, -0.001 - tilt * point.arm_b.y, 2e-5);
       spread.include(point.arm_b);
     }

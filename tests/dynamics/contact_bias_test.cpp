@@ -29,15 +29,19 @@ double gap_after_sliding(std::uint8_t bulk_flag, bool across_a_side) {
   return std::hypot(2 - problem.contacts.at(0).bias * scene.time_step, 0.2) - 2;
 }
 
-/// Of a grain of radius 1 that was expected to rest, but runs `depth` into its neighbour.
-Missed miss_in_bulk(Method method, double depth) {
+Scene two_balls(double distance, Method method = Method::automatic) {
   Scene scene;
   scene.duration = 1;
   scene.solver.method = method;
   scene.bodies.resize(2);
   for (Body& body : scene.bodies) body.shape = shapes::Sphere{1};
-  scene.bodies[1].position = {2.5, 0, 0};
-  const World world = build_world(scene);
+  scene.bodies[1].position = {distance, 0, 0};
+  return scene;
+}
+
+/// Of a grain of radius 1 that was expected to rest, but runs `depth` into its neighbour.
+Missed miss_in_bulk(Method method, double depth) {
+  const World world = build_world(two_balls(2.5, method));
 
   Problem problem;
   ContactFinder finder(world.model);
@@ -55,6 +59,23 @@ TEST(ContactFinder, ThePublishedMethodsSolveAgainForAMissThatAutoOnlyParts) {
     EXPECT_EQ(miss_in_bulk(method, 0.02), Missed::deep);
     EXPECT_EQ(miss_in_bulk(method, 0.003), Missed::shallow);
   }
+}
+
+/// m: how far parting is to move two balls of radius 1, whose gap a step took from `gap` down by
+/// `sinking`.
+double parting_of(double gap, double sinking) {
+  const World world = build_world(two_balls(2 + gap));
+  Problem problem;
+  const std::vector<Twist> travel{{{sinking, 0, 0}, {}}, {}, {}};
+  ContactFinder(world.model).find(world.state, travel, problem);
+  const std::vector<std::uint8_t> bulk(3, 0);
+  ContactBias(world.model, bulk).prepare_to_part(world.state, travel, problem);
+  return -problem.contacts.at(0).bias * world.model.time_step;
+}
+
+TEST(ContactBias, WhatAStepHasSunkIsPartedAtOnceAndAnOldOverlapByDegrees) {
+  EXPECT_NEAR(parting_of(0.01, 0.21), 0.2, 1e-4);
+  EXPECT_NEAR(parting_of(-0.2, 0), 0.05, 1e-4);
 }
 
 TEST(ContactBias, FlowingSpheresThatSlideOnEachOtherStayInTouch) {

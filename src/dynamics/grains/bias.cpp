@@ -103,9 +103,9 @@ struct IsDeep : Ruled {
 struct AimApart : Ruled {
   STICTION_INLINE void operator()(std::size_t index) const {
     GrainContact& contact = problem.contacts[index];
-    contact.bias =
-        contact_rules::parting_gap(problem.gap_after(contact), contact.size, rules.bulk) /
-        rules.time_step;
+    contact.bias = contact_rules::parting_gap(problem.gap_after(contact), contact.gap, contact.size,
+                                              rules.bulk) /
+                   rules.time_step;
   }
 };
 
