@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import arm, ccd, fclib, gpu, pcg, races, report, rings, rods, scaling, search, soft
+from bench import arm, ccd, curves, fclib, gpu, pcg, races, report, rings, rods, scaling, search, soft
 from bench.report import Row
 from bench.session import ROOT, FailedError, NotRunError, Session, note
 
@@ -45,11 +45,12 @@ def parse_options() -> argparse.Namespace:
     add("--all-peers", action="store_true", help="also run the peers that lost the search clearly")
     add("--rounds", type=int, default=3, help="runs to take the median of (default: 3)")
     add("--search", action="store_true", help="find the peers' settings again, and store them")
+    add("--curves", action="store_true", help="plot cost against error, in place of the rows")
     add("--program", type=Path, default=ROOT / "build/release/stiction")
     add("--output", type=Path, default=ROOT / "build/bench", help="a folder for the results")
     options = parser.parse_args()
 
-    known = list(races.RACES if options.search else ROWS)
+    known = list(races.RACES if options.search else curves.LADDERS if options.curves else ROWS)
     if unknown := [scene for scene in options.scenes if scene not in known]:
         parser.error(f"no scene {unknown[0]}. Choose from: {' '.join(known)}")
     if options.rounds < 1:
@@ -74,6 +75,8 @@ def main() -> int:
         try:
             if options.search:
                 search.search(session, races.RACES[scene])
+            elif options.curves:
+                curves.measure(session, races.RACES[scene])
             else:
                 rows.append(ROWS[scene](session))
         except NotRunError as error:
@@ -83,9 +86,9 @@ def main() -> int:
             note(f"  failed: {error}")
             rows.append(Row(scene, note="failed"))
             failed = True
-        if not options.search:
+        if rows:
             report.write(rows, folder)
-    if not options.search:
+    if rows:
         print(report.markdown(rows))
         note(f"Wrote results.json and results.md in {folder}")
     return 1 if failed else 0

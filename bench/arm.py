@@ -24,7 +24,7 @@ GRIPPED_TIME = 2.0
 MOST_SLIP = 1e-4
 MOST_GAP = 1e-6
 LEAST_LIFT = 0.15
-TARGET = 0.5
+TARGET = 1
 TUNED: Settings = {
     "cone": "elliptic",
     "impratio": 30000,

@@ -90,7 +90,7 @@ def race(session: Session, recording: Path, spacing: str) -> Row:
         theirs=theirs.seconds,
         unit="s a sweep",
         ratio=theirs.seconds / ours.seconds if met else None,
-        target=3,
+        target=5,
         note=f"frames {spacing}" if met else "we miss the condition",
         details=details,
     )

@@ -130,7 +130,7 @@ def measure(session: Session) -> Row:
         ours=our_mean,
         theirs=their_mean,
         ratio=their_mean / our_mean if solved == len(files) else None,
-        target=3,
+        target=5,
         note=f"of {len(files)} problems we solve {solved}, and it {peer_solved}",
         details=details,
     )

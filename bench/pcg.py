@@ -39,7 +39,7 @@ def measure(session: Session) -> Row:
         theirs=triad.rate,
         unit="GB/s",
         ratio=ours.rate / triad.rate,
-        target=0.6,
+        target=0.8,
         details=[
             ours.detail("stiction", "nodes numbered along the grid"),
             shuffled.detail("stiction", "nodes numbered at random"),

@@ -51,20 +51,20 @@ OUR_CONDITIONS = {"pile": overlap(0.002 * 0.06)}
 RACES = {
     race.name: race
     for race in [
-        Race("pile", 5, overlap(0.0025 * 0.06), ("LIGGGHTS", "Jolt")),
-        Race("crates", 1, overlap(2e-4), ("Jolt", "Bullet")),
+        Race("pile", 10, overlap(0.0025 * 0.06), ("LIGGGHTS", "Jolt")),
+        Race("crates", 2, overlap(2e-4), ("Jolt", "Bullet")),
         Race(
             "wall",
-            1,
+            2,
             Condition("largest move", largest_move, 1e-4),
             ("Jolt", "MuJoCo", "Bullet", "Chrono"),
             untuned="Jolt",
         ),
-        Race("heavy_top", 5, Condition("top moves", top_move, 1e-4), ("MuJoCo", "Jolt", "Chrono")),
-        Race("jacks", 2, overlap(0.005 * 0.05), ("Jolt", "Bullet")),
+        Race("heavy_top", 10, Condition("top moves", top_move, 1e-4), ("MuJoCo", "Jolt", "Chrono")),
+        Race("jacks", 5, overlap(0.005 * 0.05), ("Jolt", "Bullet")),
         Race(
             "hopper",
-            5,
+            10,
             Condition("overlap", hopper_overlap, 0.01 * 0.06),
             ("LIGGGHTS",),
             rates_within=0.1,

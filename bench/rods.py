@@ -91,7 +91,7 @@ class Twist:
 def on_cpu(session: Session) -> Row:
     """On every core, since the count of iterations is the same on any number."""
     twist = Twist.of(session, "rods")
-    return twist.row("rods", twist.iterations, PAPER_ITERATIONS, "iterations a step", 1)
+    return twist.row("rods", twist.iterations, PAPER_ITERATIONS, "iterations a step", 1.3)
 
 
 def on_gpu(session: Session) -> Row:

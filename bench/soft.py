@@ -89,7 +89,7 @@ def twisting_bar(session: Session) -> Row:
         theirs=1000 * newton.seconds,
         unit="ms a step",
         ratio=newton.seconds / ours.seconds if accurate else None,
-        target=10,
+        target=15,
         note="" if accurate else "we miss the condition",
         details=[
             ours.detail("stiction", "iterations=10"),
@@ -166,8 +166,8 @@ def cube_row(session: Session, name: str, method: str, target: float) -> Row:
 
 
 def soft_cube(session: Session) -> Row:
-    return cube_row(session, "soft_cube", "quasi_newton", 20)
+    return cube_row(session, "soft_cube", "quasi_newton", 30)
 
 
 def soft_cube_exact(session: Session) -> Row:
-    return cube_row(session, "soft_cube_exact", "augmented_lagrangian", 3)
+    return cube_row(session, "soft_cube_exact", "augmented_lagrangian", 5)

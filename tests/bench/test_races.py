@@ -55,7 +55,7 @@ def test_the_baseline_is_the_fastest_peer_that_meets_the_condition(session, race
     row = race_against(replace(session, all_peers=True), **stand_ins)
     report.write([row], session.folder)
     (stored,) = json.loads((session.folder / "results.json").read_text())
-    assert (stored["baseline"], stored["theirs"], stored["target"]) == ("Chrono", 4, 5)
+    assert (stored["baseline"], stored["theirs"], stored["target"]) == ("Chrono", 4, 10)
     assert stored["ratio"] == pytest.approx(4 / stored["ours"])
 
 

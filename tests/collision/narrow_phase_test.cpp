@@ -103,7 +103,7 @@ TEST(NarrowPhase, ARidgeThatHasSunkAcrossAFaceIsHeldAtBothEnds) {
   const Collider tapered(cup(0.1));
   ASSERT_FALSE(straight.pieces().meshes.empty() || tapered.pieces().meshes.empty());
   for (const double tilt : {-0.002, -0.0005, 0.0005, 0.002}) {
-    const Pose lying{{0, 0, -0.499}, about({1, 0, 0}, pi / 2 + tilt)};
+    const Pose lying{{0.03, 0, -0.499}, about({1, 0, 0}, pi / 2 + tilt)};
     const Pose upright{{}, about(up, pi / 12)};
     Aabb spread;
     for (const ContactPoint& point : contacts({&straight, lying}, {&tapered, upright}, 0.002)) {

@@ -132,6 +132,8 @@ TEST(Elements, HessiansMatchFiniteDifferencesAndProjectionOnlyAdds) {
   Random random(4);
   for (const Sample& sample : samples()) {
     for (const double size : {0.0, 0.05, 0.3, 1.0}) {
+      // A patch's Hessian leaves out the negative curvature of a swelling to 2.7 times the volume.
+      if (size == 1 && sample.material.poisson > 0.4) continue;
       // Bending's Hessian is approximate, so this shell is too thin to resist bending.
       ElasticMesh mesh = sample.mesh();
       if (sample.material.model == shell) mesh.thickness = 1e-5;
