@@ -6,7 +6,21 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import arm, ccd, curves, fclib, gpu, pcg, races, report, rings, rods, scaling, search, soft
+from bench import (
+    arm,
+    ccd,
+    curves,
+    fclib,
+    gpu,
+    pcg,
+    races,
+    report,
+    rings,
+    rods,
+    scaling,
+    search,
+    soft,
+)
 from bench.report import Row
 from bench.session import ROOT, FailedError, NotRunError, Session, note
 

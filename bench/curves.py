@@ -50,7 +50,9 @@ def curve(session: Session, race: Race, engine: str) -> list[Point]:
     world = ours.starting_world(session, race.scene)
     points = []
     for change in LADDERS[race.name][engine]:
-        settings = change if engine == US else recorded_trials()[race.name][engine].settings | change
+        settings = (
+            change if engine == US else recorded_trials()[race.name][engine].settings | change
+        )
         try:
             if engine == US:
                 flags = (f"--set={key}={value}" for key, value in settings.items())
@@ -71,7 +73,9 @@ def measure(session: Session, race: Race) -> None:
     figure = Figure((5, 3.6), layout="constrained")
     axes = figure.subplots()
     for engine, points in curves.items():
-        axes.loglog([p.seconds for p in points], [1e3 * p.error for p in points], "o-", label=engine)
+        axes.loglog(
+            [p.seconds for p in points], [1e3 * p.error for p in points], "o-", label=engine
+        )
     axes.axhline(1e3 * race.condition.limit, color="grey", linestyle=":", label="the condition")
     axes.set(title=race.name, xlabel="seconds", ylabel=f"{race.condition.name}, mm")
     axes.grid(alpha=0.3)
