@@ -48,11 +48,10 @@ class Point:
 
 def curve(session: Session, race: Race, engine: str) -> list[Point]:
     world = ours.starting_world(session, race.scene)
+    searched = {} if engine == US else recorded_trials()[race.name][engine].settings
     points = []
     for change in LADDERS[race.name][engine]:
-        settings = (
-            change if engine == US else recorded_trials()[race.name][engine].settings | change
-        )
+        settings = {**searched, **change}
         try:
             if engine == US:
                 flags = (f"--set={key}={value}" for key, value in settings.items())

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/errors.hpp"
 #include "model/controls.hpp"
 #include "model/population.hpp"
 #include "simulation/blow_up.hpp"

@@ -1,6 +1,5 @@
 #include "simulation/engine.hpp"
 
-#include "base/errors.hpp"
 #include "simulation/conjugate_stepper.hpp"
 #include "simulation/device.hpp"
 #include "simulation/grain_stepper.hpp"

@@ -7,6 +7,7 @@
 #include "dynamics/deformable/elastic_mesh.hpp"
 #include "dynamics/deformable/soft_motion.hpp"
 #include "dynamics/warm_start.hpp"
+#include "geometry/polygon.hpp"
 #include "model/controls.hpp"
 #include "solvers/quasi_newton/untangle.hpp"
 
@@ -39,9 +40,7 @@ SoftBodyStepper::SoftBodyStepper(const Model& model, const SoftBody& body)
       collider_(model, body, objective_.held),
       x_(body.rest.size()),
       base_(x_.size()) {
-  Aabb box;
-  for (const Vec3& point : body.rest) box.include(point);
-  size_ = norm(box.size());
+  size_ = norm(bounds_of(body.rest).size());
   for (const PinModel& pin : body.pins) {
     if (pin.body) reactions_.resize(x_.size());
   }

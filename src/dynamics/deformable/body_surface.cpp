@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "geometry/mesh_edges.hpp"
+#include "geometry/polygon.hpp"
 #include "geometry/solid_mesh.hpp"
 #include "geometry/tessellate.hpp"
 #include "model/animation.hpp"
@@ -49,9 +50,7 @@ std::vector<Vec3> shrinks_of(const FeatureSurface& features, std::span<const Vec
 
 /// A sheet's thin direction does not count.
 double smallest_extent(const TriangleMesh& mesh, bool solid) {
-  Aabb box;
-  for (const Vec3& vertex : mesh.vertices) box.include(vertex);
-  const Vec3 size = box.size();
+  const Vec3 size = bounds_of(mesh.vertices).size();
   double smallest = largest(size);
   for (const double extent : {size.x, size.y, size.z}) {
     if (extent > (solid ? 0 : 1e-2 * largest(size))) smallest = std::min(smallest, extent);

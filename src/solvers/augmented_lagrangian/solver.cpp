@@ -8,6 +8,7 @@
 #include "dynamics/deformable/elastic_mesh.hpp"
 #include "dynamics/deformable/soft_motion.hpp"
 #include "dynamics/free_motion.hpp"
+#include "geometry/polygon.hpp"
 #include "model/controls.hpp"
 #include "solvers/augmented_lagrangian/progress.hpp"
 
@@ -48,9 +49,7 @@ double largest_moving_size(const Model& model) {
   double size = 0;
   for (const SoftBody& body : model.soft_bodies) {
     if (body.animation && model.soft_bodies.size() > 1) continue;
-    Aabb box;
-    for (const Vec3& point : body.rest) box.include(point);
-    size = std::max(size, norm(box.size()));
+    size = std::max(size, norm(bounds_of(body.rest).size()));
   }
   for (const BodyKind& kind : model.kinds) {
     if (kind.type == BodyType::rigid) size = std::max(size, model.colliders[kind.shape].reach());
