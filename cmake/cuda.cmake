@@ -1,5 +1,6 @@
 # The CUDA back end. Only the files that launch kernels go to nvcc. The others keep the flags of a
-# build without CUDA, so ccache shares their objects between the two.
+# build without CUDA, so ccache shares their objects between the two. It needs the presets' base folder
+# for that, since each build has its own batches.
 option(STICTION_CUDA "Build the CUDA back end" OFF)
 set(STICTION_CUDA_TARGETS "80;89;90" CACHE STRING "The GPUs to make machine code for")
 
