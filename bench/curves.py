@@ -20,11 +20,7 @@ def substeps(*counts: int) -> list[Settings]:
 # Changes to a peer's searched settings, or to our defaults.
 LADDERS: dict[str, dict[str, list[Settings]]] = {
     "pile": {
-        US: [
-            *({"solver.max_iterations": count} for count in (8, 16, 32)),
-            {},
-            {"time_step": 0.005},
-        ],
+        US: [*({"solver.max_iterations": count} for count in (1, 2, 4, 16)), {}],
         "Jolt": substeps(1, 2, 3),
         # Its stable step falls with the root of its stiffness.
         "LIGGGHTS": [{"young": 1.5e9 * (n / 80) ** 2, "substeps": n} for n in (20, 40, 80)],
