@@ -1,6 +1,5 @@
-#include <numeric>
+#include "base/disjoint_sets.hpp"
 #include "dynamics/free_motion.hpp"
-
 #include "dynamics/joint_rows.hpp"
 #include "model/controls.hpp"
 
@@ -8,17 +7,15 @@ namespace stiction {
 
 bool JointRows::has_loop(const Problem& problem) {
   const auto world = static_cast<std::uint32_t>(problem.bodies.size() - 1);
-  std::vector<std::uint32_t> parents(problem.bodies.size());
-  std::iota(parents.begin(), parents.end(), 0);
+  DisjointSets joined(problem.bodies.size());
   const auto root = [&](std::uint32_t body) {
-    if (!problem.bodies[body].moves()) body = world;
-    for (; parents[body] != body; body = parents[body]) parents[body] = parents[parents[body]];
-    return body;
+    return joined.root(problem.bodies[body].moves() ? body : world);
   };
   for (const RowBlock& block : problem.blocks) {
     const std::uint32_t a = root(block.a);
-    if (a == root(block.b)) return true;
-    parents[a] = root(block.b);
+    const std::uint32_t b = root(block.b);
+    if (a == b) return true;
+    joined.merge(a, b);
   }
   return false;
 }
