@@ -9,6 +9,7 @@ from bench import ours, peers
 from bench.peers import Settings
 from bench.races import Race, recorded_trials
 from bench.session import FailedError, NotRunError, Session, note
+from bench.world import World
 
 US = "stiction"
 
@@ -42,8 +43,7 @@ class Point:
     error: float  # m
 
 
-def curve(session: Session, race: Race, engine: str) -> list[Point]:
-    world = ours.starting_world(session, race.scene)
+def curve(session: Session, race: Race, world: World, engine: str) -> list[Point]:
     searched = {} if engine == US else recorded_trials()[race.name][engine].settings
     points = []
     for change in LADDERS[race.name][engine]:
@@ -64,7 +64,8 @@ def curve(session: Session, race: Race, engine: str) -> list[Point]:
 
 
 def measure(session: Session, race: Race) -> None:
-    curves = {engine: curve(session, race, engine) for engine in LADDERS[race.name]}
+    world = ours.starting_world(session, race.scene)
+    curves = {engine: curve(session, race, world, engine) for engine in LADDERS[race.name]}
     figure = Figure((5, 3.6), layout="constrained")
     axes = figure.subplots()
     for engine, points in curves.items():
