@@ -9,26 +9,21 @@
 #include "exec/reduce.hpp"
 
 namespace stiction {
-namespace {
-
-// So few boxes are tested in less time than a tree takes to build.
-constexpr std::size_t most_without_tree = 16;
-
-}  // namespace
 
 std::span<const BodyPair> BroadPhase::find(std::span<const Proxy> proxies,
                                            std::span<const std::uint8_t> wanted,
                                            std::span<const std::uint32_t> originals) {
   const double cell_size = assign_homes(proxies);
   grid_.build(proxies, in_grid_, cell_size);
-  if (tree_boxes_.size() > most_without_tree) tree_.build(tree_boxes_);
+  tree_.update(proxies, in_tree_);
 
-  constexpr std::size_t chunk_size = 256;
+  constexpr std::size_t chunk_size = BoxIndex::chunk_size;
   found_.prepare(chunk_count(proxies.size(), chunk_size));
   for_each_chunk(
       proxies.size(), chunk_size, [&](std::size_t chunk, std::size_t begin, std::size_t end) {
         std::vector<BodyPair>& pairs = found_[chunk];
         pairs.clear();
+        tree_.find_pairs(chunk, pairs);
         for (std::size_t index = begin; index < end; ++index) {
           if (index < grid_.size() && (wanted.empty() || wanted[grid_.body(index)] == 1)) {
             grid_.find_pairs(proxies, index, !wanted.empty(), pairs);
@@ -71,13 +66,11 @@ double BroadPhase::assign_homes(std::span<const Proxy> proxies) {
   in_grid_.clear();
   in_tree_.clear();
   unbounded_.clear();
-  tree_boxes_.clear();
   for (std::uint32_t index = 0; index < proxies.size(); ++index) {
     if (homes_[index] == Home::grid) {
       in_grid_.push_back(index);
     } else if (homes_[index] == Home::tree) {
       in_tree_.push_back(index);
-      tree_boxes_.push_back(proxies[index].box);
     } else {
       unbounded_.push_back(index);
     }
@@ -88,22 +81,7 @@ double BroadPhase::assign_homes(std::span<const Proxy> proxies) {
 void BroadPhase::find_outside_grid(std::span<const Proxy> proxies, std::uint32_t body,
                                    std::vector<BodyPair>& pairs) const {
   const Proxy& proxy = proxies[body];
-  const bool in_grid = homes_[body] == Home::grid;
-  if (!proxy.moves && !in_grid) return;
-  const auto meet = [&](std::uint32_t leaf) {
-    const std::uint32_t other = in_tree_[leaf];
-    // Two moving members of the tree find each other.
-    if (proxies[other].moves ? in_grid || other > body : proxy.moves) {
-      pairs.push_back(BodyPair::ordered(body, other));
-    }
-  };
-  if (tree_boxes_.size() > most_without_tree) {
-    tree_.query(proxy.box, meet);
-  } else {
-    for (std::uint32_t leaf = 0; leaf < tree_boxes_.size(); ++leaf) {
-      if (tree_boxes_[leaf].overlaps(proxy.box)) meet(leaf);
-    }
-  }
+  if (homes_[body] == Home::grid) tree_.find_pairs_of(body, proxy, pairs);
   if (!proxy.moves) return;
   for (const std::uint32_t other : unbounded_) {
     if (proxies[other].box.overlaps(proxy.box)) pairs.push_back(BodyPair::ordered(body, other));

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "collision/bvh.hpp"
+#include "collision/box_index.hpp"
 #include "collision/grid.hpp"
 #include "collision/proxy.hpp"
 #include "exec/workspaces.hpp"
@@ -39,9 +39,8 @@ class BroadPhase {
   std::vector<std::uint32_t> in_grid_;
   std::vector<std::uint32_t> in_tree_;
   std::vector<std::uint32_t> unbounded_;
-  std::vector<Aabb> tree_boxes_;
   Grid grid_;
-  Bvh tree_;
+  BoxIndex tree_;
   Workspaces<std::vector<BodyPair>> found_;
   std::vector<BodyPair> unsorted_;
   std::vector<BodyPair> pairs_;

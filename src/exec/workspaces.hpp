@@ -17,6 +17,7 @@ class Workspaces {
   }
   [[nodiscard]] std::size_t size() const { return count_; }
   Item& operator[](std::size_t index) { return items_[index]->item; }
+  const Item& operator[](std::size_t index) const { return items_[index]->item; }
 
  private:
   struct alignas(64) Padded {

@@ -63,5 +63,36 @@ TEST(BroadPhase, FindsEveryPairThatBruteForceDoes) {
   }
 }
 
+TEST(BroadPhase, BoxesThatCreepJumpAndLeaveGiveExactlyThePairsThatOverlap) {
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    Random random(seed);
+    const auto any_vector = [&](double size) {
+      return Vec3{random.uniform(-size, size), random.uniform(-size, size),
+                  random.uniform(-size, size)};
+    };
+    std::vector<Proxy> proxies(seed < 3 ? 20 : 280);
+    for (Proxy& proxy : proxies) {
+      const Vec3 center = any_vector(seed < 3 ? 1 : 3);
+      proxy = {Aabb{center, center}.grown(random.uniform(0.3, 0.6)), {}, 0, random.uniform() < 0.8};
+    }
+    BroadPhase broad_phase;
+    for (int step = 0; step < 60; ++step) {
+      for (Proxy& proxy : proxies) {
+        const Vec3 shift = any_vector(random.uniform() < 0.01 ? 1 : 0.001 * (step % 7));
+        proxy.box = {proxy.box.low + shift, proxy.box.high + shift};
+        if (random.uniform() < 0.005) proxy.moves = !proxy.moves;
+      }
+      if (step % 11 == 10) proxies.erase(proxies.begin() + 3);
+      std::vector<BodyPair> expected;
+      for (std::uint32_t a = 0; a < proxies.size(); ++a) {
+        for (std::uint32_t b = a + 1; b < proxies.size(); ++b) {
+          if (may_touch(proxies[a], proxies[b])) expected.push_back({a, b});
+        }
+      }
+      ASSERT_TRUE(std::ranges::equal(broad_phase.find(proxies), expected)) << seed << ", " << step;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace stiction
