@@ -58,6 +58,9 @@ class AxisSearch {
         return false;
       }
     }
+    if (share_an_axis(size)) {
+      return true;
+    }
     for (int i = 0; i < 3; ++i) {
       const int p = (i + 1) % 3;
       const int q = (i + 2) % 3;
@@ -93,6 +96,16 @@ class AxisSearch {
   Axis best;
 
  private:
+  // As in any stack. Each axis across two edges is then a face's too, to within its handicap.
+  [[nodiscard]] bool share_an_axis(const std::array<Triple, 3>& size) const {
+    double sine = infinity;
+    for (const Triple& row : size) {
+      sine = std::min(sine, row[0] + row[1] + row[2] - std::max({row[0], row[1], row[2]}));
+    }
+    const Vec3 way = abs(path_.travel);
+    return 100 * sine * (a_.reach + b_.reach + way.x + way.y + way.z) < bias_;
+  }
+
   static Axis make(int index, double center, double travel, double extent) {
     const double side = std::copysign(1.0, center);
     const double start = std::abs(center) - extent;

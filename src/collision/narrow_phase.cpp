@@ -40,6 +40,7 @@ bool stay_apart(const MovingShape& a, const MovingShape& b, double margin) {
   const double range =
       (a.collider->reach() * a.scale + b.collider->reach() * b.scale) * 1.001 + margin;
   const Vec3 offset = a.pose.position - b.pose.position;
+  if (norm_squared(offset) <= range * range) return false;
   const Vec3 travel = a.travel.linear - b.travel.linear;
   return norm_squared(offset + travel * first_touch(offset, travel, range)) > 1.001 * range * range;
 }

@@ -64,6 +64,17 @@ TEST(NarrowPhase, GivesAPointALineOrAFaceOnEveryKindOfFloor) {
   }
 }
 
+TEST(NarrowPhase, CrossedBeamsMeetAtTheirEdgesHoweverSlightlyTheyAreRolled) {
+  const Box beam{{2, 0.1, 0.1}};
+  for (double roll = 1e-12; roll < 0.5; roll *= 3) {
+    const Quat rolled = about({1, 0, 0}, roll);
+    const double height = 0.2 * (std::cos(roll) + std::sin(roll));
+    const Shape lower{{Part{beam, {{}, rolled}}}};
+    const Pose pose{up * (height + 0.003), about(up, 1) * rolled};
+    EXPECT_NEAR(least_gap(resting(shape_of(beam), pose, lower)), 0.003, 2e-6) << roll;
+  }
+}
+
 TEST(NarrowPhase, FindsTheLowestPointOfATiltedRim) {
   for (const Shape& floor : floors()) {
     for (const double tilt : {1e-3, 0.1, 0.8, 1.5}) {
