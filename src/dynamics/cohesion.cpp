@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "collision/round_pieces.hpp"
+#include "model/periodic.hpp"
 
 namespace stiction {
 namespace {
@@ -12,14 +13,6 @@ namespace {
 // Of the smaller radius: the widest gap that still counts as a touch. Sweeps leave resting grains
 // that little apart, and so does a step of rolling round each other.
 constexpr double range_share = 0.01;
-
-/// m: between two spheres, by the nearest image.
-double image_distance(const Model& model, Vec3 offset) {
-  for (int axis = 0; axis < 3; ++axis) {
-    if (model.period[axis] > 0) offset[axis] = std::remainder(offset[axis], model.period[axis]);
-  }
-  return norm(offset);
-}
 
 }  // namespace
 
@@ -60,7 +53,7 @@ void Cohesion::pull(const StateData& state, Problem& problem) {
       const double range = range_share * std::min(a.radius, b.radius);
       // The gap of spheres that will pass each other is taken across their path.
       if (contact.gap > range ||
-          image_distance(model_, a.center - b.center) > a.radius + b.radius + range) {
+          norm(nearest_offset(model_, a.center - b.center)) > a.radius + b.radius + range) {
         continue;
       }
       const double force = 2 * std::numbers::pi * work / (1 / a.radius + 1 / b.radius);

@@ -10,6 +10,7 @@
 #include "exec/parallel.hpp"
 #include "exec/reduce.hpp"
 #include "model/controls.hpp"
+#include "model/periodic.hpp"
 
 namespace stiction {
 namespace {
@@ -18,15 +19,6 @@ namespace {
 constexpr double flowing_depth = 0.015;
 // Of the smaller radius: the most that a pair may sink if a slide that was foreseen does not come.
 constexpr double most_foreseen_room = 0.04;
-
-template <class... Arrays>
-STICTION_INLINE void prefetch_later_bodies(const Problem& problem, std::size_t pair,
-                                           const Arrays&... arrays) {
-  if (pair + prefetch_lead >= problem.pairs.size()) return;
-  const ContactPair& later = problem.pairs[pair + prefetch_lead];
-  prefetch_entries(later.first, problem.contacts);
-  prefetch_entries(later.b, arrays...);
-}
 
 }  // namespace
 
@@ -58,11 +50,8 @@ double ContactBias::room_from_sliding(const StateData& state, const ContactPair&
            model_.colliders[model_.kinds[state.tags[body].kind].shape].sphere_radius() > 0;
   };
   if (!is_flowing_sphere(pair.a) || !is_flowing_sphere(pair.b)) return 0;
-  Vec3 offset = state.poses[pair.a].position - state.poses[pair.b].position;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (model_.period[axis] > 0) offset[axis] = std::remainder(offset[axis], model_.period[axis]);
-  }
-  offset += travel;
+  const Vec3 offset =
+      nearest_offset(model_, state.poses[pair.a].position - state.poses[pair.b].position) + travel;
   const double along = dot(offset, contact.normal);
   const double radius_a = -dot(contact.arm_a, contact.normal);
   const double radius_b = dot(contact.arm_b, contact.normal);
@@ -72,7 +61,7 @@ double ContactBias::room_from_sliding(const StateData& state, const ContactPair&
 
 void ContactBias::close_gaps(const StateData& state, Problem& problem) const {
   for_each_index(problem.pairs.size(), [&](std::size_t index) {
-    prefetch_later_bodies(problem, index, state.tags, state.poses, state.velocities);
+    prefetch_pair(problem, index + prefetch_lead, state.tags, state.poses, state.velocities);
     const ContactPair& pair = problem.pairs[index];
     const Vec3 belt = belt_velocity(state, pair);
     const Vec3 travel =
@@ -134,7 +123,7 @@ bool ContactBias::find_overlaps(const StateData& state, std::span<const Twist> t
                                                   travel[pair.a].linear - travel[pair.b].linear);
   };
   return largest_of(problem.pairs.size(), [&](std::size_t index) {
-           prefetch_later_bodies(problem, index, state.tags, travel);
+           prefetch_pair(problem, index + prefetch_lead, state.tags, travel);
            const ContactPair& pair = problem.pairs[index];
            if (!is_deep(pair)) return 0;
            for (const std::uint32_t body : {pair.a, pair.b})
@@ -151,7 +140,7 @@ void ContactBias::prepare_to_part(const StateData& state, std::span<const Twist>
     problem.bodies[body].free = problem.velocities[body] = {};
   });
   for_each_index(problem.pairs.size(), [&](std::size_t index) {
-    prefetch_later_bodies(problem, index, state.tags, state.poses, travel);
+    prefetch_pair(problem, index + prefetch_lead, state.tags, state.poses, travel);
     const ContactPair& pair = problem.pairs[index];
     const double size = pair_size(model_, state, pair);
     for (Contact& contact : problem.contacts_of(pair)) {

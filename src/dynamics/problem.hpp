@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "collision/contact_point.hpp"
+#include "exec/memory.hpp"
 #include "math/aabb.hpp"
 #include "math/mat3.hpp"
 #include "math/pose.hpp"
@@ -113,6 +114,16 @@ struct Problem {
     return {rows.data() + block.first, block.count};
   }
 };
+
+/// Asks for a pair's first contact, and for its second body's entry in each array. Pairs are sorted
+/// by their first body, which is therefore at hand.
+template <class... Arrays>
+STICTION_INLINE void prefetch_pair(const Problem& problem, std::size_t pair,
+                                   const Arrays&... arrays) {
+  if (pair >= problem.pairs.size()) return;
+  prefetch_entries(problem.pairs[pair].first, problem.contacts);
+  prefetch_entries(problem.pairs[pair].b, arrays...);
+}
 
 /// Moving bodies that contacts and joints tie together, as ascending indices into a Problem.
 struct Island {

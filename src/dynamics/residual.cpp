@@ -1,8 +1,10 @@
 #include "dynamics/residual.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
+#include "dynamics/cone_errors.hpp"
 #include "dynamics/couplings.hpp"
 #include "dynamics/friction_frame.hpp"
 #include "exec/memory.hpp"
@@ -11,13 +13,37 @@
 namespace stiction {
 namespace {
 
-STICTION_INLINE void prefetch_later_pair(const Problem& problem, const Island& island,
-                                         std::size_t at) {
-  if (at + prefetch_lead >= island.pairs.size()) return;
-  const ContactPair& pair = problem.pairs[island.pairs[at + prefetch_lead]];
-  prefetch_entries(pair.first, problem.contacts);
-  prefetch_entries(pair.b, problem.bodies, problem.velocities);
-}
+/// Measures contacts a batch at a time.
+class ConeErrors {
+ public:
+  // NOLINTNEXTLINE(*-member-init): only what has been written of the batch is read
+  ConeErrors(bool idle, FrictionCone cone) : idle_(idle), exact_(cone == FrictionCone::exact) {}
+
+  void include(const ConeContact& contact) {
+    batch_[count_++] = contact;
+    if (count_ == batch_.size()) measure();
+  }
+
+  [[nodiscard]] double largest() {
+    if (count_ > 0) measure();
+    return largest_;
+  }
+
+ private:
+  void measure() {
+    static const auto kernel = STICTION_FOR_TARGET(chosen_simd_target(), largest_cone_error);
+    for (std::size_t at = count_; at % ConeErrorTask::widest_pack != 0; ++at)
+      batch_[at] = batch_[0];
+    largest_ = worse(largest_, kernel({batch_.data(), count_, idle_, exact_}));
+    count_ = 0;
+  }
+
+  bool idle_;
+  bool exact_;
+  std::array<ConeContact, 8 * ConeErrorTask::widest_pack> batch_;
+  std::size_t count_ = 0;
+  double largest_ = 0;
+};
 
 /// The impulses and velocities that an error is measured at: the present ones, or none and free.
 template <bool Idle>
@@ -58,44 +84,40 @@ struct Trial {
     return worse(rolling, std::sqrt(normal_error * normal_error + norm_squared(friction_error)));
   }
 
-  /// Whether the error is plainly no larger than `bound`. It is at most the shifted velocity plus
-  /// the impulse's distance from the cone, and is zero for an idle contact that opens.
-  [[nodiscard]] bool is_within(double bound, const Vec3& impulse, const Vec3& slip,
-                               const Vec3& normal, double friction, double weight) const {
-    const bool exact = cone == FrictionCone::exact;
-    const double pressure = dot(impulse, normal);
-    const double parting = dot(slip, normal);
-    const double sliding_squared = norm_squared(slip - normal * parting);
-    const double lift = parting + (exact ? friction * std::sqrt(sliding_squared) : 0);
-    const double outside_squared =
-        norm_squared(impulse) - (1 + friction * friction) * pressure * std::abs(pressure);
-    // For any k, (a + b)^2 is at most (1 + 1 / k) a^2 + (1 + k) b^2.
-    const double most_squared = 1.01 * (lift * lift + sliding_squared) +
-                                101 * weight * weight * larger(outside_squared, 0.0);
-    return ((parting >= 0) & (norm_squared(impulse) == 0) & exact) |
-           (most_squared <= bound * bound);
-  }
-
-  /// The larger of `result` and the pair's error.
-  [[nodiscard]] double include(double result, const ContactPair& pair) const {
-    const ContactLaw& law = problem.laws[pair.law];
-    const bool extended = law.resists_turning() || law.needs_ellipsoid();
+  /// The larger of `result` and the error of a pair with such a law.
+  [[nodiscard]] double include_extended(double result, const ContactPair& pair) const {
     for (std::uint32_t index = pair.first; index < pair.first + pair.count; ++index) {
       const Contact& contact = problem.contacts[index];
       const Vec3 slip = contact_velocity(contact, velocity(pair.a), velocity(pair.b));
-      const Vec3 impulse = Idle ? Vec3{} : contact.impulse;
       // With no impulse, the error is at most the speed of approach.
       if (Idle && -dot(slip, contact.normal) <= result) continue;
       const double weight = mobility(problem.bodies[pair.a], contact.arm_a) +
                             mobility(problem.bodies[pair.b], contact.arm_b);
-      if (!Idle && !extended &&
-          is_within(result, impulse, slip, contact.normal, law.friction, weight))
-        continue;
-      result = worse(result, extended ? extended_error(pair, index, impulse, slip, weight)
-                                      : coulomb_error(impulse, slip, contact.normal, law.friction,
-                                                      weight, cone));
+      result =
+          worse(result, extended_error(pair, index, Idle ? Vec3{} : contact.impulse, slip, weight));
     }
     return result;
+  }
+
+  [[nodiscard]] double worst_pair(std::span<const std::uint32_t> pairs) const {
+    double result = 0;
+    ConeErrors errors(Idle, cone);
+    for (const std::uint32_t index : pairs) {
+      const ContactPair& pair = problem.pairs[index];
+      const ContactLaw& law = problem.laws[pair.law];
+      if (law.resists_turning() || law.needs_ellipsoid()) {
+        result = include_extended(result, pair);
+        continue;
+      }
+      prefetch_entries(pair.b, problem.bodies);
+      if (!Idle) prefetch_entries(pair.b, problem.velocities);
+      for (const Contact& contact : problem.contacts_of(pair)) {
+        prefetch_entries(0, std::span(&contact, 1));
+        errors.include({&contact, &problem.bodies[pair.a], &problem.bodies[pair.b],
+                        &velocity(pair.a), &velocity(pair.b), law.friction});
+      }
+    }
+    return worse(result, errors.largest());
   }
 
   /// For a Row or a RowCoupling, whose `speed` has the bias in it. The mobility is found only if
@@ -134,15 +156,12 @@ struct Trial {
   }
 
   [[nodiscard]] double error(const Island& island) const {
-    const auto worst_pair = [&](std::size_t begin, std::size_t end) {
-      double result = 0;
-      for (std::size_t i = begin; i < end; ++i) {
-        prefetch_later_pair(problem, island, i);
-        result = include(result, problem.pairs[island.pairs[i]]);
-      }
-      return result;
-    };
-    double result = reduce_chunks(island.pairs.size(), 0.0, worst_pair, worse);
+    double result = reduce_chunks(
+        island.pairs.size(), 0.0,
+        [&](std::size_t begin, std::size_t end) {
+          return worst_pair(island.pairs.subspan(begin, end - begin));
+        },
+        worse);
     for (const std::uint32_t block : island.blocks) {
       if (!is_coupled(problem, block)) result = include(result, problem.blocks[block]);
     }
@@ -161,7 +180,8 @@ void update_some_velocities(Problem& problem, const Island& island,
   };
   for (const std::uint32_t body : bodies) problem.velocities[body] = {};
   for (std::size_t at = 0; at < island.pairs.size(); ++at) {
-    prefetch_later_pair(problem, island, at);
+    if (at + prefetch_lead < island.pairs.size())
+      prefetch_pair(problem, island.pairs[at + prefetch_lead], problem.bodies, problem.velocities);
     const ContactPair& pair = problem.pairs[island.pairs[at]];
     const bool owns_a = owns(pair.a);
     const bool owns_b = owns(pair.b);

@@ -10,17 +10,22 @@
 
 namespace stiction {
 
-/// m/s: zero exactly where the impulse and the velocity obey Coulomb's law. `mobility` is a third
-/// of the trace of the contact's Delassus block.
+/// Zero exactly where the impulse and the velocity obey Coulomb's law, or unless `exact`, its
+/// convex relaxation. The impulse is scaled to a speed.
+template <class T>
+STICTION_INLINE Vec3Of<T> coulomb_defect(const Vec3Of<T>& scaled_impulse, Vec3Of<T> velocity,
+                                         const Vec3Of<T>& normal, const T& friction, bool exact) {
+  if (exact)
+    velocity += normal * (friction * square_root(norm_squared(tangential(velocity, normal))));
+  return scaled_impulse - project_on_cone(scaled_impulse - velocity, normal, friction);
+}
+
+/// m/s: the size of that. `mobility` is a third of the trace of the contact's Delassus block.
 STICTION_INLINE double coulomb_error(const Vec3& impulse, const Vec3& velocity, const Vec3& normal,
                                      double friction, double mobility,
                                      FrictionCone cone = FrictionCone::exact) {
-  Vec3 shifted = velocity;
-  if (cone == FrictionCone::exact) {
-    shifted += normal * (friction * norm(velocity - normal * dot(velocity, normal)));
-  }
-  const Vec3 scaled_impulse = impulse * mobility;
-  return norm(scaled_impulse - project_on_cone(scaled_impulse - shifted, normal, friction));
+  return norm(
+      coulomb_defect(impulse * mobility, velocity, normal, friction, cone == FrictionCone::exact));
 }
 
 /// The same for rolling friction, whose torque may reach `limit`. All three are given as speeds.
@@ -31,11 +36,15 @@ STICTION_INLINE double rolling_error(const Vec3& torque, const Vec3& turning, co
 }
 
 /// A third of the trace of a contact's Delassus block, from one of its bodies.
+template <class T>
+STICTION_INLINE T mobility(const T& inverse_mass, const Sym3Of<T>& inverse_inertia,
+                           const Vec3Of<T>& arm) {
+  const T trace = inverse_inertia.xx + inverse_inertia.yy + inverse_inertia.zz;
+  return inverse_mass + (trace * norm_squared(arm) - dot(arm, inverse_inertia * arm)) * (1.0 / 3);
+}
+
 inline double mobility(const ProblemBody& body, const Vec3& arm) {
-  const Sym3& inertia = body.inverse_inertia;
-  const double turning =
-      (inertia.xx + inertia.yy + inertia.zz) * norm_squared(arm) - dot(arm, inertia * arm);
-  return body.inverse_mass + turning * (1.0 / 3);
+  return mobility(body.inverse_mass, body.inverse_inertia, arm);
 }
 
 /// A row's velocity for each unit of its own impulse.

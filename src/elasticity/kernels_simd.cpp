@@ -1,8 +1,8 @@
 #include "elasticity/cloth_elements.hpp"
-#include "elasticity/doubles.hpp"
 #include "elasticity/kernels.hpp"
 #include "elasticity/lane_moves.hpp"
 #include "elasticity/simplex.hpp"
+#include "linalg/doubles.hpp"
 
 namespace stiction::STICTION_TARGET {
 namespace {

@@ -2,53 +2,20 @@
 // at a time as the target allows. For *_simd.cpp files alone.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
 
-#include "elasticity/doubles.hpp"
 #include "elasticity/element.hpp"
-#include "linalg/four.hpp"
+#include "linalg/gather.hpp"
 
 namespace stiction::STICTION_TARGET {
 
 /// It may read one number past a vertex.
 STICTION_INLINE Vec3Of<Doubles> gather(const Vec3* positions, const std::uint32_t* vertices) {
-#if STICTION_PACK_BYTES == 0
-  return positions[vertices[0]];
-#elif STICTION_PACK_BYTES == 16
-  const Vec3& a = positions[vertices[0]];
-  const Vec3& b = positions[vertices[1]];
-  return {Doubles{a.x, b.x}, Doubles{a.y, b.y}, Doubles{a.z, b.z}};
-#else
-  // Each half of the lanes gives x and z in pairs, and y in pairs.
-  Doubles xz[2];  // NOLINT(*-avoid-c-arrays): a template would drop the attributes
-  Doubles y[2];   // NOLINT(*-avoid-c-arrays)
-  const auto* first = reinterpret_cast<const char*>(positions);
-#pragma GCC unroll 2
-  for (std::size_t half = 0; half < 2; ++half, vertices += width / 2) {
-    const auto at = [&](std::size_t lane) __attribute__((always_inline)) {
-      return *reinterpret_cast<const linalg::Four*>(first + vertices[lane] * sizeof(Vec3));
-    };
-#if STICTION_PACK_BYTES == 32
-    xz[half] = __builtin_shufflevector(at(0), at(1), 0, 4, 2, 6);
-    y[half] = __builtin_shufflevector(at(0), at(1), 1, 5, 3, 7);
-  }
-  return {__builtin_shufflevector(xz[0], xz[1], 0, 1, 4, 5),
-          __builtin_shufflevector(y[0], y[1], 0, 1, 4, 5),
-          __builtin_shufflevector(xz[0], xz[1], 2, 3, 6, 7)};
-#else
-    const Doubles even = __builtin_shufflevector(at(0), at(2), 0, 1, 2, 3, 4, 5, 6, 7);
-    const Doubles odd = __builtin_shufflevector(at(1), at(3), 0, 1, 2, 3, 4, 5, 6, 7);
-    xz[half] = __builtin_shufflevector(even, odd, 0, 8, 2, 10, 4, 12, 6, 14);
-    y[half] = __builtin_shufflevector(even, odd, 1, 9, 3, 11, 5, 13, 7, 15);
-  }
-  return {__builtin_shufflevector(xz[0], xz[1], 0, 1, 4, 5, 8, 9, 12, 13),
-          __builtin_shufflevector(y[0], y[1], 0, 1, 4, 5, 8, 9, 12, 13),
-          __builtin_shufflevector(xz[0], xz[1], 2, 3, 6, 7, 10, 11, 14, 15)};
-#endif
-#endif
+  return gather_four([&](std::size_t lane)
+                         __attribute__((always_inline)) { return &positions[vertices[lane]].x; })
+      .front();
 }
 
 #if STICTION_PACK_BYTES > 0

@@ -1,6 +1,6 @@
 #include "elasticity/densities.hpp"
-#include "elasticity/doubles.hpp"
 #include "elasticity/measures.hpp"
+#include "linalg/doubles.hpp"
 
 namespace stiction::STICTION_TARGET {
 namespace {
