@@ -188,8 +188,8 @@ void ContactFinder::find(const StateData& state, std::span<const Twist> travel, 
   const std::span<const BodyPair> pairs = candidates(state, travel);
   reserve_with_room(problem.pairs, pairs.size());
   reserve_with_room(problem.contacts, pairs.size());
-  // In waves, so that the points are not all held twice.
-  constexpr std::size_t wave_size = 128 * chunk_size;
+  // In waves, so that the points are copied while they are still in the cache.
+  const std::size_t wave_size = 16 * chunk_size * thread_count();
   Filled filled;
   for (std::size_t begin = 0; begin < pairs.size(); begin += wave_size) {
     append(state, travel, pairs.subspan(begin, std::min(wave_size, pairs.size() - begin)), filled,

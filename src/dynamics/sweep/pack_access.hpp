@@ -83,15 +83,35 @@ STICTION_INLINE void exchange(T& a, T& b, std::index_sequence<Index...> /*lanes*
   a = low;
 }
 
+/// Of each four lanes, the two from `First` on, of `a` and `b` in turn.
+template <std::size_t First, class T, std::size_t... Index>
+STICTION_INLINE T interleaved(const T& a, const T& b, std::index_sequence<Index...> /*lanes*/) {
+  return __builtin_shufflevector(
+      a, b, (Index / 4 * 4 + First + Index % 4 / 2 + Index % 2 * sizeof...(Index))...);
+}
+
 /// Transposes each square of up to 8 x 8 values in eight packs.
 template <class Real, std::size_t Stride = 1>
 STICTION_INLINE void transpose(std::array<Pack<Real>, 8>& rows) {
-  if constexpr (Stride < pack_width<Real> && Stride < 8) {
+  constexpr auto lanes = std::make_index_sequence<pack_width<Real>>();
+  if constexpr (Stride == 1 && sizeof(Real) == 4 && pack_width<Real> >= 4) {
+    // No single instruction exchanges odd and even floats, but one interleaves them.
+#pragma GCC unroll 2
+    for (std::size_t row = 0; row < 8; row += 4) {
+      const std::array<Pack<Real>, 4> from{rows[row], rows[row + 1], rows[row + 2], rows[row + 3]};
+      rows[row] = interleaved<0>(from[0], from[1], lanes);
+      rows[row + 1] = interleaved<0>(from[2], from[3], lanes);
+      rows[row + 2] = interleaved<2>(from[0], from[1], lanes);
+      rows[row + 3] = interleaved<2>(from[2], from[3], lanes);
+      exchange<2>(rows[row], rows[row + 1], lanes);
+      exchange<2>(rows[row + 2], rows[row + 3], lanes);
+    }
+    transpose<Real, 4>(rows);
+  } else if constexpr (Stride < pack_width<Real> && Stride < 8) {
 #pragma GCC unroll 8
     for (std::size_t row = 0; row < 8; ++row) {
       if ((row & Stride) == 0) {
-        exchange<Stride>(rows[row], rows[row + Stride],
-                         std::make_index_sequence<pack_width<Real>>());
+        exchange<Stride>(rows[row], rows[row + Stride], lanes);
       }
     }
     transpose<Real, 2 * Stride>(rows);
