@@ -10,7 +10,7 @@ using linalg::Four;
 /// One core's own prefetching leaves a third of the memory's bandwidth unused.
 STICTION_INLINE void fetch_ahead(const Mat3* block) {
   const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(block) + 8192;
-  __builtin_prefetch(reinterpret_cast<const void*>(ahead));
+  __builtin_prefetch(reinterpret_cast<const void*>(ahead), 0, 2);
 }
 
 struct BlockRows {
@@ -43,11 +43,11 @@ struct BlockRows {
 /// bandwidth past it, so they are kept in rings that stay in the cache.
 class RowRange {
  public:
-  static constexpr std::size_t stripe = 256;
-
   STICTION_INLINE RowRange(const BlockProduct& task, std::size_t begin, std::size_t end)
       : task_(task), begin_(begin), end_(end) {
-    while (mask_ < task.bandwidth + stripe) mask_ = 2 * mask_ + 1;
+    while (mask_ < task.bandwidth) mask_ = 2 * mask_ + 1;
+    task_.x_window += begin;
+    task_.y_window += begin;
   }
 
   STICTION_INLINE void arrange(std::size_t row) const {
@@ -105,7 +105,7 @@ class RowRange {
   static constexpr std::size_t near_future = 96;
 
   [[nodiscard]] STICTION_INLINE std::size_t place(std::size_t row) const {
-    return begin_ + ((row - begin_) & mask_);
+    return (row - begin_) & mask_;
   }
   [[nodiscard]] STICTION_INLINE Four& x(std::size_t row) const {
     return reinterpret_cast<Four*>(task_.x_window)[place(row)];
@@ -129,11 +129,11 @@ class RowRange {
 void multiply_block_rows(const BlockProduct& task, std::size_t begin, std::size_t end) {
   const RowRange range(task, begin, end);
   std::size_t finished = begin;
-  for (std::size_t first = begin; first < end; first += RowRange::stripe) {
-    const std::size_t last = first + RowRange::stripe < end ? first + RowRange::stripe : end;
-    for (std::size_t row = first; row < last; ++row) range.arrange(row);
-    for (std::size_t row = first; row < last; ++row) range.multiply(row);
-    for (; finished + task.bandwidth < last; ++finished) range.finish(finished);
+  // All three in one loop, so that the stream of blocks never pauses.
+  for (std::size_t row = begin; row < end; ++row) {
+    range.arrange(row);
+    range.multiply(row);
+    if (finished + task.bandwidth <= row) range.finish(finished++);
   }
   for (; finished < end; ++finished) {
     if (end < task.rows) range.add_later_rows(finished);

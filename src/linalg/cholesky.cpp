@@ -1,6 +1,7 @@
 #include "linalg/cholesky.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <numeric>
 #include <utility>
@@ -112,22 +113,51 @@ void Cholesky<Entry>::set_diagonal(std::uint32_t node, const Entry& value) {
 }
 
 template <class Entry>
+template <std::size_t Width>
+void Cholesky<Entry>::subtract_columns(std::size_t index, std::size_t width) {
+  if constexpr (Width > 1) {
+    if (width < Width) return subtract_columns<Width - 1>(index, width);
+  }
+  const CholeskyPattern& p = pattern_;
+  std::array<const Entry*, Width> columns{};
+  std::array<Entry, Width> weights{};
+  for (std::size_t c = 0; c < Width; ++c) {
+    const auto [earlier, offset] = p.in_rows_[index + c];
+    columns[c] = factor_.data() + p.start_[earlier] + offset;
+    weights[c] = pivots_[earlier] * flipped(*columns[c]);
+  }
+  const auto [earlier, offset] = p.in_rows_[index];
+  const std::uint32_t* rows = p.rows_.data() + p.start_[earlier] + offset;
+  const std::size_t height = p.start_[earlier + 1] - p.start_[earlier] - offset;
+  Entry* __restrict sums = column_.data();
+  for (std::size_t at = 0; at < height; ++at) {
+    Entry sum = sums[rows[at]];
+    for (std::size_t c = 0; c < Width; ++c) sum = sum - columns[c][at] * weights[c];
+    sums[rows[at]] = sum;
+  }
+}
+
+template <class Entry>
 bool Cholesky<Entry>::eliminate(std::uint32_t column) {
   const CholeskyPattern& p = pattern_;
   const std::uint32_t* rows = p.rows_.data();
-  Entry* __restrict sums = column_.data();
-  const Entry* factor = factor_.data();
+  Entry* sums = column_.data();
   for (std::size_t at = p.start_[column]; at < p.start_[column + 1]; ++at) {
     sums[rows[at]] = matrix_[at];
   }
-  for (std::size_t index = p.row_start_[column]; index < p.row_start_[column + 1]; ++index) {
-    const auto [earlier, offset] = p.in_rows_[index];
-    const std::size_t first = p.start_[earlier] + offset;
-    const std::size_t end = p.start_[earlier + 1];
-    const Entry weight = pivots_[earlier] * flipped(factor[first]);
-    for (std::size_t at = first; at < end; ++at) {
-      sums[rows[at]] = sums[rows[at]] - factor[at] * weight;
+  const std::size_t end = p.row_start_[column + 1];
+  for (std::size_t index = p.row_start_[column]; index < end;) {
+    // A column's rows are among its parent's, so two with as many left have the same.
+    std::size_t width = 1;
+    for (; width < widest_panel && index + width < end; ++width) {
+      const auto [child, offset] = p.in_rows_[index + width - 1];
+      const auto [next, next_offset] = p.in_rows_[index + width];
+      if (p.parent_[child] != next || p.start_[child + 1] - p.start_[child] - offset !=
+                                          p.start_[next + 1] - p.start_[next] - next_offset)
+        break;
     }
+    subtract_columns<widest_panel>(index, width);
+    index += width;
   }
   pivots_[column] = (sums[column] + flipped(sums[column])) * 0.5;
   if (!is_positive(pivots_[column])) return false;

@@ -84,6 +84,9 @@ class Cholesky {
 
  private:
   [[nodiscard]] bool eliminate(std::uint32_t column);
+  /// For `width` of a row's entries from `index` on, whose columns have the same rows below it.
+  template <std::size_t Width>
+  void subtract_columns(std::size_t index, std::size_t width);
 
   CholeskyPattern pattern_;
   std::vector<Entry> matrix_;
