@@ -13,25 +13,44 @@ namespace {
 constexpr std::size_t most_samples = 256;
 
 /// The place of a cell along a Hilbert curve (Hamilton, "Compact Hilbert indices", 2006).
-STICTION_INLINE std::uint64_t hilbert_key(const std::array<std::uint32_t, 3>& cell, int bits) {
-  // Tables of eight digits, the first on the right.
-  constexpr std::uint32_t from_gray = 054672310;
-  constexpr std::uint32_t entry_corner = 056633000;
-  constexpr std::uint32_t next_turn = 012233221;
-  std::uint64_t key = 0;
-  std::uint32_t entry = 0;
-  std::uint32_t turn = 1;
-  for (int bit = bits - 1; bit >= 0; --bit) {
-    const std::uint32_t octant =
-        (cell[0] >> bit & 1U) | (cell[1] >> bit & 1U) << 1U | (cell[2] >> bit & 1U) << 2U;
-    const std::uint32_t digit = from_gray >> 3 * ((octant ^ entry) * 9 >> turn & 7U) & 7U;
-    entry ^= (entry_corner >> 3 * digit & 7U) * 9 >> (3 - turn) & 7U;
-    turn += next_turn >> 3 * digit & 7U;
-    turn -= turn >= 3 ? 3 : 0;
-    key = key << 3U | digit;
+class HilbertCurve {
+ public:
+  constexpr HilbertCurve() {
+    // Tables of eight digits, the first on the right.
+    constexpr std::uint32_t from_gray = 054672310;
+    constexpr std::uint32_t entry_corner = 056633000;
+    constexpr std::uint32_t next_turn = 012233221;
+    for (std::uint32_t move = 0; move < moves_.size(); ++move) {
+      const std::uint32_t octant = move % 8;
+      const std::uint32_t entry = move / 8 % 8;
+      const std::uint32_t turn = move / 64;
+      const std::uint32_t digit = from_gray >> 3 * ((octant ^ entry) * 9 >> turn & 7U) & 7U;
+      const std::uint32_t next_entry =
+          entry ^ ((entry_corner >> 3 * digit & 7U) * 9 >> (3 - turn) & 7U);
+      moves_[move] = static_cast<std::uint8_t>((turn + (next_turn >> 3 * digit & 7U)) % 3 * 64 +
+                                               next_entry * 8 + digit);
+    }
   }
-  return key;
-}
+
+  [[nodiscard]] STICTION_INLINE std::uint64_t key(const std::array<std::uint32_t, 3>& cell,
+                                                  int bits) const {
+    std::uint64_t key = 0;
+    std::uint32_t move = 64;
+    for (int bit = bits - 1; bit >= 0; --bit) {
+      const std::uint32_t octant =
+          (cell[0] >> bit & 1U) | (cell[1] >> bit & 1U) << 1U | (cell[2] >> bit & 1U) << 2U;
+      move = moves_[(move & ~7U) | octant];
+      key = key << 3U | (move & 7U);
+    }
+    return key;
+  }
+
+ private:
+  /// In octal: from a turn, an entry corner and an octant to the next two and a digit of the key.
+  std::array<std::uint8_t, 192> moves_{};
+};
+
+constexpr HilbertCurve hilbert_curve;
 
 struct CarrierPlaces {
   Reads<Carrier> carriers;
@@ -74,6 +93,7 @@ struct MeasureLayout {
 /// Held carriers come last, since they need not search. Huge ones would swell their neighbours'
 /// boxes, so they keep to themselves.
 struct MakeKeys {
+  HilbertCurve curve;
   CarrierPlaces places;
   Vec3 low;
   double cells_per_metre;
@@ -87,10 +107,10 @@ struct MakeKeys {
     const Vec3 place = (box.center() - low) * cells_per_metre;
     const std::uint64_t rank =
         (places.carriers[index].group == held_group ? 2 : 0) + (largest(box.size()) > huge ? 1 : 0);
-    keys[index] = rank << 3 * bits | hilbert_key({static_cast<std::uint32_t>(place.x),
-                                                  static_cast<std::uint32_t>(place.y),
-                                                  static_cast<std::uint32_t>(place.z)},
-                                                 bits);
+    keys[index] = rank << 3 * bits | curve.key({static_cast<std::uint32_t>(place.x),
+                                                static_cast<std::uint32_t>(place.y),
+                                                static_cast<std::uint32_t>(place.z)},
+                                               bits);
     order[index] = static_cast<std::uint32_t>(index);
   }
 };
@@ -258,7 +278,8 @@ void CarrierTree::order(const SurfaceView& surface, Reads<Vec3> positions) {
   const int bits = static_cast<int>(std::clamp(std::ceil(std::log2(cells + 1)), 1.0, 20.0));
   const double scale = width > 0 ? (std::exp2(bits) - 0.5) / width : 0;
   launch(executor_, unordered_.size(),
-         MakeKeys{places, layout.centers.low, scale, 8 * typical_size_, bits, keys_, order_});
+         MakeKeys{hilbert_curve, places, layout.centers.low, scale, 8 * typical_size_, bits, keys_,
+                  order_});
   sort_by_key(executor_, keys_, order_, 3 * bits + 2);
   launch(executor_, loads_.size(), FillLeaves{unordered_, order_, carriers_, loads_});
 }
