@@ -89,13 +89,14 @@ Solver::Solver(Executor& executor, const Model& model, const StateData& initial,
       terms_(executor),
       active_(executor, model, terms_, study_),
       links_(executor, terms_),
-      subproblem_(executor, elements_, nodes_, terms_, study_),
+      subproblem_(executor, elements_, nodes_, terms_, study_,
+                  model.solver.stop == StopRule::paper ? std::nullopt
+                                                       : std::optional(shortest_edge(model))),
       remembered_(executor),
       free_masses_(executor),
       loose_(executor),
       reactions_(executor),
-      size_(largest_moving_size(model)),
-      shortest_edge_(model.solver.stop == StopRule::paper ? 0 : shortest_edge(model)) {
+      size_(largest_moving_size(model)) {
   free_masses_.upload(free_solid_masses(model));
 }
 
@@ -124,7 +125,7 @@ Attempt Solver::step(const Model& model, const StateData& now, StateData& next, 
     if (progress.ended()) break;
     NewtonStep newton;
     do {
-      if (progress.iterations() > 0) subproblem_.differentiate(shortest_edge_);
+      if (progress.iterations() > 0) subproblem_.differentiate();
       newton = subproblem_.descend(progress.accuracy(), progress.foresight());
       if (study_.watcher != nullptr)
         study_.watcher->descended(newton, subproblem_.system, nodes_, terms_);

@@ -100,8 +100,7 @@ class Solver {
   Buffer<Vec3> reactions_;
   Reads<FeatureHit> hits_;
 
-  double size_ = 0;           ///< m: of the largest body that moves.
-  double shortest_edge_ = 0;  ///< m. Zero under the paper's rule, which takes every Hessian anew.
+  double size_ = 0;  ///< m: of the largest body that moves.
   std::vector<std::uint32_t> host_loose_;
   std::vector<std::uint8_t> changed_;
   std::vector<Dual> host_duals_;

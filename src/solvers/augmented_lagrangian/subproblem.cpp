@@ -277,7 +277,7 @@ struct MotionScale {
 }  // namespace
 
 Subproblem::Subproblem(Executor& executor, ElementSet& elements, Nodes& nodes, Terms& terms,
-                       const Study& study)
+                       const Study& study, std::optional<double> shortest_edge)
     : system(executor, nodes, terms),
       elastic_gradient(executor),
       executor_(executor),
@@ -285,6 +285,7 @@ Subproblem::Subproblem(Executor& executor, ElementSet& elements, Nodes& nodes, T
       nodes_(nodes),
       terms_(terms),
       study_(study),
+      shortest_edge_(shortest_edge),
       pcg_(executor),
       momentum_(executor, nodes),
       step_(executor),
@@ -303,14 +304,16 @@ void Subproblem::begin_step(const Problem& problem, bool warm_start) {
          RenewDuals{warm_start, terms_.lasting_terms, terms_.duals});
   elastic_energy_ = elements_.evaluate(nodes_.trial, elastic_gradient);
   step_.resize(nodes_.size());
+  drift_ = infinity;
 }
 
 // A move of d strains an edge by up to d / l, and changes the stiffness by that share. Until this
 // is as much as a node's inertia, even the softest mode has much the same Newton step.
-void Subproblem::differentiate(double shortest_edge) {
-  if (drift_ < shortest_edge * inertia_share_) return;
+void Subproblem::differentiate() {
+  if (shortest_edge_ && drift_ < *shortest_edge_ * inertia_share_) return;
   linalg::BlockMatrix& hessian = elements_.differentiate(nodes_.trial);
   system.set_elasticity(hessian);
+  if (!shortest_edge_) return;
   const double rate = 1 / (nodes_.span * nodes_.span);
   inertia_share_ = rate / reduce(executor_, nodes_.soft_count, 100 * rate,
                                  StiffnessOverMass{nodes_.masses, hessian.diagonal()}, Worst{});
@@ -356,7 +359,10 @@ NewtonStep Subproblem::descend(const LinearAccuracy& accuracy, double foresight)
          TakeStep{step.share, step_, gap_steps_, nodes_.shifts, terms_.terms});
   nodes_.place_trial();
   share_ = step.share;
-  drift_ += share_ * std::sqrt(reduce(executor_, nodes_.soft_count, 0.0, NodeStep{step_}, Worst{}));
+  if (shortest_edge_) {
+    drift_ +=
+        share_ * std::sqrt(reduce(executor_, nodes_.soft_count, 0.0, NodeStep{step_}, Worst{}));
+  }
   step.relaxed = relaxed_motion(elastic_before - rounding);
   step.released = released_motion();
   return step;

@@ -2,6 +2,8 @@
 // updates the multipliers (Zheng, Luo and Li, Algorithm 2).
 #pragma once
 
+#include <optional>
+
 #include "elasticity/element_set.hpp"
 #include "solvers/augmented_lagrangian/momentum.hpp"
 #include "solvers/augmented_lagrangian/newton_system.hpp"
@@ -36,14 +38,14 @@ struct TermErrors {
 
 class Subproblem {
  public:
+  /// Given the elements' shortest edge, a step keeps a Hessian that it has hardly moved from.
   Subproblem(Executor& executor, ElementSet& elements, Nodes& nodes, Terms& terms,
-             const Study& study);
+             const Study& study, std::optional<double> shortest_edge);
 
   /// Evaluates the elements at the first trial state, and readies the multipliers for a new step.
   void begin_step(const Problem& problem, bool warm_start);
-  /// Takes the elements' Hessian at the trial state. Given their shortest edge, it keeps one that
-  /// the state has hardly moved from.
-  void differentiate(double shortest_edge = 0);
+  /// Takes the elements' Hessian at the trial state.
+  void differentiate();
   /// One Newton step with its line search. It moves the trial state and the terms' gaps.
   NewtonStep descend(const LinearAccuracy& accuracy, double foresight);
   /// Where an update over `slack` metres is most of the one before, the penalty doubles.
@@ -70,6 +72,7 @@ class Subproblem {
   Nodes& nodes_;
   Terms& terms_;
   const Study& study_;
+  std::optional<double> shortest_edge_;
   linalg::Pcg pcg_;
   MomentumKeeper momentum_;
   double elastic_energy_ = 0;
