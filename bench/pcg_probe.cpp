@@ -13,26 +13,19 @@
 #include <vector>
 
 #include "exec/parallel.hpp"
-#include "geometry/regular_grids.hpp"
-#include "linalg/block_matrix.hpp"
+#include "mesh_product.hpp"
 
 namespace stiction {
 namespace {
 
-/// That of a cube of tetrahedra, whose matrix takes 630 MB.
-linalg::BlockPattern large_pattern(bool shuffled) {
-  constexpr std::uint32_t cells = 98;
-  const TetMesh cube = box_grid({1, 1, 1}, {cells, cells, cells});
-  std::vector<std::uint32_t> nodes(cube.vertices.size());
+TetMesh renumbered_at_random(TetMesh mesh) {
+  std::vector<std::uint32_t> nodes(mesh.vertices.size());
   std::iota(nodes.begin(), nodes.end(), 0U);
-  if (shuffled) std::shuffle(nodes.begin(), nodes.end(), std::mt19937(1));
-  std::vector<linalg::Edge> edges;
-  for (const IndexTetrahedron& corners : cube.tetrahedra) {
-    for (std::size_t a = 1; a < 4; ++a) {
-      for (std::size_t b = 0; b < a; ++b) edges.push_back({nodes[corners[a]], nodes[corners[b]]});
-    }
+  std::shuffle(nodes.begin(), nodes.end(), std::mt19937(1));
+  for (IndexTetrahedron& corners : mesh.tetrahedra) {
+    for (std::uint32_t& corner : corners) corner = nodes[corner];
   }
-  return {static_cast<std::uint32_t>(nodes.size()), edges};
+  return mesh;
 }
 
 /// CPU time: the best of several runs, as STREAM takes it.
@@ -48,23 +41,16 @@ double seconds_of(const Work& work) {
 }
 
 void measure(bool shuffled, int rounds) {
-  const linalg::BlockPattern pattern = large_pattern(shuffled);
-  Executor executor;
-  linalg::BlockMatrix matrix(executor);
-  matrix.set_pattern(pattern);
-  std::fill_n(matrix.blocks().data(), pattern.columns.size(), Mat3::identity(-1));
-  matrix.balance_diagonal();
-  // Each stored byte that the product needs counts once, and its scratch vectors do not count.
-  constexpr std::size_t index = sizeof(std::uint32_t);
-  const std::size_t bytes = pattern.columns.size() * (sizeof(Mat3) + index) +
-                            matrix.rows() * (sizeof(Mat3) + 2 * index + 2 * sizeof(Vec3));
+  MeshProduct cube(shuffled ? renumbered_at_random(large_cube()) : large_cube());
+  Executor& executor = cube.executor;
+  const std::size_t bytes = cube.bytes();
   const std::size_t length = bytes / (3 * sizeof(Vec3));
   Buffer<Vec3> a(executor);
   Buffer<Vec3> b(executor);
   Buffer<Vec3> c(executor);
   for (Buffer<Vec3>* array : {&a, &b, &c}) array->upload(std::vector<Vec3>(length, {1, 2, 3}));
   for (int round = 0; round < rounds; ++round) {
-    const double product = seconds_of([&] { matrix.multiply(b, a); });
+    const double product = seconds_of([&] { cube.matrix.multiply(b, a); });
     const double triad = seconds_of([&] {
       linalg::vector_kernels().combine(b.view().data(), 3, c.view().data(), a.view().data(),
                                        length);

@@ -18,7 +18,7 @@
 #include "elasticity/elastic_body.hpp"
 #include "elasticity/simplex.hpp"
 #include "geometry/regular_grids.hpp"
-#include "linalg/block_matrix.hpp"
+#include "mesh_product.hpp"
 #include "simulation/internals.hpp"
 #include "solvers/prox/prox.hpp"
 
@@ -129,16 +129,6 @@ void report_sweep(const char* scene) {
   });
 }
 
-std::vector<linalg::Edge> edges_of(const TetMesh& mesh) {
-  std::vector<linalg::Edge> edges;
-  for (const IndexTetrahedron& corners : mesh.tetrahedra) {
-    for (std::size_t a = 1; a < 4; ++a) {
-      for (std::size_t b = 0; b < a; ++b) edges.push_back({corners[a], corners[b]});
-    }
-  }
-  return edges;
-}
-
 void report_elements(const TetMesh& bar) {
   ElasticBody body({bar.vertices, bar.tetrahedra},
                    {.young = 1e5, .poisson = 0.3, .model = MaterialModel::stable_neo_hookean});
@@ -167,23 +157,16 @@ void report_substitution(const TetMesh& bar) {
 }
 
 void report_product(std::string_view name, const TetMesh& mesh) {
-  const linalg::BlockPattern pattern(static_cast<std::uint32_t>(mesh.vertices.size()),
-                                     edges_of(mesh));
-  Executor executor;
-  linalg::BlockMatrix matrix(executor);
-  matrix.set_pattern(pattern);
-  std::fill_n(matrix.blocks().data(), pattern.columns.size(), Mat3::identity(-1));
-  matrix.balance_diagonal();
-  Buffer<Vec3> x(executor);
-  Buffer<Vec3> y(executor);
+  MeshProduct product(mesh);
+  Buffer<Vec3> x(product.executor);
+  Buffer<Vec3> y(product.executor);
   x.upload(mesh.vertices);
   y.upload(mesh.vertices);
-  const auto blocks = static_cast<double>(pattern.columns.size());
-  const double rows = static_cast<double>(matrix.rows()) / blocks;
-  constexpr std::size_t index = sizeof(std::uint32_t);
-  const double bytes = sizeof(Mat3) + index + rows * (sizeof(Mat3) + 2 * index + 2 * sizeof(Vec3));
-  report({name, blocks, 36 + 18 * rows, sizeof(double), bytes},
-         [&] { return seconds_of([&] { matrix.multiply(x, y); }); });
+  const auto blocks = static_cast<double>(product.blocks);
+  const double rows = static_cast<double>(mesh.vertices.size()) / blocks;
+  report(
+      {name, blocks, 36 + 18 * rows, sizeof(double), static_cast<double>(product.bytes()) / blocks},
+      [&] { return seconds_of([&] { product.matrix.multiply(x, y); }); });
 }
 
 void report_all(const char* scene) {
@@ -194,7 +177,7 @@ void report_all(const char* scene) {
   report_elements(bar);
   report_substitution(bar);
   report_product("small product, a block", bar);
-  report_product("large product, a block", box_grid({1, 1, 1}, {98, 98, 98}));
+  report_product("large product, a block", large_cube());
 }
 
 }  // namespace

@@ -69,6 +69,11 @@ Quat Item::rotation(std::string_view key, const Quaternion& value) const {
   return normalized(to_quat(value));
 }
 
+std::string span_text(const Aabb& box) {
+  return fmt::format("[{:.6g}, {:.6g}, {:.6g}] to [{:.6g}, {:.6g}, {:.6g}]", box.low.x, box.low.y,
+                     box.low.z, box.high.x, box.high.y, box.high.z);
+}
+
 std::string name_or_default(const Item& item, const std::string& name, std::string_view stem,
                             std::size_t index) {
   if (std::any_of(name.begin(), name.end(), [](unsigned char c) { return std::iscntrl(c); })) {

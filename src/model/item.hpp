@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
+#include "math/aabb.hpp"
 #include "math/quat.hpp"
 #include "stiction/scene.hpp"
 #include "stiction/types.hpp"
@@ -48,6 +49,9 @@ class Item {
 [[nodiscard]] inline Item body_item(const Scene& scene, std::size_t index) {
   return {scene.bodies[index].origin, "bodies", index, scene.bodies[index].name};
 }
+
+/// As in "[0, 0, 0] to [1, 1, 2]".
+[[nodiscard]] std::string span_text(const Aabb& box);
 
 /// The item's name, or `stem` and its index if it has none.
 [[nodiscard]] std::string name_or_default(const Item& item, const std::string& name,

@@ -77,7 +77,7 @@ Method choose_method(const Scene& scene) {
     soft->refuse(
         "method `{}` cannot simulate a body that deforms. Use `method: augmented_lagrangian`, or "
         "`auto`.",
-        method == Method::cone ? "cone" : "prox");
+        method_name(method));
   }
   return soft && method == Method::automatic ? Method::augmented_lagrangian : method;
 }

@@ -71,12 +71,8 @@ void pin_vertices(const Item& item, const Body& body, const World& world, SoftBo
       }
     }
     if (inside == 0) {
-      const auto point = [](const Vec3& p) {
-        return fmt::format("[{:.6g}, {:.6g}, {:.6g}]", p.x, p.y, p.z);
-      };
-      item.refuse(
-          "pins[{}] holds no vertex. Its box is in the world, where the body spans {} to {}.",
-          number, point(extent.low), point(extent.high));
+      item.refuse("pins[{}] holds no vertex. Its box is in the world, where the body spans {}.",
+                  number, span_text(extent));
     }
     model.centroid = model.centroid / static_cast<double>(inside);
   }

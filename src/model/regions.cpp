@@ -32,11 +32,10 @@ std::vector<double> relative_moduli(const Item& item, std::span<const Region> re
       empty = false;
     }
     if (!empty) continue;
-    const auto [low, high] = bounds_of(soft.rest);
     item.refuse(
         "regions[{}] holds no element's centre. Its box is in the shape's frame, where the body "
-        "spans [{:.6g}, {:.6g}, {:.6g}] to [{:.6g}, {:.6g}, {:.6g}].",
-        number, low.x, low.y, low.z, high.x, high.y, high.z);
+        "spans {}.",
+        number, span_text(bounds_of(soft.rest)));
   }
   return moduli;
 }

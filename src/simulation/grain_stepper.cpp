@@ -7,6 +7,7 @@
 #include "dynamics/contact_rules.hpp"
 #include "dynamics/grains/residual.hpp"
 #include "model/controls.hpp"
+#include "model/method_choice.hpp"
 #include "model/periodic.hpp"
 #include "model/population.hpp"
 #include "simulation/effort.hpp"
@@ -19,10 +20,7 @@ namespace {
 std::optional<std::string> beyond_grains(const Model& model) {
   const Method method = model.solver.method;
   if (method != Method::automatic && method != Method::cone) {
-    return fmt::format("its method is `{}`", method == Method::prox ? "prox"
-                                             : method == Method::quasi_newton
-                                                 ? "quasi_newton"
-                                                 : "conjugate_residual");
+    return fmt::format("its method is `{}`", method_name(method));
   }
   for (const BodyKind& kind : model.kinds) {
     if (kind.type != BodyType::rigid) continue;

@@ -8,8 +8,8 @@
 #include "base/stopwatch.hpp"
 #include "io/fclib/file.hpp"
 #include "io/fclib/solve.hpp"
-#include "io/run/summary.hpp"
 #include "io/staged_file.hpp"
+#include "model/method_choice.hpp"
 #include "simulation/internals.hpp"
 
 namespace stiction {

@@ -8,6 +8,7 @@
 #include "base/stopwatch.hpp"
 #include "io/run/capture.hpp"
 #include "io/scene/archive.hpp"
+#include "model/method_choice.hpp"
 #include "simulation/internals.hpp"
 #include "simulation/saved_state.hpp"
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/errors.hpp"
-#include "io/scene/keys.hpp"
+#include "model/method_choice.hpp"
 #include "simulation/internals.hpp"
 #include "simulation/pair_forces.hpp"
 
@@ -134,10 +134,6 @@ std::int64_t planned_steps(const Scene& scene) {
            scene.origin, scene.duration, steps, scene.time_step);
   }
   return static_cast<std::int64_t>(steps);
-}
-
-std::string_view method_name(Method method) {
-  return words<Method>.at(static_cast<std::size_t>(method));
 }
 
 void RunTotals::add(const Simulation& simulation, const StepReport& report) {

@@ -14,8 +14,6 @@ namespace stiction {
 /// The duration over the time step, rounded.
 [[nodiscard]] std::int64_t planned_steps(const Scene& scene);
 
-[[nodiscard]] std::string_view method_name(Method method);
-
 struct RunTotals : RunProgress {
   double setup_seconds = 0;  ///< Building the simulation, which the total leaves out.
   double total_seconds = 0;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <tuple>
 
+#include "model/method_choice.hpp"
 #include "stiction/scene.hpp"
 
 namespace stiction {
@@ -149,8 +150,7 @@ template <> inline constexpr auto keys<SolverSettings> = std::tuple{
     Key{"min_iterations", &SolverSettings::min_iterations},
     Key{"penalty", &SolverSettings::penalty},
     Key{"friction_smoothing", &SolverSettings::friction_smoothing}};
-template <> inline constexpr auto words<Method> = word_list(
-    "auto", "cone", "prox", "quasi_newton", "conjugate_residual", "augmented_lagrangian");
+template <> inline constexpr auto words<Method> = method_names;
 template <> inline constexpr auto words<Preconditioner> = word_list("full", "diagonal");
 template <> inline constexpr auto words<StopRule> = word_list("residual", "paper");
 template <> inline constexpr auto words<SweepOrder> =
