@@ -143,6 +143,7 @@ void SoftBodyStepper::solve(std::span<const Vec3> start, std::span<const Obstacl
     outcome_.iterations = iterations += outcome_.iterations;
     outcome_.trials = trials += outcome_.trials;
     if (!std::isfinite(outcome_.residual)) return;
+    if (round == 1 && abandon_guess(start)) continue;
     const Stopwatch watch;
     const bool missed = collider_.add_missed(obstacles, start, x_, objective_.contacts);
     collision_seconds_ += watch.seconds();
@@ -151,6 +152,23 @@ void SoftBodyStepper::solve(std::span<const Vec3> start, std::span<const Obstacl
     for (HalfSpace& contact : objective_.contacts) contact.multiplier = contact.force;
   }
   outcome_.converged = false;
+}
+
+/// What a solve leaves undone becomes velocity, and so spoils the next step's guess. With too few
+/// iterations that feeds on itself and the body blows up. So a solve that ended worse than the
+/// shape at the step's start begins again from that shape.
+bool SoftBodyStepper::abandon_guess(std::span<const Vec3> start) {
+  if (outcome_.residual <= 1) return false;
+  // A body in free flight keeps its momentum. Any other might be shifted into an obstacle.
+  const bool flying = body_.pins.empty() && objective_.contacts.empty();
+  const Vec3 shift = flying ? mean_by_mass(body_, x_) - mean_by_mass(body_, start) : Vec3{};
+  std::vector<Vec3> old_shape = x_;
+  for (std::size_t vertex = 0; vertex < x_.size(); ++vertex) {
+    if (objective_.held[vertex] == 0) old_shape[vertex] = start[vertex] + shift;
+  }
+  if (!minimiser_.ended_above(objective_, old_shape)) return false;
+  x_ = std::move(old_shape);
+  return true;
 }
 
 /// The change of velocity that errors are measured against when the step itself makes less.

@@ -34,6 +34,7 @@ class SoftBodyStepper {
   void place_pins(const StateData& next);
   void recall_forces(std::span<const VertexContact> past);
   void solve(std::span<const Vec3> start, std::span<const Obstacle> obstacles, double least_speed);
+  [[nodiscard]] bool abandon_guess(std::span<const Vec3> start);
   [[nodiscard]] double least_speed(const StateData& now) const;
 
   const Model& model_;

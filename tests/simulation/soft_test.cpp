@@ -109,6 +109,65 @@ TEST(Soft, AccelerationSavesIterationsAndAFixedCountSaysWhatItLeft) {
   EXPECT_FALSE(report.converged);
 }
 
+/// A stiff Neo-Hookean bar at the paper's step.
+Scene hard_bar() {
+  Scene scene = soft_scene({block({0.6, 0.2, 0.2}, 12, {0, 0, 1})}, 1e7, 0.3, 1.0 / 30);
+  scene.materials["stuff"].model = MaterialModel::neo_hookean;
+  return scene;
+}
+
+double peak_energy(Simulation& simulation, int steps) {
+  double peak = 0;
+  for (; steps > 0; --steps) {
+    simulation.step();
+    peak = std::max(peak, simulation.energy());
+  }
+  return peak;
+}
+
+TEST(Soft, AFewIterationsKeepAWrungBarNearItsTrueEnergy) {
+  for (const Integrator integrator : {Integrator::implicit_euler, Integrator::bdf2}) {
+    Scene scene = hard_bar();
+    scene.solver.integrator = integrator;
+    scene.bodies[0].pins = {
+        {.min = {-1, -1, -1}, .max = {-0.299, 1, 1}},
+        {.min = {0.299, -1, -1}, .max = {1, 1, 1}, .angular_velocity = {std::numbers::pi, 0, 0}}};
+    Simulation converged(scene, {1});
+    const double stored = peak_energy(converged, 120);
+    for (const int iterations : {3, 10}) {
+      scene.solver.iterations = iterations;
+      Simulation rough(scene, {1});
+      EXPECT_NEAR(peak_energy(rough, 120) / stored, 1, 0.5) << iterations;
+    }
+  }
+}
+
+TEST(Soft, AFewIterationsMakeNoEnergyInAHardLanding) {
+  Scene scene = hard_bar();
+  scene.bodies[0].velocity = {3, 0, -15};
+  scene.bodies[0].angular_velocity = {0, 10, 0};
+  scene.bodies.push_back(ground());
+  for (const int iterations : {1, 3, 10}) {
+    scene.solver.iterations = iterations;
+    Simulation simulation(scene, {1});
+    const double first = simulation.energy();
+    EXPECT_LT(peak_energy(simulation, 30), first) << iterations;
+  }
+}
+
+TEST(Soft, OneIterationKeepsTheMomentumOfABodyThatSpinsInFlight) {
+  Scene scene = hard_bar();
+  scene.gravity = {};
+  scene.solver.integrator = Integrator::bdf2;
+  scene.solver.iterations = 1;
+  scene.bodies[0].velocity = {3, 0, 0};
+  scene.bodies[0].angular_velocity = {0, 30, 10};
+  Simulation simulation(scene, {1});
+  const double first = simulation.energy();
+  EXPECT_LT(peak_energy(simulation, 60), first);
+  EXPECT_LT(norm(to_vec3(simulation.body("block").velocity) - Vec3{3, 0, 0}), 1e-9);
+}
+
 TEST(Soft, FibresAddTheirStiffnessAlongThemAlone) {
   for (const double along : {0.0, 1.0}) {
     Scene scene = hanging_bar();

@@ -86,6 +86,13 @@ Outcome Minimiser::minimise(Objective& objective, std::vector<Vec3>& x, double l
   return outcome;
 }
 
+bool Minimiser::ended_above(Objective& objective, const std::vector<Vec3>& x) {
+  trial_.x = x;
+  objective.evaluate(trial_);
+  press(objective.contacts, current_.x, trial_.gradient);  // Puts back the contacts' forces.
+  return trial_.energy() < current_.energy();
+}
+
 void Minimiser::begin(Objective& objective, double least_speed) {
   constant_.set_span(objective);
   for (HalfSpace& contact : objective.contacts) {

@@ -30,6 +30,8 @@ class Minimiser {
   /// Moves `x` toward the minimum, and leaves the force in each contact. The residual is the error
   /// over the change of velocity in the step, or over `least_speed` if that is larger.
   Outcome minimise(Objective& objective, std::vector<Vec3>& x, double least_speed);
+  /// Follows `minimise`: whether the objective is lower at `x` than where that ended.
+  [[nodiscard]] bool ended_above(Objective& objective, const std::vector<Vec3>& x);
 
  private:
   void begin(Objective& objective, double least_speed);
