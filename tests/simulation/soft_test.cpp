@@ -165,7 +165,7 @@ TEST(Soft, OneIterationKeepsTheMomentumOfABodyThatSpinsInFlight) {
   Simulation simulation(scene, {1});
   const double first = simulation.energy();
   EXPECT_LT(peak_energy(simulation, 60), first);
-  EXPECT_LT(norm(to_vec3(simulation.body("block").velocity) - Vec3{3, 0, 0}), 1e-9);
+  EXPECT_LT(norm(velocity(simulation, "block") - Vec3{3, 0, 0}), 1e-9);
 }
 
 TEST(Soft, FibresAddTheirStiffnessAlongThemAlone) {
