@@ -91,6 +91,17 @@ void launch(Executor& executor, std::size_t count, const Kernel& kernel) {
   launch_strictly(executor, {typeid(Kernel), std::as_bytes(std::span(&kernel, 1)), count, run});
 }
 
+/// The same, where `on_host` does what the kernel would over a range of indices, but faster.
+template <class Kernel>
+void launch(Executor& executor, std::size_t count, const Kernel& kernel,
+            void (*on_host)(const Kernel& kernel, std::size_t begin, std::size_t end)) {
+  if (!executor.on_host()) return launch(executor, count, kernel);
+  for_each_chunk(count, launching::grain_of<Kernel>(),
+                 [&](std::size_t /*chunk*/, std::size_t begin, std::size_t end) {
+                   on_host(kernel, begin, end);
+                 });
+}
+
 /// Folds each kernel(i) into result[0], with the same bits on every back end and no wait. The
 /// kernel may also write, as in `launch`. Combining `identity` with a value must change nothing.
 template <class Value, class Kernel, class Combine>

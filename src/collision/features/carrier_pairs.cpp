@@ -6,82 +6,6 @@
 namespace stiction {
 namespace {
 
-using LeafMeeting = CarrierPairs::LeafMeeting;
-using LeafMemo = CarrierPairs::LeafMemo;
-
-/// Steps through the leaves that one leaf meets: itself, and those after it.
-class LeafSearch {
- public:
-  STICTION_INLINE LeafSearch(const CarrierTreeView& tree, std::uint32_t leaf)
-      : tree_(tree), leaf_(leaf), level_(tree.levels - 1) {
-    enter();
-  }
-
-  /// Has no lanes at the end.
-  STICTION_INLINE LeafMeeting next() {
-    while (level_ < tree_.levels) {
-      std::uint32_t& lanes = pending_[level_];
-      if (lanes == 0) {
-        ++level_;
-        node_ /= BoxNode::width;
-        continue;
-      }
-      const std::uint32_t child = node_ * BoxNode::width + lowest_bit(lanes);
-      lanes &= lanes - 1;
-      if (level_ > 1) {
-        --level_;
-        node_ = child;
-        enter();
-      } else if (const std::uint64_t met = lanes_meeting(child); met != 0) {
-        return {met, child};
-      }
-    }
-    return {};
-  }
-
- private:
-  [[nodiscard]] STICTION_INLINE const BoxNode& parent_of(std::uint32_t leaf) const {
-    return tree_.nodes[tree_.level_starts[1] + leaf / BoxNode::width];
-  }
-
-  STICTION_INLINE void enter() {
-    const std::uint32_t own = leaf_ >> 3 * (level_ - 1);
-    const std::uint32_t later =
-        own / BoxNode::width == node_ ? 0xffU << own % BoxNode::width : 0xffU;
-    const BoxNode& node = tree_.nodes[tree_.level_starts[level_] + node_];
-    pending_[level_] = later & node.lanes_meeting(parent_of(leaf_), leaf_ % BoxNode::width);
-  }
-
-  [[nodiscard]] STICTION_INLINE std::uint64_t lanes_meeting(std::uint32_t other) const {
-    const BoxNode& own = tree_.nodes[leaf_];
-    std::uint64_t met = 0;
-    for (std::uint32_t lanes = own.lanes_meeting(parent_of(other), other % BoxNode::width);
-         lanes != 0; lanes &= lanes - 1) {
-      const std::uint32_t lane = lowest_bit(lanes);
-      met |= std::uint64_t{tree_.nodes[other].lanes_meeting(own, lane)} << 8 * lane;
-    }
-    constexpr std::uint64_t above_diagonal = 0x0080c0e0f0f8fcfeU;
-    return loaded(other) & (other == leaf_ ? met & above_diagonal : met);
-  }
-
-  /// The pairs of lanes in which one has a vertex, or both have an edge.
-  [[nodiscard]] STICTION_INLINE std::uint64_t loaded(std::uint32_t other) const {
-    constexpr std::uint64_t each_row = 0x0101010101010101U;
-    const auto rows = [](std::uint64_t bits) {
-      return ((bits * each_row & 0x8040201008040201U) + 0x7f * each_row) >> 7U & each_row;
-    };
-    const LeafLoad a = tree_.loads[leaf_];
-    const LeafLoad b = tree_.loads[other];
-    return rows(a.points) * 0xffU | each_row * b.points | rows(a.sides) * b.sides;
-  }
-
-  const CarrierTreeView& tree_;
-  std::uint32_t leaf_;
-  std::uint32_t level_;
-  std::uint32_t node_ = 0;
-  std::array<std::uint32_t, 13> pending_{};  ///< For each level, the lanes still to enter.
-};
-
 struct PairTally {
   std::uint64_t pairs = 0;
   std::uint64_t unfinished = 0;  ///< Leaves.
@@ -91,29 +15,13 @@ struct PairTally {
   }
 };
 
-/// Each leaf stops at `limit`. Those that ended below the limit before keep their count.
-struct CountPairs {
-  static constexpr std::size_t grain = 64;
-  CarrierTreeView tree;
-  std::uint64_t limit_before;
+struct TallyPairs {
+  static constexpr std::size_t grain = 8192;
+  Reads<std::uint32_t> counts;
   std::uint64_t limit;
-  Writes<LeafMemo> memos;
-  Writes<std::uint32_t> counts;
 
   STICTION_INLINE PairTally operator()(std::size_t leaf) const {
-    if (limit_before > 0 && counts[leaf] < limit_before) return {counts[leaf], 0};
-    LeafSearch search(tree, static_cast<std::uint32_t>(leaf));
-    std::uint32_t count = 0;
-    std::uint32_t meetings = 0;
-    for (; count < limit; ++meetings) {
-      const LeafMeeting meeting = search.next();
-      if (meeting.lanes == 0) break;
-      if (meetings < LeafMemo::capacity) memos[leaf].meetings[meetings] = meeting;
-      count += count_bits(meeting.lanes);
-    }
-    memos[leaf].count = meetings;
-    counts[leaf] = count;
-    return {count, count < limit ? 0U : 1U};
+    return {counts[leaf], counts[leaf] < limit ? 0U : 1U};
   }
 };
 
@@ -149,7 +57,11 @@ struct ListPairs {
 }  // namespace
 
 CarrierPairs::CarrierPairs(Executor& executor)
-    : executor_(executor), memos_(executor), counts_(executor), pairs_(executor) {}
+    : executor_(executor),
+      count_on_host_(STICTION_FOR_TARGET(chosen_simd_target(), count_pairs)),
+      memos_(executor),
+      counts_(executor),
+      pairs_(executor) {}
 
 std::optional<std::uint64_t> CarrierPairs::count(const CarrierTreeView& tree,
                                                  std::uint64_t budget) {
@@ -157,8 +69,10 @@ std::optional<std::uint64_t> CarrierPairs::count(const CarrierTreeView& tree,
   counts_.resize(tree.moving_leaves);
   // A round does at most four times the work of the one before, which was within the budget.
   for (std::uint64_t before = 0, limit = 4 * (budget / tree.moving_leaves + 1);; limit *= 4) {
-    const PairTally tally = reduce(executor_, tree.moving_leaves, PairTally{},
-                                   CountPairs{tree, before, limit, memos_, counts_}, Sum{});
+    launch(executor_, tree.moving_leaves, CountPairs{tree, before, limit, memos_, counts_},
+           count_on_host_);
+    const PairTally tally =
+        reduce(executor_, tree.moving_leaves, PairTally{}, TallyPairs{counts_, limit}, Sum{});
     if (tally.pairs > budget) return std::nullopt;
     if (tally.unfinished == 0) return tally.pairs;
     before = limit;

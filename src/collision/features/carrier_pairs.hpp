@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "collision/features/carrier_tree.hpp"
+#include "collision/features/leaf_search.hpp"
 
 namespace stiction {
 
@@ -20,20 +20,9 @@ class CarrierPairs {
   /// Those that were last counted, as indices into the tree's carriers.
   Reads<std::array<std::uint32_t, 2>> list(const CarrierTreeView& tree);
 
-  struct LeafMeeting {
-    std::uint64_t lanes = 0;  ///< Bit 8 i + j is for lane i of this leaf and lane j of the other.
-    std::uint64_t other = 0;
-  };
-
-  /// Most leaves meet so few others that one search is enough both to count and to list.
-  struct LeafMemo {
-    static constexpr std::uint32_t capacity = 24;
-    std::array<LeafMeeting, capacity> meetings;
-    std::uint64_t count = 0;  ///< May exceed the capacity.
-  };
-
  private:
   Executor& executor_;
+  void (*count_on_host_)(const CountPairs& kernel, std::size_t begin, std::size_t end);
   Buffer<LeafMemo> memos_;
   Buffer<std::uint32_t> counts_;
   Buffer<std::array<std::uint32_t, 2>> pairs_;

@@ -8,6 +8,8 @@
 
 namespace stiction {
 
+struct ChoosePairs;
+
 class FeaturePairs {
  public:
   explicit FeaturePairs(Executor& executor);
@@ -23,6 +25,7 @@ class FeaturePairs {
 
  private:
   Executor& executor_;
+  void (*choose_on_host_)(const ChoosePairs& kernel, std::size_t begin, std::size_t end);
   Buffer<std::uint32_t> choices_;
   Buffer<std::uint32_t> starts_;
   Buffer<std::uint64_t> keys_;

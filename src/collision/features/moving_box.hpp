@@ -8,7 +8,10 @@
 
 #include "collision/features/carriers.hpp"
 
-#if defined(__SSE2__) && !defined(__CUDA_ARCH__)
+#if defined(__AVX2__) && defined(STICTION_PACK_BYTES)
+#include <immintrin.h>
+#define STICTION_BOXES_AVX
+#elif defined(__SSE2__) && !defined(__CUDA_ARCH__)
 #include <emmintrin.h>
 #define STICTION_BOXES_SSE
 #endif
@@ -20,24 +23,39 @@ struct alignas(16) MovingBox {
   /// the axes. The fourth of each is zero.
   std::array<std::array<float, 4>, 4> reach;
 
-  /// A bit for each side on which `b` is clear at both times: 0 to 2, and 4 to 6.
-  [[nodiscard]] STICTION_INLINE std::uint32_t parting_sides(const MovingBox& b) const {
-    return clear_above(b) | b.clear_above(*this) << 4U;
+  /// A bit for each number of `reach` that falls short of `b`.
+  [[nodiscard]] STICTION_INLINE std::uint32_t short_of(const MovingBox& b) const {
+    std::uint32_t bits = 0;
+#if defined(STICTION_BOXES_AVX) && defined(__AVX512DQ__)
+    const __m512 other = _mm512_loadu_ps(&b.reach);
+    const __m512 facing =
+        __builtin_shufflevector(other, other, 8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6, 7);
+    bits = _mm512_movepi32_mask(_mm512_castps_si512(_mm512_loadu_ps(&reach) + facing));
+#elif defined(STICTION_BOXES_AVX)
+    const auto rows = [&](int row) __attribute__((always_inline)) {
+      return _mm256_movemask_ps(_mm256_loadu_ps(reach[row].data()) +
+                                _mm256_loadu_ps(b.reach[row ^ 2].data()));
+    };
+    bits = static_cast<std::uint32_t>(rows(0) | rows(2) << 8);
+#elif defined(STICTION_BOXES_SSE)
+    const auto one = [&](int row) __attribute__((always_inline)) {
+      return _mm_movemask_ps(_mm_load_ps(reach[row].data()) + _mm_load_ps(b.reach[row ^ 2].data()));
+    };
+    bits = static_cast<std::uint32_t>(one(0) | one(1) << 4 | one(2) << 8 | one(3) << 12);
+#else
+    for (int row = 0; row < 4; ++row) {
+      for (int i = 0; i < 3; ++i) {
+        if (reach[row][i] + b.reach[row ^ 2][i] < 0) bits |= 1U << (4 * row + i);
+      }
+    }
+#endif
+    return bits;
   }
 
- private:
-  [[nodiscard]] STICTION_INLINE std::uint32_t clear_above(const MovingBox& b) const {
-#ifdef STICTION_BOXES_SSE
-    const __m128 start = _mm_add_ps(_mm_load_ps(reach[0].data()), _mm_load_ps(b.reach[2].data()));
-    const __m128 end = _mm_add_ps(_mm_load_ps(reach[1].data()), _mm_load_ps(b.reach[3].data()));
-    return static_cast<std::uint32_t>(_mm_movemask_ps(_mm_and_ps(start, end)));
-#else
-    std::uint32_t sides = 0;
-    for (int i = 0; i < 3; ++i) {
-      if (reach[0][i] + b.reach[2][i] < 0 && reach[1][i] + b.reach[3][i] < 0) sides |= 1U << i;
-    }
-    return sides;
-#endif
+  /// From those bits, one for each side that is clear at both times: 0 to 2, and 4 to 6.
+  STICTION_INLINE static std::uint32_t parting_sides(std::uint32_t short_bits) {
+    const std::uint32_t both = short_bits & short_bits >> 4U;
+    return (both & 7U) | (both >> 4U & 0x70U);
   }
 };
 
@@ -56,7 +74,17 @@ struct alignas(16) BoxNode {
                                                             std::uint32_t lane) const {
     const std::uint32_t group = other.groups[lane];
     std::uint32_t parted = 0;
-#ifdef STICTION_BOXES_SSE
+#ifdef STICTION_BOXES_AVX
+    const auto side = [&](int own, int facing) __attribute__((always_inline)) {
+      return _mm256_and_ps(_mm256_loadu_ps(reach[own].data()) + other.reach[facing][lane],
+                           _mm256_loadu_ps(reach[own + 3].data()) + other.reach[facing + 3][lane]);
+    };
+    const auto axis = [&](int i) __attribute__((always_inline)) {
+      return _mm256_or_ps(side(i, i + 6), side(i + 6, i));
+    };
+    parted = static_cast<std::uint32_t>(
+        _mm256_movemask_ps(_mm256_or_ps(_mm256_or_ps(axis(0), axis(1)), axis(2))));
+#elif defined(STICTION_BOXES_SSE)
     __m128 low = _mm_setzero_ps();
     __m128 high = low;
     const auto side = [&](int own, int facing) {

@@ -20,11 +20,12 @@ STICTION_INLINE double distance_rounding(double largest_coordinate) {
 }
 
 /// The lower bound above, times the length of `direction`. Not for planes.
-STICTION_INLINE double separation_along(PairKind kind, const Vec3& direction,
-                                        const std::array<Vec3, 4>& x) {
-  const double second = dot(direction, x[1] - x[0]);
-  const double far = larger(dot(direction, x[2] - x[0]), dot(direction, x[3] - x[0]));
-  return kind == PairKind::edge_edge ? smaller(0.0, second) - far : -larger(second, far);
+template <class T>
+STICTION_INLINE T separation_along(PairKind kind, const Vec3Of<T>& direction,
+                                   const std::array<Vec3Of<T>, 4>& x) {
+  const T second = dot(direction, x[1] - x[0]);
+  const T far = larger(dot(direction, x[2] - x[0]), dot(direction, x[3] - x[0]));
+  return kind == PairKind::edge_edge ? smaller(T{}, second) - far : -larger(second, far);
 }
 
 class PairPath {

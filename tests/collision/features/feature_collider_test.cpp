@@ -3,10 +3,13 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <deque>
 #include <set>
 
 #include "base/random.hpp"
 #include "collision/features/pair_sweep.hpp"
+#include "exec/simd.hpp"
 
 namespace stiction {
 namespace {
@@ -203,14 +206,22 @@ TEST(FeatureCollider, GivesTheSameBitsColdAndWarm) {
   }
 }
 
-TEST(FeatureCollider, GivesTheSameBitsOnTheStrictBackEnd) {
+TEST(FeatureCollider, GivesTheSameBitsOnTheStrictBackEndAndEverySimdTarget) {
   Random random(3);
   const Heap heap = medley(random, {});
   Sweeper strict(heap.surface, Backend::strict);
-  Sweeper host(heap.surface);
+  const std::array names{"scalar", "baseline", "avx2", "avx512"};
+  std::deque<Sweeper> hosts;
+  for (std::size_t target = 0; target <= static_cast<std::size_t>(widest_simd_target()); ++target) {
+    setenv("STICTION_SIMD", names[target], 1);
+    hosts.emplace_back(heap.surface);
+  }
+  unsetenv("STICTION_SIMD");
   for (const double by : {0.3, 0.05, 0.002, 0.002, 0.002}) {
     const Points to = shaken(heap.positions, random, by);
-    ASSERT_EQ(strict(heap.positions, to), host(heap.positions, to));
+    const Outcome expected = strict(heap.positions, to);
+    for (std::size_t target = 0; target < hosts.size(); ++target)
+      ASSERT_EQ(hosts[target](heap.positions, to), expected) << names[target];
   }
 }
 
