@@ -27,6 +27,10 @@ STICTION_INLINE unsigned lanes_set(Mask4 mask) {
 #endif
 }
 
+STICTION_INLINE Float4 magnitudes(Float4 values) {
+  return std::bit_cast<Float4>(std::bit_cast<Mask4>(values) & 0x7fffffff);
+}
+
 class Bvh {
  public:
   /// The boxes must be finite. Memory is kept from one build to the next.
@@ -67,6 +71,8 @@ class Bvh {
   void query(const Aabb& box, const Vec3& travel, const std::array<Slab, Count>& slabs,
              Visit&& visit) const {
     const Sweep sweep = sweep_of(box, travel);
+    // The slabs take longer to set up than a small tree takes to search.
+    if (nodes_.empty() || (lanes_set(sweep(nodes_[0])) & nodes_[0].used) == 0) return;
     std::array<SlabTest, Count> tests;
     for (std::size_t i = 0; i < Count; ++i) {
       tests[i] = slab_test_of(slabs[i], travel);
@@ -142,11 +148,11 @@ class Bvh {
 
   [[nodiscard]] Sweep sweep_of(const Aabb& box, const Vec3& travel) const {
     const double rounding = rounding_ + 1e-6 * largest(abs(travel));
-    const auto slowness = [rounding](double way) {
-      return static_cast<float>(1 / (std::abs(way) > 1e-3 * rounding ? way : 1e-3 * rounding));
-    };
-    return {rounded(box.grown(rounding)),
-            {slowness(travel.x), slowness(travel.y), slowness(travel.z)}};
+    const Float4 way{static_cast<float>(travel.x), static_cast<float>(travel.y),
+                     static_cast<float>(travel.z), 1};
+    const Float4 least = static_cast<float>(1e-3 * rounding) - Float4{};
+    const Float4 slowness = 1 / (magnitudes(way) > least ? way : least);
+    return {rounded(box.grown(rounding)), {slowness[0], slowness[1], slowness[2]}};
   }
 
   struct SlabTest {
@@ -163,13 +169,13 @@ class Bvh {
   };
 
   [[nodiscard]] SlabTest slab_test_of(const Slab& slab, const Vec3& travel) const {
-    const auto broadcast = [](const Vec3& v) {
-      return Vec3Of<Float4>{Float4{} + static_cast<float>(v.x), Float4{} + static_cast<float>(v.y),
-                            Float4{} + static_cast<float>(v.z)};
-    };
+    const auto broadcast = [](double value) { return static_cast<float>(value) - Float4{}; };
+    const Vec3Of<Float4> up{broadcast(slab.normal.x), broadcast(slab.normal.y),
+                            broadcast(slab.normal.z)};
     const double rise = dot(slab.normal, travel);
     return {
-        broadcast(slab.normal), broadcast(abs(slab.normal)),
+        up,
+        {magnitudes(up.x), magnitudes(up.y), magnitudes(up.z)},
         static_cast<float>(2 * (slab.middle - dot(slab.normal, origin_)) + rise),
         static_cast<float>((2 * slab.half_width + std::abs(rise)) * (1 + 1e-6) + 8 * rounding_)};
   }

@@ -219,9 +219,11 @@ Collider::Collider(const Shape& shape) : feature_size_(infinity) {
   if (!pieces->planes.empty()) {
     reach_ = infinity;
   }
-  if (shape.parts.size() == 1 && pieces->convex.size() == 1 &&
-      pieces->convex[0].kind == Kind::sphere && pieces->convex[0].center == Vec3{}) {
-    sphere_radius_ = pieces->convex[0].rounding;
+  if (shape.parts.size() == 1 && pieces->convex.size() == 1 && pieces->convex[0].center == Vec3{}) {
+    const Convex& only = pieces->convex[0];
+    if (only.kind == Kind::sphere) sphere_radius_ = only.rounding;
+    pieces->plain_box =
+        only.kind == Kind::box && only.axes.x == Vec3{1, 0, 0} && only.axes.y == Vec3{0, 1, 0};
   }
   pieces_ = std::move(pieces);
 }

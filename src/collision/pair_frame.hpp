@@ -24,9 +24,9 @@ struct Tolerances {
   double slack = 0;  ///< A point this far outside a face still lies on it.
 };
 
-/// Two bodies over a step, seen from b's own frame, and where their contacts go.
+/// Two bodies over a step, seen from b's origin, and where their contacts go.
 struct PairFrame : Tolerances {
-  Mat3 to_world;  ///< From b's axes.
+  Mat3 to_world;  ///< From the frame's axes, which are b's unless `world_axes`.
   Mat3 axes_a;    ///< By rows.
   Vec3 origin_a;
   Twist travel_a;  ///< About a's origin.
@@ -35,6 +35,7 @@ struct PairFrame : Tolerances {
   bool swapped = false;  ///< This a is the caller's b.
   std::vector<ContactPoint>* points = nullptr;
   Workspace* workspace = nullptr;
+  bool world_axes = false;
 
   [[nodiscard]] Vec3 place(const Vec3& point_of_a) const {
     return origin_a + axes_a.transposed_times(point_of_a);
@@ -48,11 +49,11 @@ struct PairFrame : Tolerances {
   }
 
   /// The contact as the caller sees it.
-  [[nodiscard]] ContactPoint contact(const Vec3& normal, const Vec3& on_a, const Vec3& on_b,
-                                     double gap) const {
-    const Vec3 up = to_world * normal;
-    const Vec3 arm_a = to_world * (on_a - origin_a);
-    const Vec3 arm_b = to_world * on_b;
+  [[nodiscard]] STICTION_INLINE ContactPoint contact(const Vec3& normal, const Vec3& on_a,
+                                                     const Vec3& on_b, double gap) const {
+    const Vec3 up = world_axes ? normal : to_world * normal;
+    const Vec3 arm_a = world_axes ? on_a - origin_a : to_world * (on_a - origin_a);
+    const Vec3 arm_b = world_axes ? on_b : to_world * on_b;
     return swapped ? ContactPoint{-up, arm_b, arm_a, gap} : ContactPoint{up, arm_a, arm_b, gap};
   }
 

@@ -23,6 +23,7 @@ struct Collider::Pieces {
   std::deque<Polytope> polytopes;  ///< Those that the convex pieces point to.
   Bvh tree;                        ///< Over the convex pieces.
   Aabb bounds;                     ///< Of all but the planes.
+  bool plain_box = false;          ///< The shape is one box, about the origin and along the axes.
 };
 
 }  // namespace stiction

@@ -170,6 +170,30 @@ void collide_sphere_with_plane(const MovingShape& sphere, const MovingShape& gro
   }
 }
 
+// Bricks and crates have no tree to search, so nothing need be turned into b's axes and back.
+void collide_plain_boxes(const MovingShape& a, const MovingShape& b, const Tolerances& tolerances,
+                         Workspace& workspace, std::vector<ContactPoint>& points) {
+  const auto placed =
+      [](const MovingShape& shape, const Vec3& center) __attribute__((always_inline)) {
+    const Convex& own = shape.collider->pieces().convex[0];
+    return Convex{Kind::box, center,      to_mat3(inverse(shape.pose.rotation)), own.half, 0,
+                  own.reach, own.polytope};
+  };
+  const Convex box_a = placed(a, a.pose.position - b.pose.position);
+  const PairFrame frame{tolerances,
+                        Mat3::identity(),
+                        box_a.axes,
+                        box_a.center,
+                        a.travel,
+                        b.travel,
+                        Twist{a.travel.at(-box_a.center), a.travel.angular} - b.travel,
+                        false,
+                        &points,
+                        &workspace,
+                        true};
+  collide_convex(frame, box_a, placed(b, {}));
+}
+
 }  // namespace
 
 Tolerances tolerances_of(const MovingShape& a, const MovingShape& b, double margin) {
@@ -182,6 +206,10 @@ Tolerances tolerances_of(const MovingShape& a, const MovingShape& b, double marg
 
 bool collide_shapes(const MovingShape& a, const MovingShape& b, const Tolerances& tolerances,
                     Workspace& workspace, std::vector<ContactPoint>& points) {
+  if (a.collider->pieces().plain_box && b.collider->pieces().plain_box) {
+    collide_plain_boxes(a, b, tolerances, workspace, points);
+    return true;
+  }
   const bool swapped = bulk(*a.collider) > bulk(*b.collider);
   const MovingShape& small = swapped ? b : a;
   const MovingShape& large = swapped ? a : b;

@@ -73,7 +73,9 @@ STICTION_INLINE constexpr Vec3 max(const Vec3& a, const Vec3& b) {
   return {a.x > b.x ? a.x : b.x, a.y > b.y ? a.y : b.y, a.z > b.z ? a.z : b.z};
 }
 
-STICTION_INLINE constexpr Vec3 abs(const Vec3& a) { return max(a, -a); }
+STICTION_INLINE Vec3 abs(const Vec3& a) {
+  return {__builtin_fabs(a.x), __builtin_fabs(a.y), __builtin_fabs(a.z)};
+}
 
 /// The product of each pair of components.
 STICTION_INLINE constexpr Vec3 scaled(const Vec3& a, const Vec3& b) {
@@ -84,7 +86,10 @@ STICTION_INLINE constexpr int largest_axis(const Vec3& a) {
   return a.x >= a.y && a.x >= a.z ? 0 : a.y >= a.z ? 1 : 2;
 }
 
-STICTION_INLINE constexpr double largest(const Vec3& a) { return a[largest_axis(a)]; }
+STICTION_INLINE constexpr double largest(const Vec3& a) {
+  const double first = a.x > a.y ? a.x : a.y;
+  return first > a.z ? first : a.z;
+}
 
 STICTION_INLINE bool is_finite(const Vec3& a) {
   return std::isfinite(a.x) && std::isfinite(a.y) && std::isfinite(a.z);
