@@ -25,11 +25,26 @@ constexpr double refresh_trigger = 0.1;
 // Beyond this residual a warm start has too many contacts in the wrong state for one step.
 constexpr double nearly_right = 0.1;
 constexpr int refresh_factorisations = 1;
+// Of the speed that an impulse gives its own bodies: a few hundred roundings.
+constexpr double impulse_noise = 1e-13;
 
 constexpr int mechanism_factorisations = 60;
 // Of the error of doing nothing. Joints curve, so the redundant rows of a moving loop disagree.
 constexpr double forgiven_misfit = 1e-3;
 constexpr double joint_tolerance = 1e-6;
+
+/// m/s: an error that is too near the rounding of the island's impulses to be worth mending.
+double noise(const Problem& problem, const Island& island) {
+  double speed = 0;
+  for (const std::uint32_t index : island.pairs) {
+    const ContactPair& pair = problem.pairs[index];
+    const double mobility =
+        problem.bodies[pair.a].inverse_mass + problem.bodies[pair.b].inverse_mass;
+    for (const Contact& contact : problem.contacts_of(pair))
+      speed = std::max(speed, largest(abs(contact.impulse)) * mobility);
+  }
+  return impulse_noise * speed;
+}
 
 }  // namespace
 
@@ -94,6 +109,8 @@ void BatchSolver::refresh(const SolveRequest& request, Progress& progress) {
   const bool due = request.step % refresh_period < 2;
   if (link_count(progress.island) < 2 || progress.error > nearly_right * progress.scale ||
       progress.error <= (due ? refresh_aim : refresh_trigger) * progress.target() ||
+      progress.error <=
+          std::min(noise(request.problem, progress.island), refresh_trigger * progress.target()) ||
       affordable_factorisations(request, progress) == 0) {
     return;
   }
