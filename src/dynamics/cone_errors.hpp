@@ -25,7 +25,7 @@ struct ConeErrorTask {
   const ConeContact* list = nullptr;
   std::size_t count = 0;
   bool idle = false;   ///< As if there were no impulses.
-  bool exact = false;  ///< With De Saxce's term.
+  bool exact = false;  ///< With De Saxce's term. An idle error always has it.
 };
 
 /// m/s: the largest `coulomb_error`, or NaN if any is.

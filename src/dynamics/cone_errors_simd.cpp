@@ -51,14 +51,13 @@ STICTION_INLINE Doubles squared_errors(const ConeContact* list, bool exact) {
   const Vec3Of<Doubles> velocity = velocity_at({list, &ConeContact::velocity_a}, arm_a) -
                                    velocity_at({list, &ConeContact::velocity_b}, arm_b) +
                                    normal * bias_and_impulse.first;
-  Vec3Of<Doubles> scaled_impulse;
-  if constexpr (!Idle) {
-    scaled_impulse = bias_and_impulse.back() * (mobility_at({list, &ConeContact::a}, arm_a) +
-                                                mobility_at({list, &ConeContact::b}, arm_b));
-  }
   const Doubles friction = gather_one([&](std::size_t lane) __attribute__((always_inline)) {
     return list[lane].friction;
   });
+  if constexpr (Idle) return squared_idle_error(velocity, normal, friction);
+  const Vec3Of<Doubles> scaled_impulse =
+      bias_and_impulse.back() *
+      (mobility_at({list, &ConeContact::a}, arm_a) + mobility_at({list, &ConeContact::b}, arm_b));
   return norm_squared(coulomb_defect(scaled_impulse, velocity, normal, friction, exact));
 }
 

@@ -41,15 +41,18 @@ Vec3 ContactBias::belt_velocity(const StateData& state, const ContactPair& pair)
          model_.kinds[state.tags[pair.b].kind].surface_velocity;
 }
 
+bool ContactBias::are_flowing_spheres(const StateData& state, const ContactPair& pair) const {
+  const auto is_sphere = [&](std::uint32_t body) {
+    return model_.colliders[model_.kinds[state.tags[body].kind].shape].sphere_radius() > 0;
+  };
+  return bulk_[pair.a] == flowing && bulk_[pair.b] == flowing && is_sphere(pair.a) &&
+         is_sphere(pair.b);
+}
+
 /// Spheres that slide along their contact's plane end farther apart than it says. In a fast flow
 /// that room would swell the bed and slow it.
 double ContactBias::room_from_sliding(const StateData& state, const ContactPair& pair,
                                       const Contact& contact, const Vec3& travel) const {
-  const auto is_flowing_sphere = [&](std::uint32_t body) {
-    return bulk_[body] == flowing &&
-           model_.colliders[model_.kinds[state.tags[body].kind].shape].sphere_radius() > 0;
-  };
-  if (!is_flowing_sphere(pair.a) || !is_flowing_sphere(pair.b)) return 0;
   const Vec3 offset =
       nearest_offset(model_, state.poses[pair.a].position - state.poses[pair.b].position) + travel;
   const double along = dot(offset, contact.normal);
@@ -64,8 +67,7 @@ void ContactBias::close_gaps(const StateData& state, Problem& problem) const {
     prefetch_pair(problem, index + prefetch_lead, state.tags, state.poses, state.velocities);
     const ContactPair& pair = problem.pairs[index];
     const Vec3 belt = belt_velocity(state, pair);
-    const Vec3 travel =
-        (state.velocities[pair.a].linear - state.velocities[pair.b].linear) * model_.time_step;
+    const bool slide = are_flowing_spheres(state, pair);
     const double stabilised = stabilised_depth(state, pair);
     for (Contact& contact : problem.contacts_of(pair)) {
       // Closing gaps of a hundred-millionth of a body would only set redundant contacts against
@@ -73,7 +75,10 @@ void ContactBias::close_gaps(const StateData& state, Problem& problem) const {
       const double size_squared =
           std::min(norm_squared(contact.arm_a), norm_squared(contact.arm_b));
       double allowed = contact.gap * contact.gap < 1e-16 * size_squared ? 0 : contact.gap;
-      allowed += room_from_sliding(state, pair, contact, travel);
+      if (slide) {
+        const Vec3 velocity = state.velocities[pair.a].linear - state.velocities[pair.b].linear;
+        allowed += room_from_sliding(state, pair, contact, velocity * model_.time_step);
+      }
       allowed = allowed < -stabilised ? 0 : allowed;
       contact.bias = allowed / model_.time_step - dot(belt, contact.normal);
     }
@@ -117,10 +122,11 @@ bool ContactBias::find_overlaps(const StateData& state, std::span<const Twist> t
   const auto is_deep = [&](const ContactPair& pair) {
     double depth = 0;
     for (const Contact& contact : problem.contacts_of(pair))
-      depth = std::max(depth, -gap_after(contact, travel[pair.a], travel[pair.b]));
-    depth -= std::max(stabilised_depth(state, pair), tolerated_depth(state, pair));
-    return depth > 0 && depth > room_from_sliding(state, pair, problem.contacts[pair.first],
-                                                  travel[pair.a].linear - travel[pair.b].linear);
+      depth = larger(depth, -gap_after(contact, travel[pair.a], travel[pair.b]));
+    depth -= larger(stabilised_depth(state, pair), tolerated_depth(state, pair));
+    return depth > 0 && (!are_flowing_spheres(state, pair) ||
+                         depth > room_from_sliding(state, pair, problem.contacts[pair.first],
+                                                   travel[pair.a].linear - travel[pair.b].linear));
   };
   return largest_of(problem.pairs.size(), [&](std::size_t index) {
            prefetch_pair(problem, index + prefetch_lead, state.tags, travel);
@@ -143,10 +149,11 @@ void ContactBias::prepare_to_part(const StateData& state, std::span<const Twist>
     prefetch_pair(problem, index + prefetch_lead, state.tags, state.poses, travel);
     const ContactPair& pair = problem.pairs[index];
     const double size = pair_size(model_, state, pair);
+    const bool slide = are_flowing_spheres(state, pair);
     for (Contact& contact : problem.contacts_of(pair)) {
       // The bodies have moved by now.
       const double gap = gap_after(contact, travel[pair.a], travel[pair.b]) +
-                         room_from_sliding(state, pair, contact, {});
+                         (slide ? room_from_sliding(state, pair, contact, {}) : 0);
       contact.impulse = {};
       contact.bias =
           contact_rules::parting_gap(gap, contact.gap, size, in_bulk(pair)) / model_.time_step;

@@ -47,7 +47,8 @@ class ContactBias {
   }
   [[nodiscard]] double stabilised_depth(const StateData& state, const ContactPair& pair) const;
   [[nodiscard]] double tolerated_depth(const StateData& state, const ContactPair& pair) const;
-  /// m: what the true gap gains on the contact's, after this relative travel from `state`.
+  [[nodiscard]] bool are_flowing_spheres(const StateData& state, const ContactPair& pair) const;
+  /// m: what their true gap gains on the contact's, after this relative travel from `state`.
   [[nodiscard]] double room_from_sliding(const StateData& state, const ContactPair& pair,
                                          const Contact& contact, const Vec3& travel) const;
   /// A belt runs along its surface, whichever way that faces.

@@ -96,8 +96,13 @@ std::span<const BodyPair> ContactFinder::candidates(const StateData& state,
                         collider.sphere_radius() * tag.scale};
     const Vec3& position = state.poses[index].position;
     const double turn = size.radius > 0 ? 0 : norm(travel[index].angular);
-    Aabb box = size.radius > 0 ? Aabb{position, position}.grown(size.radius)
-                               : collider.bounds(state.poses[index]);
+    Proxy& proxy = proxies_[index];
+    Aabb& box = proxy.box;
+    if (size.radius > 0) {
+      box = Aabb{position, position}.grown(size.radius);
+    } else {
+      box = collider.bounds(state.poses[index]);
+    }
     if (turn > 0) {
       const Aabb turned = box.grown(turn * collider.reach());
       const Aabb ball = Aabb{position, position}.grown(collider.reach());
@@ -105,11 +110,11 @@ std::span<const BodyPair> ContactFinder::candidates(const StateData& state,
     }
     box.include({box.low + travel[index].linear, box.high + travel[index].linear});
     const double lift = lifts(model_) ? body_lift(model_, tag, travel[index], most_friction) : 0;
-    proxies_[index] = {
-        box.grown(lift + (size.margin < infinity ? size.margin + size.braking : 0)),
-        travel[index].linear,
-        size.radius > 0 ? size.radius + size.margin / 2 + std::max(size.braking / 2, lift) : 0,
-        kind.type == BodyType::rigid};
+    box = box.grown(lift + (size.margin < infinity ? size.margin + size.braking : 0));
+    proxy.travel = travel[index].linear;
+    proxy.radius =
+        size.radius > 0 ? size.radius + size.margin / 2 + std::max(size.braking / 2, lift) : 0;
+    proxy.moves = kind.type == BodyType::rigid;
     sizes_[index] = size;
   });
   if (periodic_) add_images(state);

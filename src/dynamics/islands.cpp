@@ -17,6 +17,7 @@ template <class IslandOf>
 void IslandFinder::Members::sort(std::size_t count, std::size_t island_count,
                                  const IslandOf& island_of) {
   resize_with_room(indices, count);
+  if (count == 0) return;
   sort_into_buckets(
       count, island_count + 1, starts,
       [&](std::size_t index) { return std::min<std::size_t>(island_of(index), island_count); },
@@ -26,6 +27,7 @@ void IslandFinder::Members::sort(std::size_t count, std::size_t island_count,
 }
 
 std::span<const std::uint32_t> IslandFinder::Members::of(std::size_t island) const {
+  if (indices.empty()) return {};
   return {indices.data() + starts[island], indices.data() + starts[island + 1]};
 }
 

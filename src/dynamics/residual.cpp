@@ -31,7 +31,12 @@ class ConeErrors {
 
  private:
   void measure() {
-    static const auto kernel = STICTION_FOR_TARGET(chosen_simd_target(), largest_cone_error);
+    static const SimdTarget target = chosen_simd_target();
+    static const auto wide = STICTION_FOR_TARGET(target, largest_cone_error);
+    // A short burst of AVX-512 slows the code round it by more than it saves.
+    static const auto narrow =
+        STICTION_FOR_TARGET(std::min(target, SimdTarget::avx2), largest_cone_error);
+    const auto kernel = count_ == batch_.size() ? wide : narrow;
     for (std::size_t at = count_; at % ConeErrorTask::widest_pack != 0; ++at)
       batch_[at] = batch_[0];
     largest_ = worse(largest_, kernel({batch_.data(), count_, idle_, exact_}));
@@ -180,22 +185,29 @@ void update_some_velocities(Problem& problem, const Island& island,
   };
   for (const std::uint32_t body : bodies) problem.velocities[body] = {};
   for (std::size_t at = 0; at < island.pairs.size(); ++at) {
-    if (at + prefetch_lead < island.pairs.size())
-      prefetch_pair(problem, island.pairs[at + prefetch_lead], problem.bodies, problem.velocities);
+    if (at + prefetch_lead < island.pairs.size()) {
+      const std::uint32_t later = island.pairs[at + prefetch_lead];
+      prefetch_pair(problem, later, problem.velocities);
+      __builtin_prefetch(&problem.bodies[problem.pairs[later].b].inverse_mass);
+    }
     const ContactPair& pair = problem.pairs[island.pairs[at]];
     const bool owns_a = owns(pair.a);
     const bool owns_b = owns(pair.b);
     if (!owns_a && !owns_b) continue;
-    for (std::uint32_t index = pair.first; index < pair.first + pair.count; ++index) {
-      const Contact& contact = problem.contacts[index];
-      const Vec3 torque = problem.torques.empty() ? Vec3{} : problem.torques[index];
-      if (owns_a)
-        problem.velocities[pair.a] +=
-            {contact.impulse, cross(contact.arm_a, contact.impulse) + torque};
-      if (owns_b)
-        problem.velocities[pair.b] +=
-            {-contact.impulse, cross(contact.impulse, contact.arm_b) - torque};
+    Vec3 impulse;
+    Vec3 moment_a;
+    Vec3 moment_b;
+    for (const Contact& contact : problem.contacts_of(pair)) {
+      impulse += contact.impulse;
+      moment_a += cross(contact.arm_a, contact.impulse);
+      moment_b += cross(contact.impulse, contact.arm_b);
     }
+    for (std::uint32_t offset = 0; !problem.torques.empty() && offset < pair.count; ++offset) {
+      moment_a += problem.torques[pair.first + offset];
+      moment_b -= problem.torques[pair.first + offset];
+    }
+    if (owns_a) problem.velocities[pair.a] += {impulse, moment_a};
+    if (owns_b) problem.velocities[pair.b] += {-impulse, moment_b};
   }
   for (const std::uint32_t block_index : island.blocks) {
     const RowBlock& block = problem.blocks[block_index];

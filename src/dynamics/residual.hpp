@@ -28,7 +28,21 @@ STICTION_INLINE double coulomb_error(const Vec3& impulse, const Vec3& velocity, 
       coulomb_defect(impulse * mobility, velocity, normal, friction, cone == FrictionCone::exact));
 }
 
-/// The same for rolling friction, whose torque may reach `limit`. All three are given as speeds.
+/// The square of the exact cone's `coulomb_error` with no impulse. The velocity then points into
+/// the cone, or its error is the part along the cone's surface.
+template <class T>
+STICTION_INLINE T squared_idle_error(const Vec3Of<T>& velocity, const Vec3Of<T>& normal,
+                                     const T& friction) {
+  const T approach = larger(T{}, -dot(velocity, normal));
+  const T slip = square_root(norm_squared(tangential(velocity, normal)));
+  const T spread = splat<T>(1) + friction * friction;
+  const T along = approach - friction * slip;
+  return slip * spread < friction * approach ? along * along + slip * slip
+                                             : approach * approach / spread;
+}
+
+/// `coulomb_error` for rolling friction, whose torque may reach `limit`. All three are given as
+/// speeds.
 STICTION_INLINE double rolling_error(const Vec3& torque, const Vec3& turning, const Vec3& normal,
                                      double limit) {
   const Vec3 rolling = tangential(torque, normal);

@@ -34,7 +34,10 @@ Contact* heir_of(const PastContact& past, std::span<Contact> contacts, std::size
   return heir;
 }
 
-bool carries_force(const Contact& contact) { return contact.impulse != Vec3{}; }
+bool carries_force(const Contact& contact) {
+  const Vec3 size = abs(contact.impulse);
+  return size.x + size.y + size.z != 0;
+}
 
 }  // namespace
 
@@ -43,31 +46,29 @@ void recall_impulses(const StateData& state, Problem& problem) {
     return BodyPair{state.tags[pair.a].id, state.tags[pair.b].id};
   };
   const std::vector<PastContact>& past = state.contacts;
-  for_each_chunk(problem.pairs.size(), contacts_per_chunk,
-                 [&](std::size_t, std::size_t begin, std::size_t end) {
-                   const BodyPair first = ids_of(problem.pairs[begin]);
-                   auto old = std::partition_point(past.begin(), past.end(),
-                                                   [&](const PastContact& contact) {
-                                                     return BodyPair{contact.a, contact.b} < first;
-                                                   });
-                   for (std::size_t index = begin; index < end; ++index) {
-                     const ContactPair& pair = problem.pairs[index];
-                     const BodyPair ids = ids_of(pair);
-                     for (std::size_t count = 0;
-                          old != past.end() && !(ids < BodyPair{old->a, old->b}); ++old) {
-                       Contact* heir = ids == BodyPair{old->a, old->b}
-                                           ? heir_of(*old, problem.contacts_of(pair), count++)
-                                           : nullptr;
-                       if (heir == nullptr || was_wedged(state, ids.a) || was_wedged(state, ids.b))
-                         continue;
-                       heir->impulse += old->impulse;
-                       if (!state.contact_torques.empty()) {
-                         problem.torques[heir - problem.contacts.data()] +=
-                             state.contact_torques[old - past.begin()];
-                       }
-                     }
-                   }
-                 });
+  for_each_chunk(
+      problem.pairs.size(), contacts_per_chunk,
+      [&](std::size_t, std::size_t begin, std::size_t end) {
+        const BodyPair first = ids_of(problem.pairs[begin]);
+        auto old = std::partition_point(past.begin(), past.end(), [&](const PastContact& contact) {
+          return BodyPair{contact.a, contact.b} < first;
+        });
+        for (std::size_t index = begin; index < end; ++index) {
+          const ContactPair& pair = problem.pairs[index];
+          const BodyPair ids = ids_of(pair);
+          while (old != past.end() && BodyPair{old->a, old->b} < ids) ++old;
+          if (was_wedged(state, ids.a) || was_wedged(state, ids.b)) continue;
+          for (std::size_t count = 0; old != past.end() && ids == BodyPair{old->a, old->b}; ++old) {
+            Contact* heir = heir_of(*old, problem.contacts_of(pair), count++);
+            if (heir == nullptr) continue;
+            heir->impulse += old->impulse;
+            if (!state.contact_torques.empty()) {
+              problem.torques[heir - problem.contacts.data()] +=
+                  state.contact_torques[old - past.begin()];
+            }
+          }
+        }
+      });
 }
 
 void remember_impulses(const Problem& problem, double time_step,
@@ -76,12 +77,16 @@ void remember_impulses(const Problem& problem, double time_step,
   chunk_starts.assign(chunk_count(problem.pairs.size(), contacts_per_chunk) + 1, 0);
   for (std::size_t index = 0; index < problem.pairs.size(); ++index) {
     const ContactPair& pair = problem.pairs[index];
+    std::uint32_t carrying = 0;
+    Vec3 impulse;
     for (const Contact& contact : problem.contacts_of(pair)) {
-      chunk_starts[index / contacts_per_chunk + 1] += carries_force(contact) ? 1 : 0;
-      const Vec3 force = contact.impulse * (1 / time_step);
-      state.contact_forces[pair.a] += force;
-      state.contact_forces[pair.b] -= force;
+      carrying += carries_force(contact) ? 1 : 0;
+      impulse += contact.impulse;
     }
+    chunk_starts[index / contacts_per_chunk + 1] += carrying;
+    const Vec3 force = impulse * (1 / time_step);
+    state.contact_forces[pair.a] += force;
+    state.contact_forces[pair.b] -= force;
   }
   std::partial_sum(chunk_starts.begin(), chunk_starts.end(), chunk_starts.begin());
   resize_with_room(state.contacts, chunk_starts.back());

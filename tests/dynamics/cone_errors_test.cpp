@@ -48,19 +48,36 @@ void for_each_kernel(const Check& check) {
 TEST(ConeErrors, EveryTargetGivesTheBitsOfOneContactAtATime) {
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
     const RandomContacts made(seed);
-    const ConeErrorTask task{made.list.data(), made.list.size(), seed % 2 == 0, seed % 4 < 2};
+    const ConeErrorTask task{made.list.data(), made.list.size(), false, seed % 2 == 0};
     double expected = 0;
     for (const ConeContact& item : made.list) {
       const Contact& contact = *item.contact;
       expected = std::max(
           expected,
-          coulomb_error(task.idle ? Vec3{} : contact.impulse,
+          coulomb_error(contact.impulse,
                         contact_velocity(contact, *item.velocity_a, *item.velocity_b),
                         contact.normal, item.friction,
                         mobility(*item.a, contact.arm_a) + mobility(*item.b, contact.arm_b),
                         task.exact ? FrictionCone::exact : FrictionCone::relaxed));
     }
     for_each_kernel([&](const auto& kernel) { EXPECT_EQ(kernel(task), expected) << seed; });
+  }
+}
+
+TEST(ConeErrors, TheIdleErrorIsThatOfAZeroImpulse) {
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    const RandomContacts made(seed);
+    double largest = 0;
+    for (const ConeContact& item : made.list) {
+      const Vec3& normal = item.contact->normal;
+      const Vec3 velocity = contact_velocity(*item.contact, *item.velocity_a, *item.velocity_b);
+      const double error = std::sqrt(squared_idle_error(velocity, normal, item.friction));
+      EXPECT_NEAR(error, coulomb_error({}, velocity, normal, item.friction, 1), 1e-14) << seed;
+      largest = std::max(largest, error);
+    }
+    for_each_kernel([&](const auto& kernel) {
+      EXPECT_EQ(kernel({made.list.data(), made.list.size(), true, true}), largest) << seed;
+    });
   }
 }
 

@@ -213,8 +213,10 @@ void PackedContacts<Real>::clear_block(const PairBlock<Real>& block) {
 }
 
 template <class Real>
-void PackedContacts<Real>::fill_grain(const Inputs& inputs, const PairBlock<Real>& block,
-                                      std::size_t lane, const Schedule::Unit& unit) {
+STICTION_INLINE void PackedContacts<Real>::fill_grain(const Inputs& inputs,
+                                                      const PairBlock<Real>& block,
+                                                      std::size_t lane,
+                                                      const Schedule::Unit& unit) {
   const ContactPair& pair = inputs.problem.pairs[unit.pair];
   const Contact& contact = inputs.problem.contacts[unit.first];
   const ProblemBody& a = inputs.problem.bodies[pair.a];
@@ -258,9 +260,10 @@ void PackedContacts<Real>::fill_bodies(const Inputs& inputs, const PairBlock<Rea
 }
 
 template <class Real>
-void PackedContacts<Real>::fill_point(const Inputs& inputs, std::size_t point, std::size_t lane,
-                                      const Schedule::Unit& unit, std::uint32_t contact,
-                                      const ContactMobility& delassus) {
+STICTION_INLINE void PackedContacts<Real>::fill_point(const Inputs& inputs, std::size_t point,
+                                                      std::size_t lane, const Schedule::Unit& unit,
+                                                      std::uint32_t contact,
+                                                      const ContactMobility& delassus) {
   const Problem& problem = inputs.problem;
   const ContactPair& pair = problem.pairs[unit.pair];
   const Contact& source = problem.contacts[contact];

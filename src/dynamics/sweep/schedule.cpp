@@ -96,18 +96,24 @@ void Schedule::list_units(const Problem& problem, std::span<const Island> island
       const ContactPair& pair = problem.pairs[index];
       const ProblemBody& a = problem.bodies[pair.a];
       const ProblemBody& b = problem.bodies[pair.b];
-      Unit unit{a.moves() ? slot_of_body[pair.a] : no_slot,
-                b.moves() ? slot_of_body[pair.b] : no_slot, index};
-      unit.grains = (a.grain || !a.moves()) && (b.grain || !b.moves());
-      for (std::uint32_t done = 0; done < pair.count; done += unit.count) {
+      const std::uint32_t slot_a = a.moves() ? slot_of_body[pair.a] : no_slot;
+      const std::uint32_t slot_b = b.moves() ? slot_of_body[pair.b] : no_slot;
+      const bool grains = (a.grain || !a.moves()) && (b.grain || !b.moves());
+      for (std::uint32_t done = 0; done < pair.count;) {
+        const std::uint32_t count = grains ? 1 : std::min(most_points, pair.count - done);
+        // Built in place, since a copy would wait for the stores of its small members.
+        Unit& unit = units_.emplace_back();
+        unit.a = slot_a;
+        unit.b = slot_b;
+        unit.pair = index;
         unit.first = pair.first + done;
-        unit.count =
-            static_cast<std::uint8_t>(unit.grains ? 1 : std::min(most_points, pair.count - done));
-        units_.push_back(unit);
-        for (const std::uint32_t slot : {unit.a, unit.b}) {
+        unit.count = static_cast<std::uint8_t>(count);
+        unit.grains = grains;
+        done += count;
+        for (const std::uint32_t slot : {slot_a, slot_b}) {
           if (slot == no_slot) continue;
           ++degrees_[slot];
-          slots_[slot].contacts += unit.count;
+          slots_[slot].contacts += count;
         }
       }
     }
