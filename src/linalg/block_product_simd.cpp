@@ -7,10 +7,12 @@ namespace {
 
 using linalg::Four;
 
-/// One core's own prefetching leaves a third of the memory's bandwidth unused.
+/// One core's own prefetching leaves a third of the memory's bandwidth unused, and is late for the
+/// nearest cache too.
 STICTION_INLINE void fetch_ahead(const Mat3* block) {
-  const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(block) + 8192;
-  __builtin_prefetch(reinterpret_cast<const void*>(ahead), 0, 2);
+  const auto here = reinterpret_cast<std::uintptr_t>(block);
+  __builtin_prefetch(reinterpret_cast<const void*>(here + 8192), 0, 2);
+  __builtin_prefetch(reinterpret_cast<const void*>(here + 640), 0, 3);
 }
 
 struct BlockRows {
