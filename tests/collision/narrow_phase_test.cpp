@@ -1,6 +1,7 @@
 // Contacts with known answers.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -96,6 +97,36 @@ TEST(NarrowPhase, ClipsEqualCubes) {
     EXPECT_LT(norm(point.arm_a + Vec3{0.6, 0, 1} - point.arm_b), 1e-12);
   }
   EXPECT_TRUE(resting(cube, {{1, 0, 1}, {}}, cube).empty());
+}
+
+TEST(NarrowPhase, PlainBoxesMeetAsTheyDoWhenEachIsATurnedPart) {
+  Random random(11);
+  const Collider plain(shape_of(Box{{0.5, 0.3, 0.2}}));
+  const Collider turned({{Part{Box{{0.3, 0.5, 0.2}}, {{}, about(up, pi / 2)}}}});
+  ASSERT_TRUE(plain.pieces().plain_box);
+  ASSERT_FALSE(turned.pieces().plain_box);
+  int met = 0;
+  for (int trial = 0; trial < 500; ++trial) {
+    const Pose pose_b{random_direction(random) * 3, random_rotation(random)};
+    const Pose pose_a{pose_b.position + random_direction(random) * 0.8, random_rotation(random)};
+    const Twist a{random_direction(random) * 0.1, random_direction(random) * 0.05};
+    const Twist b{random_direction(random) * 0.1, random_direction(random) * 0.05};
+    const auto found = contacts({&plain, pose_a, a}, {&plain, pose_b, b}, 0.01);
+    const auto expected = contacts({&turned, pose_a, a}, {&turned, pose_b, b}, 0.01);
+    ASSERT_EQ(found.empty(), expected.empty()) << trial;
+    if (found.empty()) continue;
+    ++met;
+    const auto deepest = [](const std::vector<ContactPoint>& points) {
+      return *std::min_element(
+          points.begin(), points.end(),
+          [](const ContactPoint& p, const ContactPoint& q) { return p.gap < q.gap; });
+    };
+    EXPECT_NEAR(deepest(found).gap, deepest(expected).gap, 1e-9) << trial;
+    EXPECT_LT(norm(deepest(found).normal - deepest(expected).normal), 1e-7) << trial;
+    EXPECT_LT(norm(deepest(found).arm_a - deepest(expected).arm_a), 1e-7) << trial;
+    EXPECT_LT(norm(deepest(found).arm_b - deepest(expected).arm_b), 1e-7) << trial;
+  }
+  EXPECT_GT(met, 200);
 }
 
 TEST(NarrowPhase, GivesParallelRollersTwoPoints) {

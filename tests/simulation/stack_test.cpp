@@ -25,6 +25,16 @@ TEST(Stack, ALightColumnCarriesAHeavyCube) {
   }
 }
 
+TEST(Stack, ALoadedColumnSinksUnderAMicrometreInAMinute) {
+  for (const double mass : {8e3, 8e6}) {
+    Simulation simulation(column(mass, Method::automatic), {1});
+    advance(simulation, 200);
+    const Vec3 top = position(simulation, "cube9");
+    EXPECT_TRUE(advance(simulation, 6000).converged);
+    EXPECT_LT(norm(position(simulation, "cube9") - top), 1e-6) << mass;
+  }
+}
+
 TEST(Stack, AWallOfMoreThanAThousandJointsStands) {
   Scene scene = scene_of({ground()});
   for (int row = 0; row < 35; ++row) {
