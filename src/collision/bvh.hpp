@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "math/aabb.hpp"
+#include "math/pack.hpp"
 
 namespace stiction {
 
@@ -150,7 +151,7 @@ class Bvh {
     const double rounding = rounding_ + 1e-6 * largest(abs(travel));
     const Float4 way{static_cast<float>(travel.x), static_cast<float>(travel.y),
                      static_cast<float>(travel.z), 1};
-    const Float4 least = static_cast<float>(1e-3 * rounding) - Float4{};
+    const auto least = splat<Float4>(1e-3 * rounding);
     const Float4 slowness = 1 / (magnitudes(way) > least ? way : least);
     return {rounded(box.grown(rounding)), {slowness[0], slowness[1], slowness[2]}};
   }
@@ -169,9 +170,8 @@ class Bvh {
   };
 
   [[nodiscard]] SlabTest slab_test_of(const Slab& slab, const Vec3& travel) const {
-    const auto broadcast = [](double value) { return static_cast<float>(value) - Float4{}; };
-    const Vec3Of<Float4> up{broadcast(slab.normal.x), broadcast(slab.normal.y),
-                            broadcast(slab.normal.z)};
+    const Vec3Of<Float4> up{splat<Float4>(slab.normal.x), splat<Float4>(slab.normal.y),
+                            splat<Float4>(slab.normal.z)};
     const double rise = dot(slab.normal, travel);
     return {
         up,

@@ -96,6 +96,7 @@ std::span<const BodyPair> ContactFinder::candidates(const StateData& state,
                         collider.sphere_radius() * tag.scale};
     const Vec3& position = state.poses[index].position;
     const double turn = size.radius > 0 ? 0 : norm(travel[index].angular);
+    // Built in place, since a copy would wait for the stores of its members.
     Proxy& proxy = proxies_[index];
     Aabb& box = proxy.box;
     if (size.radius > 0) {

@@ -18,6 +18,7 @@ STICTION_INLINE void find_meetings(const ChoosePairs& kernel, std::size_t first,
     const Carrier a = kernel.tree.carriers[pair[0]];
     const Carrier b = kernel.tree.carriers[pair[1]];
     const Reads<MovingBox> boxes = kernel.tree.vertex_boxes;
+    // Stored only once all are found, since a store would make the compiler load the boxes again.
     std::array<std::uint32_t, 9> bits{};
 #pragma GCC unroll 9
     for (std::size_t k = 0; k < 9; ++k)

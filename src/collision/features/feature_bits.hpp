@@ -20,7 +20,7 @@ STICTION_INLINE FeaturePair pair_at(const Carrier& a, const Carrier& b, std::uin
   return FeaturePair::of(PairKind::edge_edge, p < q ? p : q, p < q ? q : p);
 }
 
-/// In the order of SurfaceView::corners, but for that of two edges.
+/// As SurfaceView::corners, except that two edges, and the ends of each, may come in either order.
 template <PairKind Kind>
 STICTION_INLINE std::array<std::uint32_t, 4> corners_at(const Carrier& a, const Carrier& b,
                                                         std::uint32_t bit) {
